@@ -12,8 +12,10 @@ from ..spatial_algebra import (
     across,
     add_scaled,
     add_scaled6,
+    angular,
     dot,
     dot6,
+    linear,
     norm,
     scaled,
     scaled6,
@@ -25,7 +27,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .constraint_laws import BROKEN_AWAY, HOLDING, SLIDING, total_impulse
-from .kick_solver import noise_at, solve_kick
+from .kick_solver import NOISE, fine_speed, noise_at, solve_kick
 from .manifold_list import (
     COMPLIANT,
     ELASTIC,
@@ -270,7 +272,10 @@ def work_of_kick(w: Workspace, span: float) -> Vec:
     separating = soft = rigid = 0.0
     for m in range(w.manifold_count):
         change = add_scaled6(six_at(w.manifold_change, m), six_at(w.manifold_free, m), span)
-        work = dot6(six_at(w.manifold_wrench, m), add_scaled6(six_at(w.manifold_twist, m), change, 0.5))
+        twist = add_scaled6(six_at(w.manifold_twist, m), change, 0.5)
+        if norm(linear(twist)) + w.length * norm(angular(twist)) <= NOISE * fine_speed(w):
+            continue
+        work = dot6(six_at(w.manifold_wrench, m), twist)
         if w.constraint_kind[w.manifold_constraints[m]] == SEPARATING:
             separating += work
         elif is_soft(w, w.manifold_constraints[m]):

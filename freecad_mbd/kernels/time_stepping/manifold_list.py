@@ -72,7 +72,7 @@ def add_constraint(
     c = w.constraint_count
     if c == w.constraint_capacity:
         return fail(w, NEEDS_ROOM)
-    w.constraint_kind[c], w.constraint_gap[c] = kind, gap
+    w.constraint_kind[c], w.constraint_gap[c], w.constraint_slack[c] = kind, gap, 0.0
     set_six(w.constraint_direction, c, direction)
     set_vec(w.constraint_arm, c, arm)
     set_vec(w.constraint_law, c, law)
@@ -87,6 +87,12 @@ def add_constraint(
     w.constraint_slides[c] = w.constraint_is_awaited[c] = 0
     w.constraint_count = w.manifold_constraints[w.manifold_count] = c + 1
     return True
+
+
+def add_slack(w: Workspace, c: int, slack: float) -> None:
+    """Widen a gap until the constraints are listed again."""
+    w.constraint_slack[c] += slack
+    w.constraint_gap[c] += slack
 
 
 def is_contact(w: Workspace, c: int) -> bool:
@@ -206,14 +212,12 @@ def find_mobilities(w: Workspace, m: int) -> None:
     for c in range(first, end):
         along = mobility_along(w, m, six_at(w.constraint_direction, c))
         w.constraint_mobility[c] = along if along > max(least, LEAST_NORMAL_MOBILITY * mobility) else 0.0
-        w.constraint_slack[c] = 0.0
         if (
             w.constraint_kind[c] == RIGID
             and along < WEAK * max(mobility, 1.0 / w.total_mass)
             and has_shapes(w, m)
         ):
-            w.constraint_slack[c] = WEAK_SLACK * w.contact_tolerance
-            w.constraint_gap[c] += w.constraint_slack[c]
+            add_slack(w, c, WEAK_SLACK * w.contact_tolerance)
 
 
 def find_jacobians(w: Workspace) -> bool:

@@ -25,12 +25,14 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from ..workspace.stepping_fields import CROSSED
+from .kicks import IGNORED_DEPTH
 from .manifold_list import (
     COMPLIANT,
     OF_SOLIDS,
     RIGID,
     add_constraint,
     add_manifold,
+    add_slack,
     along_normal,
     force_at,
     normal_of,
@@ -113,6 +115,14 @@ def share_compliance(w: Workspace, m: int) -> None:
         w.constraint_compliance[3 * c + 1] /= total
 
 
+def ignore_slight_depth(w: Workspace, m: int) -> None:
+    """Measure the gaps from the deepest point, or its neighbours would bear too, as the sides of a groove."""
+    depth = -least_gap_of(w, m)
+    if 0.0 < depth <= IGNORED_DEPTH * w.contact_tolerance:
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            add_slack(w, c, depth)
+
+
 def add_pair(w: Workspace, near: int) -> bool:
     pair, start = w.near_pair[near], w.near_points[near]
     (first, second), law, origin = solids_of(w, pair), w.solid_pair_law[pair], vec_at(w.point_position, start)
@@ -129,6 +139,8 @@ def add_pair(w: Workspace, near: int) -> bool:
             return False
     if kind == COMPLIANT:
         share_compliance(w, near)
+    else:
+        ignore_slight_depth(w, near)
     w.solid_manifolds = near + 1
     return True
 

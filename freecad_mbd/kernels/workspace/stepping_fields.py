@@ -59,7 +59,7 @@ class Constraints:
     constraint_arm: Annotated[Floats, CONSTRAINTS, 3]  # from its manifold's origin
     constraint_mobility: Annotated[Floats, CONSTRAINTS]  # along the normal, 1/kg; 0 if it cannot move
     constraint_gap: Annotated[Floats, CONSTRAINTS]  # with its play
-    constraint_slack: Annotated[Floats, CONSTRAINTS]  # the part of that which it has for being weak
+    constraint_slack: Annotated[Floats, CONSTRAINTS]  # the part of that which lasts for one step
     constraint_law: Annotated[Floats, CONSTRAINTS, 3]  # static and kinetic friction, and restitution
     constraint_compliance: Annotated[Floats, CONSTRAINTS, 3]  # stiffness, damping and exponent
     constraint_bend: Annotated[Floats, CONSTRAINTS]  # the bias of its normal acceleration
