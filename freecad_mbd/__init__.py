@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .analysis.mobility import mobility
     from .analysis.modes.vibration import modes
     from .analysis.planarity.planarity_analysis import planarity
+    from .analysis.posing import Poser, key_poses, keyed_poses
     from .api.experiment_functions import optimise, sweep, synthesise
     from .api.loading import load, save
     from .api.reports import report
@@ -48,6 +49,7 @@ _HOMES = {
         set_joints travel_range dead_points cycle instant_centres transmission_angle mechanical_advantage
         relative_motion coupler_curve
     """,
+    "analysis.posing": "Poser key_poses keyed_poses",
     "results.result": "Result",
     "symbolic.equations": "equations",
     "diagrams.interactions.interaction_count": "interactions",

@@ -169,3 +169,24 @@ def with_friction(model, static, kinetic=None, radius=0.01):
 
 def happenings(result, name=None):
     return [event.what for event in result.events if name in (None, event.name)]
+
+
+TIP = (0.5, 0.0, 0.0)  # of `arm`
+
+
+def changed(model, name, **settings):
+    return model.replace(joints=[j.replace(**settings) if j.name == name else j for j in model.joints])
+
+
+def arm():
+    """Links of 0.3 m and 0.2 m, drawn straight."""
+    elbow = (0.3, 0, 0)
+    return mbd.Model(
+        bodies=[bar("upper", ORIGIN, elbow, 1), bar("fore", elbow, TIP, 1)],
+        joints=[pin("shoulder", "ground", "upper"), pin("elbow", "upper", "fore", elbow)],
+    )
+
+
+def stroke(angle):
+    """The position of the piston of `slider_crank`."""
+    return 0.05 * math.cos(angle) + math.sqrt(0.2**2 - (0.05 * math.sin(angle)) ** 2)

@@ -75,7 +75,9 @@ def _pushed_by_collisions(model: Model, moved: Model) -> set[str]:
     rigid = rigid_groups(model)
     moving = [body.name for body in model.bodies if rigid[body.name] != rigid[GROUND]]
     linkage = component_leaders(moving, [j.bodies for j in moved.joints if set(j.bodies).issubset(moving)])
-    ends = [j.bodies for j in moved.joints if j.drives or j not in model.joints]  # or the strut of an actuator
+    ends = [
+        j.bodies for j in moved.joints if j.drives or j not in model.joints
+    ]  # or the strut of an actuator
     ends += [(path.body,) for path in model.paths]
     driven = {linkage[body] for bodies in ends for body in bodies if body in linkage}
     pushers = [index for index, solid in enumerate(model.solids) if linkage.get(solid.body) in driven]
@@ -116,11 +118,10 @@ def _always_driven(joint: Joint) -> Joint:
 
 
 def _held(joint: Joint, freedoms: list[str]) -> Joint:
-    named = len(joint.coordinates) > 1
-    still = {freedom: Drive(velocity=0.0, freedom=freedom if named else None) for freedom in freedoms}
-    still |= {f: old.at_rest().replace(switch=None) for f, old in joint.drives.items() if f in still}
-    drives = tuple((joint.drives | still).values())
-    return joint.replace(drive=drives[0] if len(drives) == 1 else drives or None, initial_velocity=None)
+    for freedom in freedoms:
+        old = joint.drives.get(freedom)
+        joint = joint.with_drive(freedom, old.at_rest().replace(switch=None) if old else Drive(velocity=0.0))
+    return joint
 
 
 def _welded(joint: Joint) -> Joint:

@@ -227,6 +227,11 @@ class Continuation:
             for cluster in served
         ]
 
+    def unit_of(self, freedom: int) -> str:
+        """Empty for a freedom that is no joint's coordinate."""
+        link = self.system.topology.freedom_links[freedom]
+        return next((unit for name, unit in link.coordinates.items() if link.freedoms[name] == freedom), "")
+
     def name_of(self, freedom: int) -> str:
         """A freedom in the words of a message."""
         link = self.system.topology.freedom_links[freedom]

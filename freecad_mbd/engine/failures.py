@@ -24,6 +24,8 @@ from .system import DrivenFreedom, System
 CRUSHING = 1e6
 EARLY = 0.01  # a conflict within this share of a run is a fault of the model, and not of its motion
 NEAR_DEAD_POINT = 1e-2  # as a share of a loop's typical pivot
+OUTSIDE = 1e-4  # a joint that is further beyond its limit, as a share of its scale, has started there
+MOVE_LIMITS = "Limits are positions of the joint, not travels: move them, or the start."
 UNBOUNDED = 1e6  # a contact force of this many times the typical load has no bound
 
 
@@ -155,8 +157,22 @@ def crushed_site(system: System) -> int | None:
     return next(map(int, one_sided), None)
 
 
+def _pushing_drives(system: System, site: Site) -> list[DrivenFreedom]:
+    """The engaged drives, without those that cannot be what closes a site."""
+    w = system.w
+    drives = [drive for drive in system.drives if w.drive_program[drive.freedom] >= 0]
+    if site.kind == codes.STOP:
+        k = site.freedoms[0]
+        drives = (
+            [d for d in drives if d.freedom == k] or engaged_drives(system, system.cluster_of(k)) or drives
+        )
+    return [
+        drive for drive in drives if drive.law.value is None and drive.law.derivative().value != 0
+    ] or drives
+
+
 def _blocked(system: System, site: Site, when: str) -> str:
-    drives = quoted(drive.name for drive in system.drives if system.w.drive_program[drive.freedom] >= 0)
+    drives = quoted(drive.name for drive in _pushing_drives(system, site))
     if isinstance(site.owner, Cable):
         cause = f"the drive of {drives}" if drives else "the motion"
         return (
@@ -177,9 +193,15 @@ def _blocked(system: System, site: Site, when: str) -> str:
             f"The drive of {drives} forces the teeth of '{site.name}' together {when}. Drive only one wheel."
         )
     freedom, side = site.arms[0]
-    limit = format_quantity(site.limit + site.owner.starts[freedom], site.owner.coordinates[freedom], 6)
+    unit, start, k = site.owner.coordinates[freedom], site.owner.starts[freedom], site.freedoms[0]
+    limit = f"{'lower' if side > 0 else 'upper'} limit of {format_quantity(site.limit + start, unit, 6)}"
+    if side * (site.limit - system.w.q[k]) > OUTSIDE * system.freedom_scales[k]:
+        return (
+            f"Joint '{site.name}' is at {format_quantity(start + system.w.q[k], unit, 6)} {when}, since it "
+            f"starts outside its {limit}, and the drive of {drives} would take it further out. {MOVE_LIMITS}"
+        )
     return (
-        f"Joint '{site.name}' reaches its {'lower' if side > 0 else 'upper'} limit of {limit} {when}, and "
+        f"Joint '{site.name}' reaches its {limit} {when}, and "
         f"the drive of {drives} would force it through the stop. Shorten the travel, or widen the limit."
     )
 

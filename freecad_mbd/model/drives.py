@@ -53,6 +53,12 @@ class Drive(Record):
         if unit == "rad" and has_lead:
             raise InputError("it turns, so its drive's gearbox can have no lead. Give only a ratio.")
 
+    @property
+    def is_lock(self) -> bool:
+        """Whether it holds its joint still all the time: as drawn, or at an absolute position."""
+        is_still = isinstance(self.position, float) if self.absolute else self.velocity == 0
+        return is_still and not self.switch
+
     def at_rest(self) -> Drive:
         """The same drive, keeping its joint where it is."""
         return self.replace(velocity=0.0, position=None, absolute=False)

@@ -180,6 +180,13 @@ class Joint(Element):
             raise self.error(f"it has no freedom '{freedom}'. {suggest(freedom, self.coordinates)}")
         return freedom
 
+    def with_drive(self, freedom: str, drive: Drive | None) -> Joint:
+        """The joint with this drive, or none, on one freedom. A drive sets the starting rate too."""
+        named = drive and drive.replace(freedom=freedom if len(self.coordinates) > 1 else None)
+        drives = tuple(filter(None, (self.drives | {freedom: named}).values()))
+        rate = None if drive else self.initial_velocity
+        return self.replace(drive=drives[0] if len(drives) == 1 else drives or None, initial_velocity=rate)
+
     def check_geometry(self) -> None:
         """Raise if the points and axes do not define this type of joint."""
 

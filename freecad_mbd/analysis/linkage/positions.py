@@ -192,7 +192,7 @@ def dead_points(model: Model, joint: str, driver: str | None = None) -> list[dic
     return full_travel.dead_points(coordinate)
 
 
-def _position(coordinate: Coordinate, value: float | str) -> float:
+def read_position(coordinate: Coordinate, value: float | str) -> float:
     try:
         if not isinstance(value, str):
             return Number(coordinate.unit).clean(value)
@@ -270,7 +270,7 @@ def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
     tracer = tracer_for(model, with_cables=True)
     if not isinstance(positions, Mapping):
         raise InputError(f"Give the positions as {{joint: value}}, not as {positions!r:.60}.")
-    targets = {(c := tracer.coordinate(name)): _position(c, value) for name, value in positions.items()}
+    targets = {(c := tracer.coordinate(name)): read_position(c, value) for name, value in positions.items()}
     continuation = tracer.continuation
     drawn = continuation.position
     if all(drawn[c.freedom] == target for c, target in targets.items()):

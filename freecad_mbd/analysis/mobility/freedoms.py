@@ -10,13 +10,15 @@ import numpy as np
 
 from ...engine.cluster_loops import RANK_THRESHOLD, without_noise
 from ...engine.topology import Link
-from ...model import Revolute
+from ...model import Cylindrical, Prismatic, Revolute, Spherical, Universal
 from ...model.joints import Joint
 from ...model.parameters import GROUND
-from ...spatial import Array
+from ...spatial import Array, Vec
 from .idle_freedoms import COAXIAL, Spin, find_spins
 from .mobility_entries import Freedom
 from .motion_space import ClusterMotions, MotionSpace
+
+_PIVOTS = (Revolute, Cylindrical, Spherical, Universal)
 
 
 @dataclass
@@ -109,21 +111,57 @@ def _preferences(space: MotionSpace, driven: list[int], spins: list[Spin]) -> di
     spinning = {link for spin in spins for link in spin.links}
     drive_order = {k: index for index, k in enumerate(driven)}
     keys: dict[int, tuple[int, ...]] = {}
+    rams = _rams(space)
     for link in space.topology.links:
         joint = link.element
         coordinates = joint.coordinates if isinstance(joint, Joint) else {}
         for name, k in link.freedoms.items():
+            is_ram = link in rams and name == "slide"
             keys[k] = (
                 drive_order.get(k, len(driven)),
                 not isinstance(joint, Joint),
                 name not in coordinates,
                 link in spinning and coordinates.get(name) != "m",
-                len(link.freedoms),
-                GROUND not in (link.first, link.second),
+                not (is_ram and isinstance(joint, Joint) and name in joint.stops),
+                1 if is_ram else len(link.freedoms),
+                GROUND not in (link.first, link.second),  # the block of a slotted lever is no ram
+                not is_ram,
                 not isinstance(joint, Revolute),
                 order.get(link.name, 0),
             )
     return keys
+
+
+def _rams(space: MotionSpace) -> set[Link]:
+    """The sliding joints between two parts that are each pivoted on one other: a barrel and its rod."""
+    links_of = defaultdict(list)
+    for link in space.topology.links:
+        for body in (link.first, link.second):
+            links_of[body].append(link)
+
+    def pivots(body: str, link: Link) -> list[Link]:
+        return [other for other in links_of[body] if other is not link]
+
+    def is_pivoted(body: str, link: Link) -> bool:
+        return body != GROUND and [isinstance(other.element, _PIVOTS) for other in pivots(body, link)] == [
+            True
+        ]
+
+    return {
+        link
+        for loop in space.topology.loops
+        for link, _ in loop.members
+        if isinstance(link.element, Prismatic | Cylindrical)
+        and is_pivoted(link.first, link)
+        and is_pivoted(link.second, link)
+        and _lies_along(link, [pivots(body, link)[0].point for body in (link.first, link.second)])
+    }
+
+
+def _lies_along(link: Link, ends: list[Vec]) -> bool:
+    """Whether a joint slides more along the line between two pivots than across it, as a pin does not."""
+    span = np.subtract(*ends)
+    return bool(2 * (span @ link.axis) ** 2 > span @ span)
 
 
 def _choose_all(

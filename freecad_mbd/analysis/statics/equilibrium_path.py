@@ -10,7 +10,7 @@ import numpy as np
 
 from ...engine.breakpoints import Breakpoints
 from ...engine.continuation import BESIDE, STRADDLE_PLACES, STRADDLE_WEIGHTS, Configuration
-from ...engine.failures import Failure
+from ...engine.failures import MOVE_LIMITS, Failure
 from ...engine.initial_conditions import drive_starts, unreachable_start
 from ...engine.path_subdivision import GuardReading, read_guards
 from ...engine.quasi_statics import QuasiStatics
@@ -23,6 +23,7 @@ from ...model.laws.discontinuities import find_discontinuities
 from ...model.notices import Notice, WarningKind
 from ...results.event_log import RunLog
 from ...spatial import Array
+from ...units.formatting import format_quantity
 from .static_servos import Servos
 from .static_stops import Stops
 from .trust_region import TRUST_RADIUS, Equilibrium, TrustRegionDescent
@@ -183,7 +184,14 @@ class EquilibriumPath:
 
     def _check_limits(self) -> None:
         if passed := self.stops.passed():
-            name = self.statics.name_of(passed[0].freedom)
+            _, k, side, limit = passed[0]
+            name, unit = self.statics.name_of(k), self.statics.unit_of(k)
+            if not self.statics.time and unit:
+                start, end = (format_quantity(x, unit, 6) for x in (self.statics.position[k], limit))
+                which = "upper" if side > 0 else "lower"
+                raise Failure(
+                    f"At 0 s {name} is at {start}, outside its {which} limit of {end}. {MOVE_LIMITS}"
+                )
             raise Failure(
                 f"At {self.statics.time:.6g} s {name} is driven past its limit. Shorten the drive's travel."
             )

@@ -51,6 +51,7 @@ from . import result_storage
 from .assembly_motions import simulation_settings
 from .attachment_plan import AttachmentPlan, MeasuredBody, given_pick, lost_picks, reattached
 from .colliding import set_collision, set_solid_contact
+from .joint_edits import edit_joint, lock_joints, set_keys
 from .route_plan import RoutePlan
 from .scene import DrawnScene, is_drawn_joint
 from .settings_objects import first_in_use, split_by_object, writing_settings
@@ -79,8 +80,10 @@ __all__ = [
     "clear_result",
     "contact_between",
     "create_study",
+    "edit_joint",
     "is_study",
     "linked_table",
+    "lock_joints",
     "merge_parts",
     "pick_again",
     "point_on_curve_between",
@@ -89,6 +92,7 @@ __all__ = [
     "set_body",
     "set_collision",
     "set_joint",
+    "set_keys",
     "set_solid_contact",
     "set_study",
     "store_repairs",

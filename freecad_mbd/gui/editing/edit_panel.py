@@ -11,10 +11,11 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtCore, QtWidgets
 
-from ...document.objects.catalogue import object_type
+from ...document.objects.catalogue import marker_of, object_type
 from ...document.objects.fields import Field
 from ...document.picks.selection import Selected
 from ...errors import InputError
+from ...model.joints import Joint
 from ...model.parameters import Record
 from ...spatial import Vec
 from .. import markers
@@ -157,6 +158,11 @@ class EditPanel(StudyPanel):
         """Something was picked for a part or a joint."""
         self.design.require_part(picked)
         ref.put_and_rebuild(self.design.posed.pick(*picked).name)
+
+    @property
+    def joints(self) -> list[Joint]:
+        """Those whose settings are edited, as the study has them."""
+        return [self.design.joint(self.obj)] if marker_of(self.obj).startswith("Joint.") else []
 
     def measured_value(self, ref: FieldRef) -> object:
         """The value from the design that an optional field starts with, if there is one."""

@@ -10,7 +10,7 @@ from ...document.objects.composites import RecordField
 from ...document.objects.fields import ReferenceField, VectorField
 from ...engine.layout.cable_geometry import Route
 from ...errors import InputError
-from ...model import Cable
+from ...model import Cable, Limits
 from ...model.parameters import GROUND, Record
 from ..services.field_values import Values, default_value, initial_optional, resolved
 from .edit_panel import FieldRef
@@ -21,7 +21,6 @@ _FIRST: dict[str, Values] = {
     "drive": {"velocity": {"rad": math.pi / 3, "m": 0.01}},
     "gearbox": {"ratio": 10.0, "lead": {"rad": None, "m": 0.01}},
     "motor rating": {"peak": 3.0, "continuous": 1.0, "top_speed": 100 * math.pi},
-    "limits": {"min": {"rad": -math.pi / 4, "m": -0.01}, "max": {"rad": math.pi / 4, "m": 0.01}},
     "compliance": {"stiffness": 1e6},
     "body settings": {"mass": 1.0, "density": 7850.0},
     "study": {"step": 0.01},
@@ -44,6 +43,8 @@ _FIRST: dict[str, Values] = {
     "rack_pinion": {"radius": 0.01},
     "worm": {"radius": 0.005, "reduction": 30.0},
 }
+# A size to round positions to, and how many of those lie between a joint and each of its first stops.
+_STOP_ROOM = {"rad": (math.pi / 180, 45), "m": (0.001, 10)}
 _OFF_AT_FIRST = {("friction", "radius"), ("friction", "length")}  # these are measured unless they are given
 
 
@@ -61,13 +62,31 @@ def first_values(fields: RecordField, coordinate: str | None = None) -> Values:
     return values
 
 
+def _first_stops(ref: FieldRef, freedom: str | None = None, as_drawn: bool = True) -> Values:
+    """Those that the joint has, or else some on either side of where the joints stand."""
+    unit, starts = ref.coordinate or "rad", []
+    for joint in ref.panel.joints:
+        fitting = (
+            name for name, own in joint.coordinates.items() if own == unit and freedom in (name, None, "")
+        )
+        if name := next(fitting, None):
+            if as_drawn and not starts and (drawn := joint.stops.get(name)):
+                return {"min": drawn.min, "max": drawn.max}
+            starts.append(joint.starts[name])
+    size, count = _STOP_ROOM[unit]
+    low, high = (round(extreme(starts, default=0.0) / size) for extreme in (min, max))
+    return {"min": (low - count) * size, "max": (high + count) * size}
+
+
 def first_value(ref: FieldRef) -> Any:
     """The value of an optional field which has just been ticked."""
     if (measured := ref.panel.measured_value(ref)) is not None:
         return measured
     inner = ref.field.inner
     if isinstance(inner, RecordField):
-        return first_values(inner, ref.coordinate)
+        return first_values(inner, ref.coordinate) | (_first_stops(ref) if inner.record is Limits else {})
+    if ref.record is Limits and ref.key in ("min", "max"):
+        return _first_stops(ref, ref.holder["freedom"], as_drawn=False)[ref.key]
     if isinstance(inner, ReferenceField):
         return GROUND
     if ref.key == "kinetic" and isinstance(ref.holder["static"], float):

@@ -21,6 +21,7 @@ from ...document.study.transmission_settings import transmission_keys, with_sett
 from ...errors import InputError, quoted
 from ...model import Worm
 from ...model.couplings import Transmission
+from ...model.joints import Joint
 from ...model.parameters import GROUND, parameters
 from ...spatial import Array
 from .. import markers
@@ -209,6 +210,10 @@ class JointPanel(SettingsPanel):
     def coordinates(self) -> dict[str, str]:
         return self.design.coordinates(self.targets[0]) if self.targets else {}
 
+    @property
+    def joints(self) -> list[Joint]:
+        return [self.design.joint(obj) for obj in self.targets]
+
     def switch_on(self, key: str) -> None:
         """Tick the setting that the command is for, with values that suit the first joint."""
         if key == TRANSMISSION or self.values[key] not in (None, []):
@@ -217,9 +222,6 @@ class JointPanel(SettingsPanel):
         is_list = isinstance(field, SlotsField)
         ref = replace(self.root, field=field.slot(1) if is_list else field, key=key, coordinate=unit)
         value: Any = first_value(ref) if hasattr(ref.field, "inner") else 0.0
-        if key == "limits" and self.targets:  # they start as the assembly has them
-            drawn = self.design.joint(self.targets[0]).stops.get(next(iter(self.coordinates), ""))
-            value |= {"min": drawn.min, "max": drawn.max} if drawn else {}
         self.values[key] = [value] if is_list else value
         self._is_fresh = not self.targets
 
@@ -240,7 +242,7 @@ class JointPanel(SettingsPanel):
             return self.suitable(self.design.picked_joints(selected))
 
         target_rows(rows, self, self.link, translate("Multibody", "Joints"), offered, self.targets, picked_in)
-        joints = [self.design.joint(obj) for obj in self.targets]
+        joints = self.joints
         given = {key for key, value in self.values.items() if value not in (None, [])}
         wanted = given.union(*map(transmission_keys, joints))
         if "efficiency" in self.own_keys and len(joints) == 1 and isinstance(joints[0], Transmission):
@@ -281,7 +283,7 @@ class JointPanel(SettingsPanel):
 
     def settings(self) -> Values:
         values = resolved_values(self.fields, self.values)
-        joints = [self.design.joint(obj) for obj in self.targets]
+        joints = self.joints
         viscous = values["friction"] and values["friction"].viscous
         has_units = viscous or any(values[key] for key in ("drive", "limits", "initial_velocity"))
         if has_units and len({tuple(joint.coordinates.values()) for joint in joints}) > 1:

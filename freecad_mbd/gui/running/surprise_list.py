@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from functools import partial
 from typing import TYPE_CHECKING
 
 import FreeCAD
 from PySide import QtCore, QtWidgets
 
-from ...model import Drive, Model
+from ...model import Model
 from ..services import macro_recording
 from ..widgets.card import WARNING, Card
 from ..widgets.controls import Label, button
@@ -44,37 +43,22 @@ class SurpriseList(QtWidgets.QWidget):
 
         self.reset()
         for surprise in find_surprises(model, result):
-            finding, remedy = Label("surprise", surprise.finding), self._remedy(study, model, surprise)
+            finding, remedy = Label("surprise", surprise.finding), self._remedy(study, surprise)
             self._rows.addWidget(Card(finding, remedy, tone=WARNING))
             self.show()
 
-    def _remedy(self, study: FreeCAD.DocumentObject, model: Model, surprise: Surprise) -> QtWidgets.QWidget:
+    def _remedy(self, study: FreeCAD.DocumentObject, surprise: Surprise) -> QtWidgets.QWidget:
         if surprise.gravity:
             direction = next(f"-{axis}" for axis, part in zip("XYZ", surprise.gravity, strict=True) if part)
             name, title = "turn_gravity", translate("Multibody", "Turn Gravity to {}").format(direction)
             lines = [macro_recording.call("set_study", study, gravity=surprise.gravity)]
         elif surprise.locks:
             name, title = "lock_joints", translate("Multibody", "Lock These Joints")
-            lines = _locking(study, model, surprise.locks)
+            names = [f"{joint}.{freedom}" for joint, freedom in surprise.locks]
+            lines = [macro_recording.call("lock_joints", study, names)]
         else:
             return Label("remedy", surprise.remedy)
 
         apply = partial(macro_recording.run_as_step, study.Document, title, lines)
         tip = translate("Multibody", "Makes this change in the study, and runs it again")
         return button(name, title, lambda: self.chosen.emit(apply), tip)
-
-
-def _locking(
-    study: FreeCAD.DocumentObject, model: Model, locks: tuple[tuple[str, str], ...]
-) -> list[macro_recording.Code]:
-    drives = defaultdict(list)
-    for name, freedom in locks:
-        is_one_of_several = len(model.joint(name).coordinates) > 1
-        drives[name].append(Drive(velocity=0.0, freedom=freedom if is_one_of_several else None))
-    lines = []
-    for name, added in drives.items():
-        joint = (*model.joint(name).drives.values(), *added)
-        lines.append(
-            macro_recording.call("set_joint", study, name, drive=joint if len(joint) > 1 else joint[0])
-        )
-    return lines

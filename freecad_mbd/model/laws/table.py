@@ -14,9 +14,9 @@ from ...errors import InputError, prefixed
 from ...units.tokens import read_unit
 from ..parameters import Choice, Number, Record, Several, Text, declare
 from .channel_variables import NO_CHANNELS, UnitOf, is_channel, without_quotes
-from .expression import Expression, piecewise, variable, wrapped
+from .expression import Expression, constant, piecewise, variable, wrapped
 from .piecewise import Pieces
-from .table_curve import fit
+from .table_curve import BLENDED, REST_TO_REST, fit
 from .written_unit import UnitName, factor_to_si
 
 _CYCLES_IN_DEGREES = 360, 720
@@ -47,7 +47,9 @@ class Table(Record):
         "time",
     )
     interpolation: str = declare(
-        Choice(("smooth", "spline", "linear", "monotone")), "How the points are joined.", "smooth"
+        Choice(("smooth", "spline", "linear", "monotone", REST_TO_REST, BLENDED)),
+        "How the points are joined.",
+        "smooth",
     )
     outside: str = declare(
         Choice(("hold", "extend", "zero", "repeat")), "What the law does beyond the first and last x.", "hold"
@@ -61,7 +63,7 @@ class Table(Record):
     def check(self) -> None:
         if len(self.x) != len(self.y):
             raise self.error(f"x has {len(self.x)} values and y has {len(self.y)}. Give one y for each x.")
-        if len(self.x) < 2:
+        if len(self.x) < (1 if self.is_keyed and self.outside == "hold" else 2):
             raise self.error("give at least two points.")
         for index in np.flatnonzero(np.diff(self.x) < _LEAST_STEP)[:1]:
             before, after = self.x[index : index + 2]
@@ -71,6 +73,11 @@ class Table(Record):
                 f"to repeat, it must end on its first value, {self.y[0]:g}, not on {self.y[-1]:g}. "
                 "Add the point that closes the cycle."
             )
+
+    @property
+    def is_keyed(self) -> bool:
+        """Whether its points are the keys of moves, at each of which the jerk jumps."""
+        return self.interpolation in (REST_TO_REST, BLENDED)
 
     def expression(
         self, unit: str | None, variables: Mapping[str, str | None], unit_of: UnitOf | None = None
@@ -90,6 +97,8 @@ class Table(Record):
                 "radians. Give x the unit deg, or rad."
             )
         x = variable(self.of) / factor_to_si(self.x_unit, offered[self.of], f"values of {self.of}")
+        if len(self.x) == 1:
+            return constant(self._y_factor(unit) * self.y[0])
         if self.outside == "repeat":
             x = wrapped(x, self.x[-1] - self.x[0], self.x[0])
         return self._y_factor(unit) * piecewise(self._pieces, x)
@@ -111,9 +120,10 @@ class Table(Record):
         self, unit: str | None, variables: Mapping[str, str | None], unit_of: UnitOf | None = None
     ) -> None:
         """Raises what `expression` would, without the cost of fitting a spline."""
-        self.replace(x=(self.x[0], self.x[-1]), y=(0, 0), interpolation="linear").expression(
-            unit, variables, unit_of
+        ends = (
+            self.replace(x=(self.x[0], self.x[-1]), y=(0, 0), interpolation="linear") if self.x[1:] else self
         )
+        ends.expression(unit, variables, unit_of)
 
     @cached_property
     def _pieces(self) -> Pieces:
@@ -122,7 +132,7 @@ class Table(Record):
             y[-1] = y[0]
         inside = fit(x, y, self.interpolation, repeats=self.outside == "repeat")
         if self.outside == "repeat":  # the end pieces reach beyond the cycle, where rounding can put x
-            return Pieces(x[:-1], [inside[0], *inside])
+            return Pieces(x[:-1], [inside[0], *inside], self.is_keyed)
         before, after = np.zeros((2, inside.shape[1]))
         if self.outside != "zero":
             before[0], after[0] = y[0], y[-1]
@@ -131,7 +141,7 @@ class Table(Record):
             after[1] = np.polynomial.Polynomial(inside[-1]).deriv()(x[-1] - x[-2])
         # The last point belongs to the table: a run that ends on it keeps the table's slope there.
         x[-1] += 2 * abs(np.spacing(x[-1]))
-        return Pieces(x, [before, *inside, after])
+        return Pieces(x, [before, *inside, after], self.is_keyed)
 
     @classmethod
     def from_csv(

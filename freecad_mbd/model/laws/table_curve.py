@@ -16,6 +16,8 @@ _COLLINEAR = 1e-9  # two chords whose slopes differ by less than this share are 
 _MOST_CREST = 0.01
 _FEWEST_FINE_ROWS = 10
 
+REST_TO_REST, BLENDED = "rest_to_rest", "blended"
+
 Values = TypeVar("Values", Array, Mask)
 
 
@@ -28,6 +30,8 @@ def fit(x: Array, y: Array, interpolation: str, repeats: bool) -> Array:
 
         return CubicSpline(x, y, bc_type="periodic" if repeats else "not-a-knot").c[::-1].T
     curve = _HermiteFit(x, y, repeats)
+    if interpolation in (REST_TO_REST, BLENDED):
+        return curve.quintics(curve.passing_slopes() if interpolation == BLENDED else np.zeros(len(x)))
     return curve.cubics(curve.monotone_slopes() if interpolation == "monotone" else curve.smooth_slopes())
 
 
@@ -44,6 +48,21 @@ class _HermiteFit:
         return np.column_stack(
             [self.y[:-1], slopes[:-1], -(2 * start + stop) / self.widths, (start + stop) / self.widths**2]
         )
+
+    def quintics(self, slopes: Array) -> Array:
+        """With no curvature at the points. Between two slopes of zero, that is the 3-4-5 polynomial."""
+        start, stop = slopes[:-1] - self.chords, slopes[1:] - self.chords
+        higher = [-6 * start - 4 * stop, 8 * start + 7 * stop, -3 * start - 3 * stop]
+        higher = [term / self.widths**power for power, term in enumerate(higher, 2)]
+        return np.column_stack([self.y[:-1], slopes[:-1], np.zeros_like(start), *higher])
+
+    def passing_slopes(self) -> Array:
+        """The harmonic mean of two chords is under twice the lesser, so that no quintic overshoots."""
+        before, after = self._sides(self.chords)
+        goes_on = before * after > 0
+        if not self.repeats:
+            goes_on[[0, -1]] = False
+        return np.divide(2 * before * after, before + after, out=np.zeros(len(before)), where=goes_on)
 
     def monotone_slopes(self) -> Array:
         from scipy.interpolate import PchipInterpolator
