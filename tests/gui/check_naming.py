@@ -167,9 +167,13 @@ def test_the_wheel_changes_only_the_field_that_has_the_focus(arm):
     widget("JointsPick").setFocus()
 
     def turn_wheel():
-        task_area_of(field).ensureWidgetVisible(field)
-        spin()
         window, at = field.window(), QtCore.QPoint(field.width() - 5, 5)
+        for _ in range(100):  # the task area slides in
+            task_area_of(field).ensureWidgetVisible(field)
+            spin()
+            if window.childAt(field.mapTo(window, at)) is field:
+                break
+        assert window.childAt(field.mapTo(window, at)) is field
         places = QtCore.QPointF(field.mapTo(window, at)), QtCore.QPointF(field.mapToGlobal(at))
         keys = QtCore.Qt.NoButton, QtCore.Qt.NoModifier, QtCore.Qt.NoScrollPhase
         event = QtGui.QWheelEvent(*places, QtCore.QPoint(), QtCore.QPoint(0, 120), *keys, False)

@@ -81,8 +81,9 @@ class PlotObject(Command):
 
         def plot() -> None:
             recording, tab = dock.session.recording, dock.bring_up("plot")
-            is_there = recording is not None and tab is not None and self._obj.isAttachedToDocument()
-            if is_there and (channels := channels_of(self._obj, recording.result)):
+            if recording is None or tab is None or not self._obj.isAttachedToDocument():
+                return
+            if channels := channels_of(self._obj, list(recording.result)):
                 tab.channels.check_only(channels)
 
         dock.with_result(plot)

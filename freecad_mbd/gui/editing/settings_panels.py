@@ -315,8 +315,8 @@ def panel_of_settings(design: DesignContext, obj: FreeCAD.DocumentObject) -> Set
     """For a saved object, with the rows of its purposes."""
     marker, purposes = marker_of(obj), purposes_of(obj)
     if marker == BODY_SETTINGS:
-        only = {("Support",): ("support",), ("Initial velocity",): VELOCITIES_OF_BODIES}
-        common = only.get(tuple(purposes), COMMON_OF_BODIES)
+        only = {"Support": ("support",), "Initial velocity": VELOCITIES_OF_BODIES}
+        common: tuple[str, ...] = only.get(", ".join(purposes), COMMON_OF_BODIES)
         return BodyPanel(design, [], translate("Multibody", "Body Settings"), icon_of(obj), common, obj)
     common = tuple(PURPOSES[marker][purpose][0] for purpose in purposes) or JOINT_SETTINGS
     title = words(purposes[0]) if len(purposes) == 1 else translate("Multibody", "Joint Settings")
