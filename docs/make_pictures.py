@@ -75,7 +75,7 @@ def size_a_motor(folder):
 
 def check_a_clamp(folder):
     import FreeCAD
-    from gui_driver import command
+    from gui_driver import command, dock, verdict
 
     command("Multibody_ExampleToggleClamp")
     command("Multibody_Hold")
@@ -89,14 +89,14 @@ def film_the_rod(folder):
     from gui_driver import click, command, dock, run, wait_until, widget
 
     from freecad_mbd.document.study import set_study, studies
+    from freecad_mbd.render.video.video_plan import Video
 
     command("Multibody_ExampleFallingRod")
     set_study(studies(FreeCAD.ActiveDocument)[0], end_time=7.2, step=0.02)
     run()
     click("play")
-    widget("speed").setValue(1.5)
     zoom(1.0, right=0.0)
-    dock().menus.export_video(str(folder / "motion.gif"))
+    dock().menus.export_video(Video(folder / "motion.gif", (720, 400), 25, speed=1.5, start=0, stop=7.2))
     wait_until(widget("cancel").isHidden)
 
 

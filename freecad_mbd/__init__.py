@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .api.loading import load, save
     from .api.reports import report
     from .api.solving import compile_solver, simulate
+    from .api.videos import video
     from .diagrams.free_body.free_body_analysis import free_body
     from .diagrams.interactions.interaction_count import interactions
     from .diagrams.roadmap.roadmap_analysis import roadmap
@@ -38,6 +39,7 @@ _HOMES = {
     "errors": "Cancelled InputError SolveError",
     "api.loading": "load save",
     "api.reports": "report",
+    "api.videos": "video",
     "api.experiment_functions": "sweep optimise synthesise",
     "api.solving": "simulate compile_solver",
     "analysis.mobility": "mobility",

@@ -16,6 +16,7 @@ from . import (
     report_command,
     solid_commands,
     sweep_commands,
+    video_command,
 )
 from .options import AddOption
 
@@ -80,6 +81,7 @@ def make_parser() -> ArgumentParser:
         equations_command,
         diagram_commands,
         report_command,
+        video_command,
         sweep_commands,
         solid_commands,
         joints_command,

@@ -23,8 +23,9 @@ from .object_tree import documents_of
 from .session import App, quiet
 
 _DATA, _VIEWS = "Document.xml", "GuiDocument.xml"
+_VISIBILITY = "Properties/Property[@name='Visibility']/Bool"
 
-# Makes the views that are to be added. It is told whether the original file had any.
+# Makes the views to add, or whose visibility has changed. It is told whether the original file had any.
 NewViews = Callable[[bool], Iterable[ElementTree.Element]]
 
 
@@ -63,7 +64,9 @@ def visible_views(document: App.Document) -> NewViews:
     return lambda had_views: [] if had_views else map(view_of, document.Objects)
 
 
-def view_of(obj: App.DocumentObject, proxy: dict[str, str] | None = None) -> ElementTree.Element:
+def view_of(
+    obj: App.DocumentObject, proxy: dict[str, str] | None = None, is_listed: bool = True
+) -> ElementTree.Element:
     """An object's saved view. `proxy` holds the attributes of its view provider's element."""
     view = ElementTree.Element("ViewProvider", name=obj.Name, expanded="0")
     properties = ElementTree.SubElement(view, "Properties", TransientCount="0")
@@ -75,6 +78,8 @@ def view_of(obj: App.DocumentObject, proxy: dict[str, str] | None = None) -> Ele
 
     if proxy:
         add("Proxy", "App::PropertyPythonObject", "Python", proxy)
+    if not is_listed:
+        add("ShowInTree", "App::PropertyBool", "Bool", {"value": "false"})
     is_shown = obj.Visibility and not obj.isDerivedFrom("App::Origin")
     add("Visibility", "App::PropertyBool", "Bool", {"value": str(is_shown).lower()})
     properties.set("Count", str(len(properties)))
@@ -99,7 +104,13 @@ def _extended(views: bytes, new_views: NewViews) -> bytes:
         ElementTree.SubElement(root, "ViewProviderData")
         ElementTree.SubElement(root, "Camera", settings="")
     for data in root.iter("ViewProviderData"):
-        data.extend(added)
+        had = {view.get("name"): view for view in data}
+        for view in added:
+            if (old := had.get(view.get("name"))) is None:
+                data.append(view)
+            else:  # it keeps its looks
+                for flag, new in zip(old.iterfind(_VISIBILITY), view.iterfind(_VISIBILITY), strict=False):
+                    flag.attrib = new.attrib
         data.set("Count", str(len(data)))
     return ElementTree.tostring(root, "utf-8", xml_declaration=True)
 

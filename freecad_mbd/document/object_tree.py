@@ -270,6 +270,12 @@ def is_reference_geometry(obj: App.DocumentObject) -> bool:
     return is_a(obj, *_BINDERS) or any(user.Name == "Draft_Construction" for user in obj.InList)
 
 
+def top_level_shapes(document: App.Document) -> list[App.DocumentObject]:
+    """What the 3D view places in world axes, in a folder or not."""
+    placed = (obj for obj in document.Objects if "Placement" in obj.PropertiesList)
+    return [obj for obj in placed if obj.getParentGeoFeatureGroup() is None]
+
+
 def final_features(objects: list[App.DocumentObject]) -> list[App.DocumentObject]:
     """Those that can be parts and are no operand of another of them. Visibility plays no part."""
     material = [obj for obj in objects if can_be_part(obj)]

@@ -46,7 +46,9 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
     def Activated(self) -> None:
         from . import markers
         from .motion.motion_dock import MotionDock
+        from .services.fem_views import fem_views
 
+        fem_views().show_design(FreeCAD.ActiveDocument)
         markers.set_active(True)
         MotionDock.set_in_workbench(True)
 

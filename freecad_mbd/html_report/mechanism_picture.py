@@ -3,59 +3,35 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
-from itertools import cycle
+from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..engine.layout.cable_geometry import Route
 from ..model import Cable, Force, Model, Payload, SpringDamper
-from ..model.body_features import features
 from ..model.contacts import PlaneContact
 from ..model.forces import LineLoad
-from ..model.parameters import GROUND, Point
-from ..render.body_shapes import BodyShape, given_shape, sketched_shape
-from ..render.camera import Camera, Subject, choose_view
+from ..model.parameters import GROUND
+from ..render.body_shapes import BodyShape, given_shape
 from ..render.figure import END_ON, SQUARE, Figure
 from ..render.label_placement import ON_ARROW, Label, points_along
+from ..render.mechanism_view import colours_of, sketched_shapes, view_of
 from ..render.svg_canvas import SMALL, shortened
 from ..spatial import Array
-from ..spatial.vectors import as_vec, norm, unit
+from ..spatial.vectors import norm, unit
 from ..units.formatting import SI, format_quantity
 
 SIZE = (540, 420)  # px: the most that the bodies take
 MOST_LABELS = 36
 CROWDED = 12  # bodies, above which the symbols shrink
 LONGEST_SCALE_BAR = 120.0  # px
-_COLOURS = "#729fcf #fcaf3e #8fd154 #ef7b70 #b992c4 #f3dc5a #5cc8c0 #d9a877 #f0a3c8 #a5b56b #8f93e6 #c9dff2"
-_GREY = "#d3d7cf"
-
-
-def colours_of(model: Model) -> dict[str, str]:
-    return dict(zip((body.name for body in model.bodies), cycle(_COLOURS.split()))) | {GROUND: _GREY}
-
-
-def view_of(model: Model, surroundings: ArrayLike = ()) -> tuple[Camera, bool]:
-    """The view that shows most of the motion, with gravity down, and whether it is face on.
-
-    `surroundings` are further points that will be drawn.
-    """
-    motions = [motion for joint in model.joints if joint.dof <= 3 for motion in joint.motions()]
-    turns, slides = ([m.axes[0] for m in motions if m.kind == kind] for kind in ("turn", "slide"))
-    balls = [as_vec(axis) for motion in motions if motion.kind == "ball" for axis in np.eye(3)]
-    points = [body.com for body in model.bodies] + [joint.centre for joint in model.joints]
-    points += [as_vec(point) for _, _, point in _load_points(model)]
-    up = -unit(np.array(model.gravity))
-    stacks: tuple[ArrayLike, ...] = points, surroundings, turns + balls, slides, [] if turns else [up], []
-    return choose_view(Subject(*(np.reshape(stack, (-1, 3)) for stack in stacks)), up)
 
 
 def picture(model: Model, meshes: Mapping[str, Array]) -> str:
     """An SVG element. `meshes` are the triangles of bodies and of the ground, as drawn, in m."""
     moves = {body.name: body.closing_transform for body in model.bodies} | {GROUND: np.eye(4)}
     solids = [shape for name in moves if (shape := given_shape(name, meshes.get(name, ()), moves[name]))]
-    shapes = solids or _sketched_shapes(model)
+    shapes = solids or sketched_shapes(model)
     corners = np.vstack([shape.extreme_points() for shape in shapes])
     camera, is_face_on = view_of(model, corners)
     down = unit(np.array(model.gravity))
@@ -75,21 +51,6 @@ def picture(model: Model, meshes: Mapping[str, Array]) -> str:
     _draw_scale_bar(figure)
     figure.draw_axes([("g", down)])
     return figure.canvas.svg(model.name or "Mechanism", background=False)
-
-
-def _load_points(model: Model) -> Iterator[tuple[str, str, Array]]:
-    """The element, body and place of each point of a force, path, contact or probe."""
-    for element in (*model.forces, *model.paths, *model.contacts, *model.probes):
-        for body in getattr(element, "bodies", None) or filter(None, [getattr(element, "body", None)]):
-            yield from ((element.name, body, point) for point in features(element, body, Point))
-
-
-def _sketched_shapes(model: Model) -> list[BodyShape]:
-    names = [GROUND, *(body.name for body in model.bodies)]
-    loads: dict[str, list[tuple[str, Array]]] = {name: [] for name in names}
-    for element, body, point in _load_points(model):
-        loads[body].append((element, point))
-    return [sketched_shape(model, name, model.joints, lambda _: np.eye(4), loads[name]) for name in names]
 
 
 def _draw_sketch(figure: Figure, model: Model, shapes: list[BodyShape]) -> dict[str, Array]:

@@ -17,6 +17,8 @@ from ..model.forces import LineLoad
 from ..model.mesh_geometry import belt_spans
 from ..model.mesh_outlines import has_mesh, mesh_moves
 from ..model.parameters import GROUND, Element
+from ..model.solids import SolidContact
+from ..results.solid_contacts import FORCE, SAMPLE
 from ..spatial import Vec
 from ..spatial.transforms import transform_points
 from ..spatial.vec3 import ZERO
@@ -53,6 +55,8 @@ class OverlayGeometry:
     def __init__(self, model: Model, result: Result) -> None:
         self.model, self.result = model, result
         self._moves = {GROUND: np.broadcast_to(np.eye(4), (len(result.time), 4, 4))}
+        # Those of solids have points of their own at each frame.
+        self._contacts = [contact for contact in model.contacts if not isinstance(contact, SolidContact)]
 
     def move(self, body: str) -> Array:
         """The transforms from a body's pose in the model to each frame."""
@@ -74,7 +78,7 @@ class OverlayGeometry:
     def forces(self) -> list[Arrow]:
         """What acts on the second body of each joint, on the body of each contact, and is applied."""
         arrows = list(self._joint_loads("force"))
-        for contact in self.model.contacts:
+        for contact in self._contacts:
             arrows += self._arrow(self._contact_point(contact), self._vector(contact, "force."))
         for path in self.model.paths:
             arrows += self._arrow(self.point(path.body, path.point), self._vector(path, "force."))
@@ -177,12 +181,27 @@ class OverlayGeometry:
                 centre = self.point(joint.bodies[1], joint.centre)
                 points = self._in_mesh(joint, joint.mesh.point) if has_mesh(joint) else centre
                 friction_marks.append(FrictionMark(joint.name, points, states))
-        for contact in self.model.contacts:
+        for contact in self._contacts:
             normal, held = self._channel(contact, "normal"), self._channel(contact, "stuck")
             if normal is not None and held is not None:
                 states = np.where(held > 0.5, STUCK, np.where(normal > 0, SLIPPING, APART))
                 friction_marks.append(FrictionMark(contact.name, self._contact_point(contact), states))
         return friction_marks
+
+    def solid_contacts(self, frame: int) -> tuple[Array, Array, list[int]]:
+        """The points at which solids press on each other, their forces, and whether they stick or slip."""
+        found = self.result.contact_points(frame)
+        index, row = self.result.channel_index, self.result.table[frame]
+        states = [STUCK if row[index.column(f"{p.contact}.stuck")] > 0.5 else SLIPPING for p in found]
+        points, forces = [p.position for p in found], np.nan_to_num([p.force for p in found])
+        return np.reshape(points, (-1, 3)), np.reshape(forces, (-1, 3)), states
+
+    def solid_force_peaks(self) -> Array:
+        """The greatest force at any point of solids, for each frame in which they touch."""
+        rows, peaks = self.result.solids.points, np.zeros(len(self.result.time))
+        sizes = np.linalg.norm(np.nan_to_num(rows[:, FORCE], posinf=0.0, neginf=0.0), axis=1)
+        np.maximum.at(peaks, rows[:, SAMPLE].astype(int), sizes)
+        return peaks[peaks > 0]
 
     def _channel(self, element: Element, quantity: str) -> Array | None:
         # By the alias first: where two elements share a label, the channels of one have a suffix.

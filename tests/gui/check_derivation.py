@@ -16,7 +16,6 @@ from gui_driver import (
     pause_at,
     run,
     screenshot,
-    shown_box,
     shown_centre,
     spin,
     tab,
@@ -154,7 +153,7 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     weight, pull = sorted(drawn_lines(green), key=lambda line: line[0, 2])
     assert weight[0] == pytest.approx((0, 0, height), abs=1e-3) and weight[1, 2] < height
     assert pull[0] == pytest.approx((0, 0, height + 30), abs=1e-3) and pull[1, 2] > height + 30
-    assert shown_box(hook).DiagonalLength < 1
+    assert hook.Visibility and not hook.ViewObject.isVisible()
     click("export")
     choose_file(tmp_path / "block.svg")
     assert "Spring" in (tmp_path / "block.svg").read_text("utf-8")
@@ -163,7 +162,7 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     check(bodies(), "Block")
     tab("plot")
     assert shown_centre(block) == pytest.approx((0, 0, 0), abs=1e-6)
-    assert shown_box(hook).XLength == pytest.approx(40)
+    assert hook.ViewObject.isVisible()
     assert not drawn_lines(green)
     assert not is_modified(study.Document)
 

@@ -6,7 +6,19 @@ from pathlib import Path
 import FreeCAD as App
 import FreeCADGui as Gui
 import pytest
-from gui_driver import click, command, page, pause_at, run, screenshot, shown_centre, spin
+from gui_driver import (
+    click,
+    command,
+    is_modified,
+    page,
+    pause_at,
+    run,
+    screenshot,
+    shown_box,
+    shown_centre,
+    spin,
+    widget,
+)
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import set_joint, stored_result, studies
@@ -14,10 +26,12 @@ from freecad_mbd.document.study import set_joint, stored_result, studies
 END = 0.25  # s
 
 
-def solved_excavator(folder):
+def solved_excavator(folder, shows_sources=False):
     shipped = Path(App.getResourceDir(), "examples", "AssemblyExample.FCStd")
     document = App.openDocument(str(shutil.copy(shipped, folder)))
-    document.getObjectsByLabel("CAD")[0].Visibility = False  # the loose parts that the assembly links to
+    document.getObjectsByLabel("CAD")[
+        0
+    ].Visibility = shows_sources  # the loose parts that the assembly links to
     view = Gui.ActiveDocument.ActiveView
     view.setAnimationEnabled(False)
     view.fitAll(0.8)
@@ -56,3 +70,27 @@ def test_it_falls_and_the_view_follows(tmp_path):
     for part, (placement, centre) in drawn.items():
         assert part.Placement == placement
         assert shown_centre(part) == pytest.approx(centre, abs=0.001)
+
+
+def test_a_linked_part_stands_alone_as_a_free_body(tmp_path):
+    study = solved_excavator(tmp_path, shows_sources=True)
+    document = study.Document
+    document.save()
+    Gui.getDocument(document.Name).Modified = False
+    parts = [obj for obj in study.Assembly.Group if obj.TypeId == "App::Link"]
+    source, stick = document.Stick.LinkedObject, document.Stick
+    drawn, whole = shown_box(study.Assembly, "Stick."), shown_box(study.Assembly)
+    Gui.Selection.clearSelection()
+    Gui.Selection.addSelection(stick)
+    command("Multibody_FreeBody")
+    screenshot("excavator-free-body")
+    assert [part for part in parts if part.ViewObject.isVisible()] == [stick]
+    assert shown_box(study.Assembly).DiagonalLength == pytest.approx(drawn.DiagonalLength, rel=1e-3)
+    assert not source.ViewObject.isVisible()
+    assert all(part.Visibility for part in parts) and not is_modified(document)
+    widget("alone").click()
+    assert all(part.ViewObject.isVisible() for part in parts)
+    widget("alone").click()
+    click("rest")
+    assert shown_box(study.Assembly).DiagonalLength == pytest.approx(whole.DiagonalLength, rel=1e-3)
+    assert not is_modified(document)

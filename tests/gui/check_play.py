@@ -21,8 +21,9 @@ from gui_driver import (
     wait_until,
     widget,
 )
-from gui_results import choose_file
+from gui_results import choose, choose_file
 from gui_scenes import fallen, falling_block, falling_parts_of_every_kind
+from PySide import QtWidgets
 
 from freecad_mbd.document.study import studies
 from freecad_mbd.render.video.encoding import find_ffmpeg
@@ -211,9 +212,16 @@ def test_keeping_a_pose_is_one_undo_step_and_the_old_motion_plays_as_before(bloc
     assert shown_centre(block) == pytest.approx(drawn, abs=0.001)
 
 
-def film(suffix, path):
-    widget("speed").setValue(2.5)  # 0.2 s, at 25 frames a second
-    click(suffix)
+def film(kind, path, speed=2.5, **fields):
+    """At the usual speed it lasts 0.2 s."""
+    widget("speed").setValue(speed)
+    click("video")
+    dialog = Gui.getMainWindow().findChild(QtWidgets.QDialog, "MultibodyVideo")
+    choose(dialog.findChild(QtWidgets.QComboBox), kind)
+    for name, value in fields.items():
+        dialog.findChild(QtWidgets.QAbstractSpinBox, name).setValue(value)
+    dialog.findChild(QtWidgets.QDialogButtonBox).button(QtWidgets.QDialogButtonBox.Ok).click()
+    spin()
     choose_file(path)
 
 
@@ -222,10 +230,11 @@ def test_it_exports_a_gif(block, tmp_path):
 
     Gui.ActiveDocument.ActiveView.fitAll()
     command("Multibody_Play")
-    film("gif", tmp_path / "drop")
+    film("GIF", tmp_path / "drop", width=301, height=200)
     wait_until(widget("cancel").isHidden)
     assert widget("details").text() == f"Exported to {tmp_path / 'drop.gif'}"
     with Image.open(tmp_path / "drop.gif") as image:
+        assert image.size == (301, 200)
         lasting = []
         for index in range(image.n_frames):  # frames that are alike are merged
             image.seek(index)
@@ -238,18 +247,17 @@ def test_it_exports_a_gif(block, tmp_path):
 @pytest.mark.skipif(not find_ffmpeg(), reason="needs ffmpeg")
 def test_it_exports_an_mp4(block, tmp_path):
     command("Multibody_Play")
-    film("mp4", tmp_path / "100% a:b.mp4")
+    film("MP4", tmp_path / "100% a:b.mp4", width=320, height=240, fps=60)
     wait_until(widget("cancel").isHidden)
     decode = [find_ffmpeg(), "-i", f"file:{tmp_path / '100% a:b.mp4'}", "-s", "2x2", "-pix_fmt", "gray"]
-    assert len(subprocess.run([*decode, "-f", "rawvideo", "-"], capture_output=True).stdout) == 6 * 4
+    done = subprocess.run([*decode, "-f", "rawvideo", "-"], capture_output=True)
+    assert len(done.stdout) == 13 * 4 and b"320x240" in done.stderr and b"60 fps" in done.stderr
 
 
 @pytest.mark.parametrize("way", ["button", "document"])
 def test_an_export_that_is_given_up_leaves_no_file(block, tmp_path, way):
     command("Multibody_Play")
-    widget("speed").setValue(0.01)
-    click("gif")
-    choose_file(tmp_path / "drop.gif")
+    film("GIF", tmp_path / "drop.gif", speed=0.01)
     click("cancel") if way == "button" else App.closeDocument(block.Document.Name)
     spin(0.1)
     assert not list(tmp_path.iterdir())

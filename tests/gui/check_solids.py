@@ -17,6 +17,7 @@ from gui_driver import (
     screenshot,
     shown_centre,
     spin,
+    wait_until,
     widget,
 )
 from gui_launcher import ROOT
@@ -120,7 +121,8 @@ def test_a_check_can_be_stopped(how):
     if how == "cancel":
         assert outcome() == "Cancelled" and check_of(study) is None
     else:
-        assert dock().isHidden() and "clashes" not in dock().tabs.made
+        wait_until(dock().isHidden)
+        assert "clashes" not in dock().tabs.made
 
 
 def test_loads_go_to_fem_as_one_undo_step():
@@ -150,17 +152,63 @@ def test_loads_go_to_fem_as_one_undo_step():
     screenshot("fem-opened")
 
 
+def is_drawn(obj):
+    return obj.ViewObject.isVisible()
+
+
+def test_either_the_design_or_the_loaded_part_is_in_view_and_its_inertia_does_not_bury_it():
+    command("Multibody_ExampleFourBar")
+    document = App.ActiveDocument
+    run()
+    select(*document.getObjectsByLabel("Coupler"))
+    command("Multibody_FemAnalysis")
+    click("start")
+    outcome()
+    analysis, assembly, copy = front_tab().made.analysis, document.Assembly, document.LoadedPart
+    assert is_drawn(assembly) and not any(obj.Visibility for obj in analysis.Group)
+
+    click("open")
+    assert is_drawn(copy) and not is_drawn(assembly)
+    forces = [obj for obj in analysis.Group if obj.isDerivedFrom("Fem::ConstraintForce")]
+    listed = [obj for obj in forces if obj.ViewObject.ShowInTree]
+    assert listed and all(" load" in obj.Label for obj in listed) and len(listed) < len(forces) / 2
+    assert listed == list(filter(is_drawn, forces))
+    screenshot("fem-alone")
+    Gui.activateWorkbench("MultibodyWorkbench")
+    spin()
+    assert is_drawn(assembly) and not is_drawn(copy)
+
+    analysis.ViewObject.Visibility = True  # as the space bar does
+    spin()
+    assert is_drawn(copy) and not is_drawn(assembly) and listed == list(filter(is_drawn, forces))
+    command("Multibody_Play")
+    assert is_drawn(assembly) and not is_drawn(copy) and dock().session.is_current
+    click("rest")
+
+    analysis.ViewObject.Visibility = True
+    spin()
+    document.undo()
+    spin()
+    assert is_drawn(assembly) and not document.getObject("LoadedPart")
+
+
 def test_the_copy_that_the_command_line_writes_keeps_its_looks_and_has_fems_panels(tmp_path):
     from freecad.utils import get_python_exe
 
     design, copy = tmp_path / "design.FCStd", tmp_path / "copy.FCStd"
     examples.write("slider-crank", design)
-    arguments = ["fem", design, "--part", "Rod", "--time", "0", "--out", copy]
+    arguments = ["fem", design, "--part", "Rod", "--time", "0.02", "--out", copy]
     python = get_python_exe() or sys.executable
     subprocess.run([python, "-m", "freecad_mbd", *arguments], cwd=ROOT, check=True, capture_output=True)
     document = App.openDocument(str(copy))
     (rod,) = document.getObjectsByLabel("Rod")
     assert rod.Visibility and rod.ViewObject.ShapeColor[:3] == pytest.approx((0.95, 0.55, 0.15), abs=0.01)
     assert document.LoadedPart.Visibility and not document.LoadDirections.Visibility
+    assert not is_drawn(document.Assembly)
+    patches = [obj for obj in document.Objects if obj.Label.startswith("Angular inertia")]
+    assert patches and not any(obj.Visibility or obj.ViewObject.ShowInTree for obj in patches)
+    command("Multibody_Play")
+    wait_until(lambda: dock().session.player.playback)
+    assert is_drawn(document.Assembly) and not is_drawn(document.LoadedPart)
     for label, kind in (("Mesh", "VPMeshGmsh"), ("CalculiX", "VPSolverCcxTools")):
         assert type(document.getObjectsByLabel(label)[0].ViewObject.Proxy).__name__ == kind

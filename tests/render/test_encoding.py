@@ -14,7 +14,7 @@ def test_opencv_writes_every_frame(tmp_path, monkeypatch):
     pictures = [tmp_path / f"{frame}.png" for frame in range(6)]
     for frame, picture in enumerate(pictures):
         Image.new("RGB", (64, 48), (40 * frame, 0, 0)).save(picture)
-    encoding.write_video(pictures, tmp_path / "100% out.mp4", lambda: False)
+    encoding.write_video(pictures, tmp_path / "100% out.mp4", 25, lambda: False)
     film = cv2.VideoCapture(str((tmp_path / "100% out.mp4").rename(tmp_path / "out.mp4")))
     reds = [np.mean(film.read()[1][:, :, 2]) for _ in pictures]
     assert reds == pytest.approx(range(0, 240, 40), abs=6) and not film.read()[0]
@@ -25,5 +25,5 @@ def test_an_export_that_is_cancelled_while_encoding_leaves_the_old_file(tmp_path
     Image.new("RGB", (8, 8)).save(picture)
     video.write_text("earlier")
     with pytest.raises(Cancelled):
-        encoding.write_video([picture], video, lambda: True)
+        encoding.write_video([picture], video, 25, lambda: True)
     assert video.read_text() == "earlier" and sorted(tmp_path.iterdir()) == [picture, video]

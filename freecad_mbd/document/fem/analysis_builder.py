@@ -250,5 +250,15 @@ def _plan(
     element = float(np.clip(0.75 * finder.thickness, splitter.size / 80, splitter.size / 12))
     label = f"{body} at {case.time:.6g} s"
     return found, fem_objects.AnalysisPlan(
-        label, body, divided.solid, card, case, tractions, support, element, str(found)
+        label, body, divided.solid, card, case, tractions, support, element, _notes(found, tractions)
+    )
+
+
+def _notes(found: FemAnalysis, tractions: list[spreading.Traction]) -> str:
+    if not (count := sum(traction.label.startswith(spreading.INERTIA) for traction in tractions)):
+        return str(found)
+    return (
+        f"{found}\n\nFEM has no load for angular acceleration, so {count} small forces stand for it. "
+        "They are solved with the rest, but not drawn or listed. To list them, right-click the document in "
+        "the tree and show its hidden items."
     )

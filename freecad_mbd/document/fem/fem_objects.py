@@ -12,10 +12,11 @@ import numpy as np
 
 from ...errors import InputError
 from ...spatial import Array
+from .. import fem_display
 from ..internal_units import MM, from_si, vector_of
 from ..session import App, Part, quiet
 from .load_case import LoadCase
-from .tractions import Traction
+from .tractions import INERTIA, Traction
 
 _ZERO = 1e-9  # rad/s or m/s^2; less is round-off, and has no direction
 
@@ -67,6 +68,7 @@ def write(document: App.Document, plan: AnalysisPlan) -> App.DocumentObject:
         writer = _Writer(analysis, plan)
         writer.add_all()
         document.recompute([*analysis.Group, analysis])  # these alone, or the assembly would be solved
+        fem_display.adopt(analysis, writer.worth_seeing())
     return analysis
 
 
@@ -82,6 +84,9 @@ class _Writer:
         obj.Label = label
         self._analysis.addObject(obj)
         return obj
+
+    def worth_seeing(self) -> list[App.DocumentObject]:
+        return [obj for obj in self._analysis.Group if obj.Visibility]
 
     def add_all(self) -> None:
         fem, document, plan, case = fem_module(), self._document, self._plan, self._plan.case
@@ -106,6 +111,10 @@ class _Writer:
             force.References = [(self._solid, [f"Face{index + 1}" for index in traction.patch.faces])]
             force.Force = from_si(np.linalg.norm(traction.force), "N")
             force.Direction, force.Reversed = (directions, [f"Edge{number}"]), False
+            if traction.label.startswith(INERTIA):  # their arrows and rows would bury the part
+                force.Visibility = False
+                if force.ViewObject is not None:
+                    force.ViewObject.ShowInTree = False
         if case.mass and (apparent_gravity := np.linalg.norm(case.apparent_gravity)) > _ZERO:
             weight = self._add(fem.makeConstraintSelfWeight(document), "Gravity and linear inertia")
             weight.GravityAcceleration = from_si(apparent_gravity, "m/s^2")

@@ -15,6 +15,7 @@ from ..session import Part
 from .face_splitting import FaceSplitter, LoadRegion, Patch, SplitSolid, principal_axes
 from .load_case import NEGLIGIBLE, AppliedLoad, LoadCase, wrench_magnitude
 
+INERTIA = "Angular inertia"  # how the labels of those tractions begin
 SMALL = 1e-3  # of the largest load; less than this is left to the support
 _SLABS, _MOST_CELLS = 10, 40
 _SWEPT_DEGREE = 8  # lofts and converted surfaces have no higher
@@ -150,9 +151,7 @@ class InertiaLoads:
                 forces[nearest] -= mass * np.cross(case.alpha, centre - case.centre)
         rest = self._wanted - wrench_of(forces, centres - case.centre).sum(axis=0)
         weights = masses if masses.any() else np.array([patch.area for patch in patches])
-        return _labelled(
-            "Angular inertia", patches, forces + distribute_wrench(centres, weights, rest, case.centre)
-        )
+        return _labelled(INERTIA, patches, forces + distribute_wrench(centres, weights, rest, case.centre))
 
     def _cell(self, index: tuple[int, ...]) -> list[Part.Solid]:
         lows, highs = np.array([levels[i : i + 2] for levels, i in zip(self._levels, index, strict=True)]).T

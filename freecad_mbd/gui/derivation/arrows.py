@@ -20,7 +20,7 @@ translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOO
 
 _SHORTEST = 0.25  # of the longest arrow, so that a small load still shows its direction
 _NEGLIGIBLE = 1e-6  # of the greatest load
-_MOST_LABELS = 24
+_LABEL_ROOM = 50  # px of the view's height for each label; more of them would bury the parts
 # Where these start shows whose they are, so their labels can be short.
 _OWN = {
     "weight": QT_TRANSLATE_NOOP("Multibody", "Weight"),
@@ -35,8 +35,8 @@ _ICONS = {
 }
 
 
-def loads_text(found: FreeBody, size: float, theme: str) -> str:
-    """Open Inventor nodes. `size` is that of the free body, in mm."""
+def loads_text(found: FreeBody, size: float, theme: str, height: int) -> str:
+    """Open Inventor nodes. `size` is that of the free body, in mm, and `height` the view's, in px."""
     sizes = np.linalg.norm([(load.force, load.moment) for load in found.loads], axis=2)
     greatest, lever = sizes.max(axis=0), np.array([1.0, MM * size])
     is_seen = sizes > _NEGLIGIBLE * max(*greatest / lever, 1e-9) * lever
@@ -59,5 +59,5 @@ def loads_text(found: FreeBody, size: float, theme: str) -> str:
         )
         text = translate("Multibody", _OWN[load.kind]) if load.kind in _OWN else load.label
         labels.setdefault(index, Glyph(_ICONS.get(load.kind, "Multibody_Force"), MM * far, "", label=text))
-    badges = glyph_nodes(list(labels.values())) if len(labels) <= _MOST_LABELS else ""
+    badges = glyph_nodes(list(labels.values())) if len(labels) * _LABEL_ROOM <= height else ""
     return inventor.on_top("".join(nodes)) + badges

@@ -10,6 +10,7 @@ import FreeCADGui
 from PySide import QtWidgets
 
 from ...diagrams.free_body.free_body_analysis import FreeBody, free_body
+from ...document.object_tree import is_document, top_level_shapes
 from ...document.parts import Structure
 from ...document.study.study_objects import assembly_of
 from ...document.tessellation import meshes_of
@@ -55,7 +56,7 @@ class FreeBodyTab(Tab):
         self.recording, self.model = recording, recording.model
         self._document_name = self.document.Name
         self._members = recording.members()
-        self._parts = list(Structure(assembly_of(self.document, None, self.study)).members.values())
+        self._others = _shown_objects(self.study)
         self.found: FreeBody | None = None
         self._meshes: dict[str, Triangles] = {}
         self._size = 0.0  # mm
@@ -137,11 +138,10 @@ class FreeBodyTab(Tab):
     def _show_in_view(self, fits: bool) -> None:
         if self.found and self.alone.isChecked():
             kept = {part.obj for name in self.bodies.checked for part in self._members.get(name, ())}
-            self.player.poses.add(self._parts)
-            for part in self._parts:
-                if part.obj not in kept:
-                    self.player.poses.hide(part, self.found.centre)
-        text = loads_text(self.found, self._size, self.reader.theme) if self.found else ""
+            for obj in self._others - kept:
+                self.player.poses.hide(obj)
+        height = max((view.getSize()[1] for view in views_of(self._document_name)), default=0)
+        text = loads_text(self.found, self._size, self.reader.theme, height) if self.found else ""
         inventor.annotate(self._document_name, _ANNOTATION, text)
         for view in views_of(self._document_name)[:fits]:
             self._camera = self._camera or view.getCamera()
@@ -165,4 +165,15 @@ class FreeBodyTab(Tab):
 
     def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         self._members = {name: [m for m in parts if m.obj != obj] for name, parts in self._members.items()}
-        self._parts = [part for part in self._parts if part.obj != obj]
+        self._others.discard(obj)
+
+
+def _shown_objects(study: FreeCAD.DocumentObject) -> set[FreeCAD.DocumentObject]:
+    """The assembly's parts, the signs of its joints, and shapes outside it, such as its links' sources."""
+    assembly = assembly_of(study.Document, None, study)
+    found = {part.obj for part in Structure(assembly).members.values()}
+    groups = [obj for obj in study.Document.Objects if obj.TypeId == "Assembly::JointGroup"]
+    found.update(joint for group in groups for joint in group.Group)
+    if not is_document(assembly):
+        found |= set(top_level_shapes(study.Document)) - {assembly, *assembly.InListRecursive}
+    return found

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from html import escape
 from typing import Any, ClassVar
 
 import FreeCAD
@@ -10,8 +11,10 @@ import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
 from ...parallel.jobs import SIMULATE
+from ..panels.task_panel import StudyPanel
 from ..playback.play_menus import PlayMenus
 from ..running.run_control import RunControl
+from ..services.tool_signals import signals
 from ..session.motion_session import motion_session
 from ..widgets.controls import container, hbox, timer, tool_button, vbox
 from ..widgets.wheel_guard import guard_wheel
@@ -20,6 +23,8 @@ from .tab_stack import TabStack
 translate = FreeCAD.Qt.translate
 
 _HEIGHT, _TALL_HEIGHT = 0.37, 0.68  # as shares of the window
+_PANEL_LINES = 48  # of text: the height of the 3D view that leaves a task panel enough room
+_UNBOUNDED = 2**24 - 1  # px, Qt's own greatest size
 _LEAST_LINES, _VERDICT_WIDTH = 6, 36  # of text, and in characters
 
 
@@ -37,7 +42,9 @@ class MotionDock(QtWidgets.QDockWidget):
         session = self.session = motion_session()
         self.is_closed = False  # by the user
         self._height = 0  # px, to return to
+        self._is_sized = False
         self._sizing = timer(0, self._take_height, self)
+        self._unfolding = timer(0, self._take_room_back, self)  # later, as another panel may follow
         self.runner, self.tabs = RunControl(session), TabStack(session)
         self.menus = PlayMenus(session.player)
         self.runner.verdict.column.insertWidget(0, self.menus.job)
@@ -64,14 +71,20 @@ class MotionDock(QtWidgets.QDockWidget):
         splitter.setCollapsible(1, False)
         splitter.setSizes([_VERDICT_WIDTH * self.fontMetrics().averageCharWidth(), 1])
         splitter.setMinimumHeight(_LEAST_LINES * self.fontMetrics().lineSpacing())
+        self._body = splitter
         self.setWidget(container(vbox(splitter)))
 
+        signals.editing_started.connect(self._make_room)
+        signals.editing_ended.connect(self._unfolding.start)
+        session.player.refused.connect(self._tell_if_folded)
+        self.runner.verdict.refused.connect(self._tell_if_folded)
         transport.play_requested.connect(self.play)
         self.runner.answered.connect(lambda: self.tabs.bring_up("results"))
 
     @classmethod
     def opened(cls) -> MotionDock:
         """The dock, shown for the current study."""
+        was_hidden = cls.existing is None or cls.existing.isHidden()
         if cls.existing is None:
             cls.existing = cls()
             FreeCADGui.getMainWindow().addDockWidget(QtCore.Qt.BottomDockWidgetArea, cls.existing)
@@ -81,6 +94,8 @@ class MotionDock(QtWidgets.QDockWidget):
         dock.show()
         dock.raise_()
         dock._set_shown(True)  # a window that is not on screen sends no event
+        if was_hidden and StudyPanel.current:
+            dock._make_room()
         return dock
 
     @classmethod
@@ -108,6 +123,7 @@ class MotionDock(QtWidgets.QDockWidget):
     def bring_up(self, name: str) -> Any:
         """Show one of TABS, for the design as it is now. Returns it, or None if it cannot be made."""
         self.session.check()
+        self._set_folded(False)
         return self.tabs.bring_up(name)
 
     def play(self) -> None:
@@ -123,15 +139,59 @@ class MotionDock(QtWidgets.QDockWidget):
             task = self.runner.choice.name if recording is not None and recording.title else SIMULATE
             self.runner.run_then(task, action)
 
-    def _toggle_height(self) -> None:
-        is_tall = self.taller.isChecked()
+    @property
+    def is_folded(self) -> bool:
+        return self._body.isHidden()
+
+    def _make_room(self) -> None:
+        """Fold to the time bar while a task panel is open, unless the window is tall enough for both."""
+        room = FreeCADGui.getMainWindow().centralWidget().height()
+        room -= 0 if self._is_sized else self._wanted_height()
+        if room < _PANEL_LINES * self.fontMetrics().lineSpacing():
+            self._set_folded(True)
+
+    def _take_room_back(self) -> None:
+        if StudyPanel.current is None:
+            self._set_folded(False)
+
+    def _set_folded(self, is_folded: bool) -> None:
+        if is_folded == self.is_folded:
+            return
+        self._note_height()
+        self._body.setVisible(not is_folded)
+        self.widget().setMaximumHeight(0 if is_folded else _UNBOUNDED)
+        self._show_arrow()
+        self._sizing.start()
+
+    def _tell_if_folded(self, reason: str) -> None:
+        if self.is_folded and reason:
+            QtWidgets.QToolTip.showText(QtGui.QCursor.pos(), f"<p>{escape(reason)}</p>", self)
+
+    def _note_height(self) -> None:
+        if self._is_sized and not (self._sizing.isActive() or self.is_folded):
+            self._height = self.height()
+
+    def _show_arrow(self) -> None:
+        is_tall = self.taller.isChecked() and not self.is_folded
         self.taller.setArrowType(QtCore.Qt.DownArrow if is_tall else QtCore.Qt.UpArrow)
+
+    def _toggle_height(self) -> None:
+        if self.is_folded:
+            self.taller.toggle()  # the click only unfolds it
+            self._set_folded(False)
+            return
+        is_tall = self.taller.isChecked()
+        self._show_arrow()
         self._height = round((_TALL_HEIGHT if is_tall else _HEIGHT) * FreeCADGui.getMainWindow().height())
         self._take_height()
 
     def _take_height(self) -> None:
-        window = FreeCADGui.getMainWindow()
-        window.resizeDocks([self], [self._height or round(_HEIGHT * window.height())], QtCore.Qt.Vertical)
+        height = self.titleBarWidget().sizeHint().height() if self.is_folded else self._wanted_height()
+        FreeCADGui.getMainWindow().resizeDocks([self], [height], QtCore.Qt.Vertical)
+        self._is_sized = self.isVisible()
+
+    def _wanted_height(self) -> int:
+        return self._height or round(_HEIGHT * FreeCADGui.getMainWindow().height())
 
     def _set_shown(self, is_shown: bool) -> None:
         self.tabs.set_shown(is_shown)
@@ -149,7 +209,8 @@ class MotionDock(QtWidgets.QDockWidget):
     def hideEvent(self, event: QtGui.QHideEvent) -> None:
         super().hideEvent(event)
         if not event.spontaneous() and self.isHidden():
-            self._height = self._height if self._sizing.isActive() else self.height()
+            self._note_height()
+            self._is_sized = False
             self._set_shown(False)
 
     def closeEvent(self, event: QtGui.QCloseEvent) -> None:

@@ -13,6 +13,7 @@ from ...errors import InputError
 from .. import icon_file
 from ..services.displayed_poses import DisplayedPoses
 from ..services.document_access import DocumentObserver, bring_view_forward
+from ..services.fem_views import fem_views
 from ..services.tool_signals import signals
 from ..widgets.wheel_guard import guard_wheel
 
@@ -100,6 +101,7 @@ class StudyPanel:
 
     def show(self) -> None:
         signals.editing_started.emit()
+        fem_views().show_design(self.document)
         bring_view_forward(self.document)
         FreeCADGui.Control.showDialog(self, *self._owner()).setDocumentName(self.document.Name)
         StudyPanel.current = self
@@ -171,6 +173,7 @@ class StudyPanel:
             observer.stop()
         self.clean_up()
         self.poses.restore()
+        signals.editing_ended.emit()
         return True
 
     # FreeCAD calls these.

@@ -16,6 +16,7 @@ from .clash_markers import ClashMarks
 
 if TYPE_CHECKING:
     from ...document.parts import Member
+    from ...results.pose_interpolation import Motion
     from ...results.result import Result
 
 
@@ -44,6 +45,7 @@ class Playback:
             for part in members:
                 self._poses[part.obj] = np.linalg.inv(part.parent) @ displacements @ part.frame
                 self._parts[part.obj] = name, part
+        self._motions: dict[str, Motion] = {}
         self.marks = ClashMarks.stored_in(study, result)
 
     def placements(self, frame: int) -> dict[FreeCAD.DocumentObject, FreeCAD.Placement]:
@@ -61,10 +63,13 @@ class Playback:
         """Show an instant that may lie between frames."""
         from ...results.pose_interpolation import Motion
 
-        poses = {}
+        poses, moves = {}, {}
         for obj, (body, part) in self._parts.items():
-            move = Motion(self._result, body).at(np.array([time]))[0]
-            poses[obj] = np.linalg.inv(part.parent) @ move @ part.frame
+            if body not in self._motions:
+                self._motions[body] = Motion(self._result, body)
+            if body not in moves:
+                moves[body] = self._motions[body].at(np.array([time]))[0]
+            poses[obj] = np.linalg.inv(part.parent) @ moves[body] @ part.frame
         self._place(poses, time, time)
 
     def _place(self, poses: dict[FreeCAD.DocumentObject, Transform], start: float, end: float) -> None:

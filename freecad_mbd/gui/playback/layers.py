@@ -8,7 +8,7 @@ import FreeCAD
 from PySide import QtGui, QtWidgets
 
 from ..services.user_units import display_units
-from .overlays import ARROW_UNITS, COLOURS, FORCES, STICK_SLIP, TORQUES, TRACES, VELOCITIES
+from .overlays import ARROW_UNITS, COLOURS, CONTACTS, FORCES, STICK_SLIP, TORQUES, TRACES, VELOCITIES
 from .player import Player
 
 translate = FreeCAD.Qt.translate
@@ -22,6 +22,7 @@ class LayersMenu(QtWidgets.QMenu):
             FORCES: translate("Multibody", "Forces"),
             TORQUES: translate("Multibody", "Torques"),
             VELOCITIES: translate("Multibody", "Velocities"),
+            CONTACTS: translate("Multibody", "Contacts of solids"),
             STICK_SLIP: translate("Multibody", "Stuck (red) or slipping (green)"),
             TRACES: translate("Multibody", "Traces"),
         }
@@ -29,6 +30,7 @@ class LayersMenu(QtWidgets.QMenu):
             FORCES: translate("Multibody", "Shows applied forces, and those of joints and contacts"),
             TORQUES: translate("Multibody", "Shows applied torques and joints' moments, with two heads"),
             VELOCITIES: translate("Multibody", "Shows the velocities of centres of mass and probes"),
+            CONTACTS: translate("Multibody", "Shows the points at which solids touch, and their forces"),
             STICK_SLIP: translate(
                 "Multibody", "Marks friction that holds with a cube, and slipping with a ball"
             ),
@@ -51,7 +53,8 @@ class LayersMenu(QtWidgets.QMenu):
         self._give_scales()
 
     def _give_scales(self) -> None:
-        overlays = self._player.overlays
+        overlays, recording = self._player.overlays, self._player.recording
+        self.entries[CONTACTS].setVisible(recording is not None and bool(recording.result.solids.names))
         for kind, text in self._titles.items():
             is_on = kind in self._player.layers
             if overlays is not None and is_on and kind in ARROW_UNITS:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import FreeCAD
@@ -18,11 +19,13 @@ if TYPE_CHECKING:
     from ...spatial import Array
 
 FORCES, TORQUES, VELOCITIES, TRACES, STICK_SLIP = "forces", "torques", "velocities", "traces", "stick_slip"
-ARROW_UNITS = {FORCES: "N", TORQUES: "N m", VELOCITIES: "m/s"}
+CONTACTS = "contacts"
+ARROW_UNITS = {FORCES: "N", TORQUES: "N m", VELOCITIES: "m/s", CONTACTS: "N"}
 COLOURS = {
     FORCES: (0.94, 0.16, 0.16),
     TORQUES: (0.75, 0.3, 0.9),
     VELOCITIES: (0.1, 0.55, 1.0),
+    CONTACTS: (1.0, 0.5, 0.0),
     TRACES: (0.9, 0.2, 0.6),
 }
 SPRING_COLOUR, SLACK_COLOUR = (0.9, 0.65, 0.0), (0.5, 0.5, 0.5)
@@ -34,6 +37,7 @@ _MARK_SHAPES = {
 _MOVING, _STILL = "MultibodyFrame", "MultibodyTraces"
 # As shares of the mechanism's size:
 LONGEST_ARROW, _HEAD, _COIL_RADIUS, _MARK_RADIUS, _PAYLOAD_RADIUS = 0.35, 0.05, 0.02, 0.018, 0.03
+_CONTACT_SHARE = 0.45  # of those sizes, for the arrows and marks of solids, which come in numbers
 _MOST_TRACE_POINTS = 20_000
 _NO_LEVER = 1e-9  # of the size; a torque of a shorter lever is round-off
 _SHORTEST_ARROW = 0.005  # of the longest; a shorter one is less than a pixel or two
@@ -49,18 +53,23 @@ class Overlays:
 
     def full_scale(self, kind: str) -> float:
         """The value, in SI units, that the longest arrow of a kind stands for; 0 if there are none."""
+        if kind == CONTACTS:
+            return self._contact_scale
         if kind not in self._arrows:
             arrows: list[Arrow] = getattr(self.geometry, kind)
             shape = (len(arrows), len(self.geometry.result.time), 3)
             points, vectors = (np.reshape([arrow[i] for arrow in arrows], shape) for i in range(2))
             peaks = np.linalg.norm(vectors, axis=2).max(axis=0, initial=0.0)
-            # A spike, as at a lock-up, must not shrink all else to nothing. It is drawn at full length.
-            usual = np.percentile(peaks, 95)
-            scale = float(usual if 0 < 3 * usual < peaks.max() else peaks.max())
+            scale = _scale_for(peaks)
             if kind == TORQUES and scale < _NO_LEVER * self.full_scale(FORCES) * self._size * MM:
                 scale = 0.0  # round-off, which would point anywhere
             self._arrows[kind] = points / MM, vectors, scale if scale > ROUND_OFF else 0.0
         return self._arrows[kind][2]
+
+    @cached_property
+    def _contact_scale(self) -> float:
+        peaks = self.geometry.solid_force_peaks()
+        return _scale_for(peaks) if len(peaks) else 0.0
 
     def show_traces(self) -> None:
         lines = [t[:: 1 + len(t) // _MOST_TRACE_POINTS] / MM for t in self.traces if TRACES in self.shown]
@@ -85,12 +94,20 @@ class Overlays:
     def _arrow_text(self, kind: str, frame: int) -> str:
         if not self.full_scale(kind):
             return ""
-        points, vectors, scale = self._arrows[kind]
-        sizes = np.linalg.norm(vectors[:, frame], axis=1, keepdims=True)
+        if kind != CONTACTS:
+            points, vectors, _ = self._arrows[kind]
+            return self._scaled_arrows(kind, points[:, frame], vectors[:, frame], self._size)
+        points, vectors, states = self.geometry.solid_contacts(frame)
+        size = _CONTACT_SHARE * self._size
+        marks = "".join(_mark(point, state, size) for point, state in zip(points, states, strict=True))
+        return self._scaled_arrows(kind, points / MM, vectors, size) + marks
+
+    def _scaled_arrows(self, kind: str, points: Array, vectors: Array, size: float) -> str:
+        scale, sizes = self.full_scale(kind), np.linalg.norm(vectors, axis=1, keepdims=True)
         seen = sizes[:, 0] > _SHORTEST_ARROW * scale
-        starts, directions = points[seen, frame], vectors[seen, frame] / sizes[seen]
-        lengths = LONGEST_ARROW * self._size * np.minimum(sizes[seen] / scale, 1.0)
-        return arrow_text(starts, directions, lengths, self._size, COLOURS[kind], kind == TORQUES)
+        lengths = LONGEST_ARROW * size * np.minimum(sizes[seen] / scale, 1.0)
+        directions = vectors[seen] / sizes[seen]
+        return arrow_text(points[seen], directions, lengths, size, COLOURS[kind], kind == TORQUES)
 
     def _spring_text(self, frame: int) -> str:
         lines = []
@@ -113,12 +130,20 @@ class Overlays:
         )
 
     def _mark_text(self, frame: int) -> str:
-        scale = [_MARK_RADIUS * self._size] * 3
-        return "".join(
-            inventor.group(inventor.transform(mark.points[frame] / MM, scaleFactor=scale), shape)
-            for mark in self.geometry.friction_marks
-            if (shape := _MARK_SHAPES.get(int(mark.states[frame])))
-        )
+        marks = self.geometry.friction_marks
+        return "".join(_mark(mark.points[frame], int(mark.states[frame]), self._size) for mark in marks)
+
+
+def _scale_for(peaks: Array) -> float:
+    """A spike, as at a lock-up, must not shrink all else to nothing. It is drawn at full length."""
+    usual = np.percentile(peaks, 95)
+    return float(usual if 0 < 3 * usual < peaks.max() else peaks.max())
+
+
+def _mark(point: Array, state: int, size: float) -> str:
+    """`point` is in m."""
+    shape, scale = _MARK_SHAPES.get(state), [_MARK_RADIUS * size] * 3
+    return inventor.group(inventor.transform(point / MM, scaleFactor=scale), shape) if shape else ""
 
 
 def arrow_text(

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import FreeCAD
 import FreeCADGui
@@ -11,7 +13,8 @@ import numpy as np
 from PySide import QtGui, QtWidgets
 
 from ...document.internal_units import point_of
-from ...render.video.encoding import RATE, find_ffmpeg
+from ...render.video.encoding import libraries_for
+from ...render.video.video_plan import Video
 from ..panels.exporting import ask_for_file
 from ..panels.job_panel import JobPanel
 from ..services import macro_recording
@@ -22,11 +25,10 @@ from ..widgets.controls import container, hbox, menu_tool_button
 from .layers import LayersMenu
 from .overlays import TRACES
 from .player import Player
+from .video_dialog import VideoDialog
 from .video_export import VideoExport
 
 translate = FreeCAD.Qt.translate
-
-_LONGEST_VIDEO = 120.0  # s
 
 
 class PlayMenus(QtWidgets.QWidget):
@@ -49,10 +51,8 @@ class PlayMenus(QtWidgets.QWidget):
         self._add("trace", translate("Multibody", "Trace Selection"), self._trace_selection, tip)
         self._layers.addSeparator()
         self._layers.addAction(self._transport.loop)
-        tip = translate("Multibody", "Saves the motion as it looks now, at this speed")
-        for suffix in ("gif", "mp4"):
-            text = translate("Multibody", "Export {}…").format(suffix.upper())
-            self._add(suffix, text, partial(self._ask_for_video, suffix), tip)
+        tip = translate("Multibody", "Saves the motion as it looks now, as an MP4 or a GIF")
+        self._add("video", translate("Multibody", "Export Video…"), self._ask_for_video, tip)
         tip = translate("Multibody", "Moves the design's parts to this frame, as one undo step")
         self._keep = self._add("keep", translate("Multibody", "Keep This Pose"), self._keep_pose, tip)
         container(hbox(self._jump, show), self).layout().setSpacing(2)
@@ -124,30 +124,27 @@ class PlayMenus(QtWidgets.QWidget):
         with undo_step(document, translate("Multibody", "Keep pose")):
             FreeCADGui.doCommand("\n".join([*lines, f"App.getDocument({document.Name!r}).recompute()"]))
 
-    def _ask_for_video(self, suffix: str) -> None:
+    def _ask_for_video(self) -> None:
         assert self._player.recording
         self._transport.pause()
-        title, document = translate("Multibody", "Export Video"), self._player.recording.study.Document
-        needed = ["PIL"] if suffix == "gif" else [] if find_ffmpeg() else ["cv2"]
-        with_libraries(needed, lambda: ask_for_file(self, document, title, suffix, self.export_video))
+        VideoDialog(self._player.recording.result, self._transport, self._ask_for_file).open()
 
-    def export_video(self, path: str) -> None:
-        """Begin to export the whole motion at the chosen speed."""
-        transport, recording = self._transport, self._player.recording
+    def _ask_for_file(self, video: Video) -> None:
+        if self._player.recording is None:
+            return
+        title, document = translate("Multibody", "Export Video"), self._player.recording.study.Document
+
+        def export(path: str) -> None:
+            self.export_video(replace(video, path=Path(path)))
+
+        suffix = video.path.suffix
+        with_libraries(libraries_for(suffix), lambda: ask_for_file(self, document, title, suffix[1:], export))
+
+    def export_video(self, video: Video) -> None:
+        recording = self._player.recording
         if recording is None or not self._player.take_parts():
             return
-        times = transport.times
-        seconds = (times[-1] - times[0]) / transport.speed.value()
-        if seconds > _LONGEST_VIDEO:
-            text = translate(
-                "Multibody", "The video would last {:.0f} s. Raise the speed, for {:.0f} s at most."
-            )
-            self.job.say("", text.format(seconds, _LONGEST_VIDEO))
-            return
-        transport.pause()
-        instants = np.linspace(times[0], times[-1], round(seconds * RATE) + 1)
-        frames = [transport.frame_at(instant) for instant in instants]
-        video = VideoExport(bring_view_forward(recording.study.Document), transport.pause_at, frames, path)
-        self.job.start(
-            video, lambda _: self.job.say("", translate("Multibody", "Exported to {}").format(path))
-        )
+        self._transport.pause()
+        export = VideoExport(bring_view_forward(recording.study.Document), self._player.show_time, video)
+        text = translate("Multibody", "Exported to {}").format(video.path)
+        self.job.start(export, lambda _: self.job.say("", text))

@@ -15,9 +15,10 @@ from .. import markers
 from ..panels.task_panel import close_open_panel, is_busy
 from ..services.displayed_poses import DisplayedPoses
 from ..services.document_access import DocumentObserver, bring_view_forward
+from ..services.fem_views import fem_views
 from ..services.tool_signals import signals
 from .animator import Playback, size_of
-from .overlays import STICK_SLIP, TRACES, Overlays
+from .overlays import CONTACTS, STICK_SLIP, TRACES, Overlays
 from .transport import Transport
 
 if TYPE_CHECKING:
@@ -41,11 +42,12 @@ class Player(QtCore.QObject):
         self.playback: Playback | None = None
         self.overlays: Overlays | None = None
         self.members: dict[str, list[Member]] = {}
-        self.layers = {TRACES, STICK_SLIP}  # of the overlays
+        self.layers = {TRACES, STICK_SLIP, CONTACTS}  # of the overlays
         self.traces: list[Array] = []  # of points that the user picked
         self.draws_overlays = True
         self.poses, self.transport = DisplayedPoses(), Transport()
         self.transport.moved.connect(self._show)
+        self.transport.glided.connect(self._glide)
         self.transport.rest_requested.connect(self.rest)
         self.transport.rest.setEnabled(False)
         signals.editing_started.connect(self.rest)
@@ -84,6 +86,7 @@ class Player(QtCore.QObject):
             self.refused.emit(str(error))
             return False
         document = recording.study.Document
+        fem_views().show_design(document)
         geometry = OverlayGeometry(recording.model or Model(bodies=()), recording.result)
         self.overlays = Overlays(document, geometry, size_of(self.members))
         self.overlays.traces += self.traces
@@ -133,6 +136,17 @@ class Player(QtCore.QObject):
             if self.draws_overlays:
                 self.overlays.show(frame)
             self.posed.emit(frame)
+
+    def show_time(self, time: float) -> None:
+        """Pause at an instant that may lie between frames. The overlays are those of the nearest."""
+        self.transport.pause_at(self.transport.frame_at(time))
+        self._glide(time)
+        self.transport.show_time(time)
+
+    def _glide(self, time: float) -> None:
+        # The rates of a mode are not those of its frames, and a free body stays with its arrows.
+        if self.playback and self.recording and not self.recording.title and self.draws_overlays:
+            self.playback.show_time(time)
 
     def _changed(self, obj: FreeCAD.DocumentObject, name: str) -> None:
         if name in ("Placement", "Shape") and obj in self.poses:

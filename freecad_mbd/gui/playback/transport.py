@@ -8,6 +8,7 @@ import FreeCAD
 import numpy as np
 from PySide import QtCore, QtGui, QtWidgets
 
+from ...results.pace import showing_speed, speed_for_duration
 from .. import icon_file
 from ..services.user_units import display_units
 from ..widgets.controls import container, hbox, timer, tool_button
@@ -24,11 +25,12 @@ EVENTS, PEAKS = "events", "peaks"  # kinds of marks
 _EVENT_COLOUR, _PEAK_COLOUR = "#e8830c", "#3d8be0"
 _SAME_TIME = 1e-12  # of the duration; times that differ less differ by round-off
 _TICK = 16  # ms; a slower display drops frames, and the motion keeps its speed
-_SHORTEST_SHOWING, _LONGEST_SHOWING = 2.0, 60.0  # s that a run takes to play at the proposed speed
+_FEW_FRAMES = 50  # in a second of showing; with fewer, the poses between them are shown too
 
 
 class Transport(QtWidgets.QWidget):
     moved = QtCore.Signal(int)  # each frame that is to be shown
+    glided = QtCore.Signal(float)  # a time between frames, while it plays
     play_requested = QtCore.Signal()  # which may take a run first, and ends in `start`
     rest_requested = QtCore.Signal()
 
@@ -36,6 +38,7 @@ class Transport(QtWidgets.QWidget):
         super().__init__()
         self.times: Array = np.zeros(1)
         self._time = 0.0  # of the motion, s; it runs on between frames
+        self._proposed = 0.0  # the speed
         self._clock = QtCore.QElapsedTimer()
         self._timer = timer(_TICK, self._advance, self, repeats=True)
 
@@ -77,23 +80,27 @@ class Transport(QtWidgets.QWidget):
         return self._timer.isActive()
 
     def load(self, result: Result | None) -> None:
-        self.set_times(np.zeros(1) if result is None else result.time)
+        if result is None:
+            self.set_times(np.zeros(1))
+        else:
+            self.set_times(result.time, showing_speed(result))
         events = [] if result is None else event_instants(result)
         peaks = [] if result is None else peak_instants(result, display_units())
         self.slider.set_marks(PEAKS, [Mark(*instant, _PEAK_COLOUR) for instant in peaks])
         self.slider.set_marks(EVENTS, [Mark(*instant, _EVENT_COLOUR) for instant in events])
 
-    def set_times(self, times: Array) -> None:
-        """The speed stays as the user set it, if the motion lasts as long as the last."""
+    def set_times(self, times: Array, speed: float | None = None) -> None:
+        """The speed stays as the user set it, if the one that suits the motion is the same as before."""
         self.pause()
-        before, duration = float(np.ptp(self.times)), float(np.ptp(times))
+        duration = float(np.ptp(times))
+        speed = speed or speed_for_duration(duration)
         self.times, self._time = times, float(times[0])
         self.slider.set_times(times)
         _set_range(self.time, float(times[0]), float(times[-1]), duration / len(times) / 10)
         self.time.setSingleStep(duration / max(1, len(times) - 1))
         self.show_time(self._time)
-        if duration != before or not duration:
-            speed = duration / min(max(duration, _SHORTEST_SHOWING), _LONGEST_SHOWING) or 1.0
+        if speed != self._proposed or not duration:
+            self._proposed = speed if duration else 0.0
             slowest = min(speed / 10, 0.01)
             _set_range(self.speed, slowest, max(100.0, 10 * speed), slowest)
             self.speed.setValue(speed)
@@ -127,7 +134,7 @@ class Transport(QtWidgets.QWidget):
             self.time.setValue(time)
 
     def _toggle(self) -> None:
-        self.pause() if self.is_playing else self.play_requested.emit()
+        self.pause_at(self.frame) if self.is_playing else self.play_requested.emit()
 
     def _set_playing(self, is_playing: bool) -> None:
         self.play.setIcon(QtGui.QIcon(icon_file("Multibody_Pause" if is_playing else "Multibody_Play")))
@@ -143,6 +150,8 @@ class Transport(QtWidgets.QWidget):
             self.pause()
         if (frame := self.frame_at(self._time)) != self.frame:
             self._show(frame)
+        if self.is_playing and len(self.times) * self.speed.value() < _FEW_FRAMES * (last - first):
+            self.glided.emit(self._time)
 
     def _seek(self, frame: int) -> None:
         self._time = float(self.times[frame])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,23 +13,18 @@ import FreeCADGui
 
 from ...errors import InputError
 from ...render.video.encoding import write_video
+from ...render.video.video_plan import Video
 from ..services.background_jobs import Job, Progress
 
 translate = FreeCAD.Qt.translate
-
-_LONGEST_SIDE = {".gif": 720, ".mp4": 1920}  # pixels
 
 
 class VideoExport(Job):
     interval = 1
 
-    def __init__(
-        self, view: FreeCADGui.View3DInventor, show: Callable[[int], None], frames: Sequence[int], path: str
-    ) -> None:
-        self._view, self._show, self._frames, self._path = view, show, frames, path
-        longest = _LONGEST_SIDE[Path(path).suffix.lower()]
-        size = view.getSize()
-        self._size = [max(2, 2 * round(side * min(1, longest / max(size)) / 2)) for side in size]
+    def __init__(self, view: FreeCADGui.View3DInventor, show: Callable[[float], None], video: Video) -> None:
+        """`show` poses the parts at a time."""
+        self._view, self._show, self._video, self._times = view, show, video, video.times
         self._folder = Path(tempfile.mkdtemp(prefix="freecad_mbd-"))
         self._pictures: list[Path] = []
         self._writing: Future[None] | None = None
@@ -44,9 +39,9 @@ class VideoExport(Job):
         if self._is_cancelled:
             raise InputError(translate("Multibody", "The export was cancelled."))
         try:
-            if len(self._pictures) < len(self._frames):
+            if len(self._pictures) < len(self._times):
                 self._capture()
-                progress(len(self._pictures) / len(self._frames), "")
+                progress(len(self._pictures) / len(self._times), "")
             elif self._writing is None:
                 self.interval = Job.interval
                 threads = ThreadPoolExecutor(1)
@@ -63,15 +58,12 @@ class VideoExport(Job):
     def _capture(self) -> None:
         index = len(self._pictures)
         picture = self._folder / f"{index}.png"
-        if index and self._frames[index] == self._frames[index - 1]:
-            shutil.copyfile(self._pictures[-1], picture)
-        else:
-            self._show(self._frames[index])
-            self._view.saveImage(str(picture), *self._size, "Current")
+        self._show(float(self._times[index]))
+        self._view.saveImage(str(picture), *self._video.size, "Current")
         self._pictures.append(picture)
 
     def _encode(self) -> None:
         try:
-            write_video(self._pictures, self._path, lambda: self._is_cancelled)
+            write_video(self._pictures, self._video.path, self._video.fps, lambda: self._is_cancelled)
         finally:
             shutil.rmtree(self._folder, ignore_errors=True)

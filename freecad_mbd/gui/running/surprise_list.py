@@ -9,6 +9,7 @@ import FreeCAD
 from PySide import QtCore, QtWidgets
 
 from ...model import Model
+from ...results.pace import pace_of
 from ..services import macro_recording
 from ..widgets.card import WARNING, Card
 from ..widgets.controls import Label, button
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from ...results.result import Result
 
 translate = FreeCAD.Qt.translate
+
+_FEWEST_IN_TURN = 16  # samples
 
 
 class SurpriseList(QtWidgets.QWidget):
@@ -46,6 +49,13 @@ class SurpriseList(QtWidgets.QWidget):
             finding, remedy = Label("surprise", surprise.finding), self._remedy(study, surprise)
             self._rows.addWidget(Card(finding, remedy, tone=WARNING))
             self.show()
+        if model.step and (cycles := pace_of(result).turning) * model.step * _FEWEST_IN_TURN > 1:
+            text = translate("Multibody", "The output step gives {:.2g} samples a turn, too few to plot.")
+            finding = Label("surprise", text.format(1 / (cycles * model.step)))
+            lines = [macro_recording.call("set_study", study, step=None)]
+            remedy = self._offer(study, "automatic_step", translate("Multibody", "Use Automatic Step"), lines)
+            self._rows.addWidget(Card(finding, remedy, tone=WARNING))
+            self.show()
 
     def _remedy(self, study: FreeCAD.DocumentObject, surprise: Surprise) -> QtWidgets.QWidget:
         if surprise.gravity:
@@ -58,7 +68,11 @@ class SurpriseList(QtWidgets.QWidget):
             lines = [macro_recording.call("lock_joints", study, names)]
         else:
             return Label("remedy", surprise.remedy)
+        return self._offer(study, name, title, lines)
 
+    def _offer(
+        self, study: FreeCAD.DocumentObject, name: str, title: str, lines: list[macro_recording.Code]
+    ) -> QtWidgets.QPushButton:
         apply = partial(macro_recording.run_as_step, study.Document, title, lines)
         tip = translate("Multibody", "Makes this change in the study, and runs it again")
         return button(name, title, lambda: self.chosen.emit(apply), tip)

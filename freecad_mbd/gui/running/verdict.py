@@ -22,6 +22,7 @@ _MOST_PEAKS = 6
 
 class Verdict(QtWidgets.QWidget):
     remedy_chosen = QtCore.Signal(object)  # a function that changes the study
+    refused = QtCore.Signal(str)
 
     def __init__(self, session: MotionSession) -> None:
         super().__init__(objectName="verdict_column")
@@ -61,6 +62,7 @@ class Verdict(QtWidgets.QWidget):
         """Say why nothing was done. The verdict stays."""
         self._refusal.show_text(reason)
         self._refused.setVisible(bool(reason))
+        self.refused.emit(reason)
 
     def _show_progress(self) -> None:
         self.refuse("")

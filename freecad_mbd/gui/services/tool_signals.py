@@ -13,6 +13,7 @@ class ToolSignals(QtCore.QObject):
     set_up_requested = QtCore.Signal(object)  # a sweep, an optimisation or a synthesis
     experiment_requested = QtCore.Signal(object)  # one of those, to be run
     editing_started = QtCore.Signal()  # a task panel is about to open, and needs the parts as drawn
+    editing_ended = QtCore.Signal()  # it has closed
 
 
 signals = ToolSignals()

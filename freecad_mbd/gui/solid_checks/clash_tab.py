@@ -192,7 +192,4 @@ class ClashTab(SolidCheckTab):
     def _jump(self, item: QtWidgets.QTreeWidgetItem | None, _: object = None) -> None:
         self.to_contact.setEnabled(self._chosen_clash() is not None)
         if item is not None and (time := row_data(item)) is not None:
-            self.transport.pause_at(self.transport.frame_at(time))
-            if self.player.playback is not None:
-                self.player.playback.show_time(time)
-            self.transport.show_time(time)
+            self.player.show_time(time)

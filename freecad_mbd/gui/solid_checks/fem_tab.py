@@ -12,9 +12,8 @@ from PySide import QtWidgets
 
 from ...document.fem.analysis_builder import FemAnalysis, fem_analysis
 from ...document.mass_properties.part_solids import solids_of
-from ...document.object_tree import is_document
 from ..services import macro_recording
-from ..services.document_access import fit_view, undo_step, views_of
+from ..services.fem_views import fem_views
 from ..services.user_units import in_user_units
 from ..session.motion_session import MotionSession
 from ..widgets.controls import Label, button, combo_box, container, hbox, vbox
@@ -52,7 +51,7 @@ class FemTab(SolidCheckTab):
             translate("Multibody", "On"),
         ]
         self.loads = tree_list("loads", headings)
-        tip = translate("Multibody", "Hides the assembly, and opens the analysis in the FEM workbench")
+        tip = translate("Multibody", "Shows the loaded part alone in the FEM workbench, until you come back")
         self.opener = button("open", translate("Multibody", "Open in FEM"), self._open, tip)
         tip = translate("Multibody", "Makes the analysis again, with the chosen load on the selected faces")
         self.mover = button(
@@ -120,7 +119,8 @@ class FemTab(SolidCheckTab):
         if self.made and obj == self.made.analysis:
             self.made = None
             self.loads.clear()
-            for widget in (self.mover, self.opener):
+            self.job.say("")
+            for widget in (self.mover, self.opener, self.warnings):
                 widget.hide()
         super().on_object_deleted(obj)
 
@@ -128,13 +128,10 @@ class FemTab(SolidCheckTab):
         import FemGui
 
         assert self.made
-        analysis, assembly = self.made.analysis, self.parts.reading.assembly
+        analysis = self.made.analysis
         self.player.rest()
-        with undo_step(self.document, translate("Multibody", "Show analysis")):
-            for obj in self.parts.structure.children if is_document(assembly) else [assembly]:
-                obj.Visibility = False
+        FreeCADGui.Selection.clearSelection()
         FreeCADGui.activateWorkbench("FemWorkbench")
         FemGui.setActiveAnalysis(analysis)
         FreeCADGui.getDocument(self.document.Name).toggleTreeItem(analysis, 2)
-        for view in views_of(self.document.Name):
-            fit_view(view)
+        fem_views().show_analysis(analysis)

@@ -1,0 +1,92 @@
+"""The video of whatever holds a model."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ..analysis.simulation import Progress, Reporter, require_runnable
+from ..errors import Cancelled, InputError, SolveError
+from ..files import PathLike, require_not_input
+from ..model import Model
+from ..render.video.encoding import require_encoder
+from ..render.video.video_plan import Video, VideoFormat, checked_format, plan_video
+from ..results.result import Result
+from .loading import load
+from .solving import simulate
+from .sources import Loadable, ObjectChoice, is_file, reading
+
+if TYPE_CHECKING:
+    from ..document.study.study_reader import Reading
+    from ..spatial import Array
+
+
+def video(
+    source: Model | Loadable,
+    path: PathLike,
+    *,
+    result: Result | None = None,
+    size: tuple[int, int] | None = None,
+    fps: float | None = None,
+    speed: float | None = None,
+    start: float | None = None,
+    stop: float | None = None,
+    study: ObjectChoice = None,
+    assembly: ObjectChoice = None,
+    repair: bool = False,
+    progress: Progress | None = None,
+) -> Video:
+    """Write a run as an MP4 or a GIF, by the suffix. It needs no display.
+
+    `source` is a Model, or what `load` takes with `study`, `assembly` and `repair`; it is solved unless its
+    `result` is given. `size` is in pixels. `speed` is the seconds of motion in each second, and by default
+    slow enough to follow the fastest motion. `start` and `stop` are times of the run.
+    A run that fails is shown as far as it came, and SolveError is raised once the file is written.
+    """
+    form = checked_format(path, size, fps)
+    if isinstance(source, Model):
+        return film(source, {}, form, result, (speed, start, stop), progress)
+    if is_file(source):
+        require_not_input(path, source)
+    with reading(source, study=study, assembly=assembly, repair=repair) as found:
+        model = found.model if found else load(source, study=study, assembly=assembly)
+        meshes = meshes_in(found)
+    return film(model, meshes, form, result, (speed, start, stop), progress)
+
+
+def meshes_in(found: Reading | None) -> Mapping[str, Array]:
+    if found is None:
+        return {}
+    from ..document.tessellation import design_meshes
+
+    return design_meshes(found)
+
+
+def film(
+    model: Model,
+    meshes: Mapping[str, Array],
+    form: VideoFormat,
+    result: Result | None,
+    timing: tuple[float | None, float | None, float | None],
+    progress: Progress | None,
+) -> Video:
+    """`timing` is the speed, the start and the stop."""
+    from ..render.video.film import write_film
+
+    require_runnable(model)
+    require_encoder(form.path)
+    failure = None
+    if result is None:
+        try:
+            result = simulate(model, progress=progress)
+        except SolveError as error:
+            if isinstance(error, Cancelled) or error.result is None or len(error.result.time) < 2:
+                raise
+            result, failure = error.result, error
+    elif not isinstance(result, Result) or set(result.bodies) != {body.name for body in model.bodies}:
+        raise InputError("The result is not one of this model. Leave it out, to have the model solved.")
+    planned = plan_video(result, form, *timing)
+    write_film(result.model or model, result, meshes, planned, Reporter(progress, "Drawing the frames"))
+    if failure:
+        raise SolveError(f"{failure} '{form.path}' shows the motion until then.", result)
+    return planned
