@@ -70,15 +70,33 @@ def _errors_of_peaks(result: Result, second: Result) -> Array:
     """A load may be far out between the samples, and only its extremes show that."""
     errors, others = np.zeros(result.table.shape[1]), second.summary.statistics
     for name, found in result.summary.statistics.items() if result.success and second.success else ():
-        error = max(abs(found.min - others[name].min), abs(found.max - others[name].max))
+        other = others.get(name, found)  # a pair of solids may touch in only one of the solves
+        error = max(abs(found.min - other.min), abs(found.max - other.max))
         if PEAK_NOISE * abs(found.peak.value) < error < math.inf:
             errors[result.channel_index.column(name)] = error
     return errors
 
 
+def _in_columns_of(result: Result, second: Result) -> Array:
+    """The second solve's table. Its solids may have met in another order, or not at all."""
+    if not (result.solids.names or second.solids.names):
+        return second.table
+    result.solids.measure_gaps(result.table)
+    table = np.zeros((len(second.time), result.table.shape[1]))
+    shared = min(table.shape[1], second.table.shape[1])
+    table[:, :shared] = second.table[:, :shared]
+    for name, (column, unit) in result.channel_index.columns.items():
+        if name in second:
+            table[:, column] = second[name]
+        else:
+            table[:, column] = np.repeat(result[name], 2)[: len(table)] * (unit == "m")
+    return table
+
+
 def estimate(result: Result, second: Result, tolerance: float, length: float) -> Accuracy:
     """`second` has `times_around`, or in statics the same times. `length` is the mechanism's size."""
-    around = np.repeat(second.table, 2, axis=0) if result.analysis == "static" else second.table
+    rows = _in_columns_of(result, second)
+    around = np.repeat(rows, 2, axis=0) if result.analysis == "static" else rows
     differences, table = _differences(result.table, around), np.nan_to_num(result.table, posinf=0, neginf=0)
     errors = differences.max(axis=0, initial=0.0 if len(differences) == len(table) else math.inf)
     errors = np.maximum(errors, _errors_of_peaks(result, second))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -22,6 +23,8 @@ from ..engine.statistics import Panels, StatisticsRecorder
 from ..engine.stepper import StepperOptions
 from ..engine.system import System
 from ..errors import Cancelled, InputError, SolveError
+from ..kernels.compilation.builds import STEPPING
+from ..kernels.compilation.compiler import can_compile, compiler
 from ..model import Model
 from ..model.parameters import parameters
 from ..results.accuracy import Accuracy
@@ -34,6 +37,7 @@ from ..spatial import Array
 from .error_estimate import estimate, finer, times_around
 from .kinematic_check import first_lapse, require_driven
 from .motor_sizing.duty_cycle import drive_trains
+from .slow_runs import WORTH_SAYING, interpreted_seconds, slow_run_text, with_time_left
 from .statics.equilibrium_path import at_rest
 from .statics.static_analysis import solve_statics, with_static_efforts
 from .surprises import find_surprises
@@ -44,6 +48,7 @@ LEAST_PANELS, FINER_PANELS = 4, 7  # coprime, so that the two solves share no no
 MOST_VALUES = 500_000_000  # in a result: 4 GB
 # In CPU seconds: a run that takes less is solved a second time, for its accuracy, whenever it is reported.
 CHEAP = 1.0
+CHEAP_WITH_SOLIDS = 0.2  # steps of second order make the finer solve five times as long
 FINEST_TOLERANCE = 1e-12  # to which a run tightens itself
 COMPILING = "Compiling the solver; this happens once and takes up to a minute"
 GEOMETRY_TOLERANCE = 1e-9  # of a run that only follows its drives
@@ -56,6 +61,7 @@ class Reporter:
 
     def __init__(self, progress: Progress | None, text: str) -> None:
         self._progress, self.text, self._last = progress, text, -math.inf
+        self.is_silent = progress is None
 
     def __call__(self, share: float, text: str = "") -> None:
         if self._progress and (text or time.monotonic() - self._last > 0.04):
@@ -102,6 +108,7 @@ class Job:
     least_panels: int = LEAST_PANELS  # into which statics, which has no tolerance, divides the run
     needs_drives: bool = True  # for every freedom, in a kinematic analysis
     compiled: bool = True
+    ignores_solids: bool = False
     keeps_duties: bool = False  # the panels of the drives that have a gearbox or a motor
     follows_pace: bool = False  # the step is divided, if the motion turns out too fast for it
 
@@ -154,12 +161,11 @@ def _solve_and_check_motors(job: Job) -> tuple[Result, StatisticsRecorder | None
 
 
 def follow_drives(model: Model, times: Array) -> Result:
-    """A kinematic run in which whatever is not driven moves as little as it can."""
+    """A kinematic run in which whatever is not driven moves as little as it can, through any solids."""
     compiled = max(len(model.bodies), sum(joint.dof for joint in model.joints)) > MOST_INTERPRETED
     end, report = float(times[-1]), Reporter(None, "")
-    job = Job(
-        model, "kinematic", end, end, GEOMETRY_TOLERANCE, report, times, needs_drives=False, compiled=compiled
-    )
+    job = Job(model, "kinematic", end, end, GEOMETRY_TOLERANCE, report, times)
+    job = replace(job, needs_drives=False, compiled=compiled, ignores_solids=True)
     return checked(solve(job)[0], job)
 
 
@@ -226,6 +232,8 @@ def _parts_of_step(result: Result, step: float) -> int:
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     is_static = job.analysis == "static"
     model = at_rest(job.model) if is_static else job.model
+    if model.has_solid_contact and job.compiled and not (is_static or job.ignores_solids) and can_compile():
+        compiler().entry(STEPPING, partial(job.report, 0.0, COMPILING))  # of all builds, it is needed most
     system = System(
         model,
         job.compiled,
@@ -255,7 +263,7 @@ def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
             laws,
             length,
         )
-        result.is_cheap = time.thread_time() - started < CHEAP
+        result.is_cheap = time.thread_time() - started < (CHEAP_WITH_SOLIDS if result.solids.names else CHEAP)
     return result, recorder
 
 
@@ -269,10 +277,25 @@ def _keeping_duties(job: Job, system: System) -> Job:
     return replace(job, keep=keep) if drive_trains(system) else job
 
 
+def _saying_how_long(job: Job) -> Callable[[float], None]:
+    """The report of a run's progress. A script that has none gets a warning."""
+    seconds = interpreted_seconds(job.model, job.end) if job.model.has_solid_contact else 0.0
+    if seconds < WORTH_SAYING or can_compile():
+        return job.report
+    if job.report.is_silent:
+        warnings.warn(
+            f"{slow_run_text(seconds)}. Install it: pip install numba", RuntimeWarning, stacklevel=2
+        )
+    return with_time_left(job.report, seconds)
+
+
 def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, StatisticsRecorder | None]:
     is_kinematic = job.analysis == "kinematic"
     needs_drives, kept = job.needs_drives and is_kinematic, job.keep(system.channels) if job.keep else ()
-    options = StepperOptions(job.end, job.tolerance, times, kept_columns=kept, defers_statistics=True)
+    options = StepperOptions(
+        job.end, job.tolerance, times, (), kept, defers_statistics=True, ignores_solids=job.ignores_solids
+    )
+    report = job.report if is_kinematic or job.ignores_solids else _saying_how_long(job)
     stepper = EventDrivenStepper(State(system, is_kinematic), options)
     log = stepper.log
     stopped: Exception | None = None
@@ -280,7 +303,7 @@ def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, S
         stepper.advance(0.0)
         if needs_drives:
             require_driven(system.model, log.events)
-        stepper.advance(job.end, report=job.report)
+        stepper.advance(job.end, report=report)
     except Failure as failure:
         if failure.is_conflict and system.drives and system.time < EARLY * job.end:
             raise InputError(str(failure)) from None
@@ -295,7 +318,8 @@ def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, S
         driven = replace(job, end=float(times[len(table) - 1]), times=times[: len(table)], needs_drives=False)
         recorder = _solve_once(driven)[1] if len(table) > 1 else None
     result = new_result(system, job.analysis, times[: len(table)], table, log)
-    result.message = str(stopped or "")
+    result.message, result.model = str(stopped or ""), job.model
+    stepper.complete(result)
     judge_energy(result, job.tolerance, system, stepper.largest_load)
     if isinstance(stopped, Cancelled):
         raise Cancelled(result.message, result)

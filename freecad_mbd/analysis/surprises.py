@@ -21,6 +21,7 @@ from ..results.event_log import STOP_HITS, EventKind
 from ..results.result import Result
 from ..results.solid_contacts import contacts_of
 from ..spatial import Array, Mask, Vec
+from ..spatial.transforms import inverse, transform_points
 from ..spatial.vec3 import norm
 from .locking import MOTORS, unpowered_freedoms
 from .mobility.mobility_entries import Freedom
@@ -42,6 +43,7 @@ _IN_VERDICT = {
     WarningKind.PITCH_RADIUS_ASSUMED,
     WarningKind.TURNS_AGAINST_SOLIDS,
     WarningKind.NO_SOLID,
+    WarningKind.CONTACTS_IN_DOUBT,
 }
 _ROUND_OFF = 1e-9  # m, in a position
 _LEAST_LEVER = 1e-6  # m, for a point mass on its pivot
@@ -75,7 +77,7 @@ def find_surprises(model: Model, result: Result) -> list[Surprise]:
     if any(model.gravity):
         found.append(_gravity_along_hinges(model, result))
         if result.analysis == "dynamic":
-            found.append(_free_fall(model, result))
+            found.append(_free_fall(model, result) or _missed(model, result))
         if result.analysis != "kinematic":
             found.append(_collapse(model, result))
     found += [_offset_drives(model, result.time), _impacts(result)]
@@ -183,6 +185,36 @@ def _free_fall(model: Model, result: Result) -> Surprise | None:
     return Surprise(
         f"{who} in free fall, and so weightless: no joint leads from there to the ground.",
         "Ground one of those parts, or join one to a part that is held.",
+    )
+
+
+def _missed(model: Model, result: Result) -> Surprise | None:
+    """Loose parts that end below all that is held, and so fall for ever."""
+    held = _grounded(model)
+    if not (model.collisions or result.solids.names) or len(held) > len(model.bodies):
+        return None
+    down, floor = _down(model), -np.inf
+    for solid in model.solids:
+        if solid.body in held:
+            pose = solid.placement.transform
+            if solid.body != GROUND:
+                pose = (
+                    result.displacements(solid.body)[-1]
+                    @ inverse(model.body(solid.body).closing_transform)
+                    @ pose
+                )
+            floor = max(floor, (transform_points(pose, solid.shape.vertices) @ down).max())
+    names = []
+    for name in dict.fromkeys(solid.body for solid in model.solids if solid.body not in held):
+        motion = result.motion(name)
+        is_falling = motion.acceleration[-1] @ down > (1 - _NOTICEABLE) * norm(model.gravity)
+        if is_falling and motion.velocity[-1] @ down > 0 and motion.position[-1] @ down > floor > -np.inf:
+            names.append(name)
+    if not names:
+        return None
+    return Surprise(
+        f"Nothing catches {quoted(names)}, which end below all the parts that are held, in free fall.",
+        "If that is not meant, let a floor or a bin collide with them, or check the direction of gravity.",
     )
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..errors import InputError, quoted
@@ -26,6 +28,8 @@ class EventHandler:
         self.state, self._system, self._switches = state, state.system, state.switches
         self.breakpoints = Breakpoints(state.system, end, state.switches.times())
         self.log = RunLog()
+        # With solids: what stands in for the choice of modes while they touch, and says whether it did.
+        self.settles_solids: Callable[[bool], bool] | None = None
 
     def handle_event(self) -> None:
         self._handle(has_velocity_jump=False)
@@ -84,6 +88,8 @@ class EventHandler:
     def select_modes(self, starting: bool = False) -> None:
         """Resolve impacts and choose the sites' modes, and log what changed."""
         system = self._system
+        if self.settles_solids and self.settles_solids(starting):
+            return
         before = None if starting else SiteModes(system)
         for _ in range(len(system.sites) + MOST_JAMS):
             outcome = system.run(codes.SELECT_MODES)
@@ -114,7 +120,8 @@ class EventHandler:
             )
 
     def may_jam(self, fault: int) -> bool:
-        return fault in (codes.NO_FRICTION_SOLUTION, codes.STALLED) and bool(self._system.sites)
+        has_modes = bool(self._system.sites) and not self._system.w.is_time_stepping
+        return fault in (codes.NO_FRICTION_SOLUTION, codes.STALLED) and has_modes
 
     def jam_or_fail(self, fault: int) -> None:
         """Where sliding has no solution (Painlevé's paradox), an impulse stops it."""

@@ -1,14 +1,19 @@
-"""The event-driven Stepper: smooth motion by adaptive steps, and a new choice of modes at each event."""
+"""The event-driven Stepper: smooth motion by adaptive steps, and a new choice of modes at each event.
+
+While solids touch, it leaves the steps to time_stepper.py.
+"""
 
 from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import InputError
 from ..kernels import codes
 from ..model import Model
+from ..results.result import Result
 from ..results.summary import Summary
 from ..spatial import Array
 from .event_handling import EventHandler
@@ -22,6 +27,9 @@ from .state import Stage, State
 from .statistics import StatisticsRecorder
 from .stepper import Report, StepperOptions
 from .system import System
+
+if TYPE_CHECKING:
+    from .time_stepper import TimeStepper
 
 # Past the end of a sliding mode, as a share of the time in which the mechanism moves by its size.
 EULER_STEP = 1e-9
@@ -41,6 +49,12 @@ class EventDrivenStepper:
         self._integrator: Integrator | None = None
         self.statistics: StatisticsRecorder | None = None  # from the first step on
         self.largest_load = 0.0  # N
+        self.time_stepper: TimeStepper | None = None
+        if state.model.has_solid_contact and not options.ignores_solids:
+            from .time_stepper import TimeStepper  # here, since most models start sooner without its kernels
+
+            self.time_stepper = TimeStepper(state, self.log, options)
+            self._events.settles_solids = self.time_stepper.settles
 
     @property
     def samples(self) -> Array:
@@ -51,6 +65,11 @@ class EventDrivenStepper:
             return Summary()
         times, marked = np.asarray(self._options.times, dtype=float), self._system.undetermined_channels()
         return self.statistics.summary(times, self.samples, marked, report)
+
+    def complete(self, result: Result) -> None:
+        """Add what the run found of its solids to a result of its samples."""
+        if self.time_stepper:
+            self.time_stepper.complete(result, self.statistics)
 
     def advance(self, until: float, inputs: Array | None = None, report: Report | None = None) -> None:
         state, options = self.state, self._options
@@ -66,7 +85,7 @@ class EventDrivenStepper:
             return
         if self._integrator is None or self.statistics is None:
             self._integrator = Integrator(self._system, options.times)
-            defers = options.defers_statistics and not options.inputs
+            defers = options.defers_statistics and not (options.inputs or self.time_stepper)
             defers = defers and not self._system.segments  # a cable's whole turns are counted as it goes
             self.statistics = StatisticsRecorder(self._system, options.kept_columns, may_defer=defers)
         try:
@@ -101,7 +120,7 @@ class EventDrivenStepper:
             w.next_breakpoint = min(w.next_breakpoint, pause)
             if self._has_circles:  # their tilt is checked after every step
                 w.max_steps = 1
-            outcome = integrator.advance()
+            outcome = integrator.advance(self.time_stepper.advance if self.time_stepper else None)
             statistics.drain()
             self.largest_load = max(self.largest_load, w.start_load)
             if self._has_circles and (message := tilted_circle(system)):
@@ -130,7 +149,7 @@ class EventDrivenStepper:
             self._events.handle_breakpoint()
         elif outcome == codes.EVENT:
             self._events.handle_event()
-            if len(self.log.events) == known:
+            if len(self.log.events) == known and not w.is_time_stepping:
                 w.step = self._stalls.step_after_idle_event()
         else:  # a sliding mode has no continuation: it jams, or goes on in another mode
             try:
@@ -162,10 +181,15 @@ class EventDrivenStepper:
 def starting_state(model: Model, compiled: bool = False) -> State:
     """The state in which a run of a model starts. Raises Failure or InputError if it cannot start.
 
-    For one instant, the interpreter is quicker than loading the compiled kernels.
+    For one instant, the interpreter is quicker than loading the compiled kernels, unless it searches solids.
     """
     is_kinematic = model.analysis == "kinematic"
     topology = topology_for(model, "kinematic" if is_kinematic else "dynamic")
-    state = State(System(model, compiled, topology=topology), is_kinematic)
-    EventDrivenStepper(state, StepperOptions(model.end_time, model.tolerance)).advance(0.0)
+    state = State(System(model, compiled or model.has_solid_contact, topology=topology), is_kinematic)
+    stepper = EventDrivenStepper(state, StepperOptions(model.end_time, model.tolerance))
+    stepper.advance(0.0)
+    if stepper.time_stepper:
+        if found := stepper.time_stepper.touches.found:
+            return starting_state(model.replace(contacts=(*model.contacts, *found)), compiled)
+        stepper.time_stepper.describe()
     return state

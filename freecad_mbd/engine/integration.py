@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -63,24 +63,30 @@ class Integrator:
     def samples(self) -> Array:
         return self._table[: self._count]
 
-    def advance(self) -> int:
+    def advance(self, take_steps: Callable[[], int] | None = None) -> int:
         """Run for a moment, or up to whatever stops the kernels sooner. Returns the outcome."""
         w, started = self._system.w, time.perf_counter()
-        outcome = self._system.run(codes.ADVANCE)
+        try:
+            outcome = take_steps() if take_steps else self._system.run(codes.ADVANCE)
+        finally:
+            self._collect_rows()
         if outcome == codes.NEEDS_MATRICES:
             self._system.install(implicit_fields(w.state_count, w.core_count))
             outcome, w.restarts = codes.PAUSED, 1
         if w.step_count:
             seconds_a_step = max((time.perf_counter() - started) / w.step_count, 1e-7)
             w.max_steps = int(min(max(SECONDS_A_CALL / seconds_a_step, 1), MOST_STEPS_A_CALL))
+        if self._count == len(self._table) and outcome == codes.DONE:  # a Result may keep the system
+            self._system.install({"table": 0, "sample_times": 0})
+        return outcome
+
+    def _collect_rows(self) -> None:
+        w = self._system.w
         self._count = w.next_sample  # it goes back if a step fails its verification
         if w.table_rows:
             rows = np.asarray(w.table[: w.table_rows * w.column_count]).reshape(w.table_rows, -1)
             self._table[self._count - w.table_rows : self._count] = rows
             w.table_rows = 0
-        if self._count == len(self._table) and outcome == codes.DONE:  # a Result may keep the system
-            self._system.install({"table": 0, "sample_times": 0})
-        return outcome
 
 
 @contextmanager

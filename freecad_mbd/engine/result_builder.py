@@ -59,7 +59,9 @@ def new_result(system: System, analysis: str, times: Array, table: Array, log: R
     marks = list(w.undetermined)
     result.undetermined = system.undetermined_channels()
     warnings = [*model.warnings, *system.warnings, *model_warnings(model), *log.warnings]
-    if model.joints and not (model.contacts or system.segments):  # what rests or hangs is meant to be loose
+    if model.joints and not (
+        model.contacts or model.collisions or system.segments
+    ):  # what rests or hangs is meant to be loose
         warnings += floating_warnings(model, system.topology)
     result.warnings = list(dict.fromkeys(warnings + _undetermined_warnings(system, marks)))
     return result

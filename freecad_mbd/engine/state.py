@@ -21,12 +21,13 @@ from ..kernels.contact.unilateral import site_acceleration
 from ..kernels.dynamics.articulated_inertia import find_body_inertias
 from ..kernels.dynamics.force_elements import apply_bushing, apply_drag
 from ..kernels.dynamics.inverse_dynamics import weighted_wrench
-from ..model import Actuator, Bushing, Cable, Drag, Effort, Force, Payload, Torque
+from ..model import Actuator, Bushing, Cable, Drag, Effort, Force, Payload, SolidContact, Torque
 from ..model.contacts import Contact
 from ..model.forces import JointLoad, LineLoad, Load
 from ..model.joints import Joint
 from ..model.parameters import GROUND
 from ..results.event_log import FORCE_SWITCH
+from ..results.solid_contacts import LoadedPoint
 from ..results.trajectory import BodyMotion
 from ..spatial import Array, Transform
 from ..spatial.subspaces import NOISE
@@ -67,8 +68,10 @@ class State:
         self.system, self.model, self.switches = system, system.model, Switches(system)
         # Taut cables move what the drives leave free, and only the equations of motion know them.
         self.stage, system.w.kinematic = Stage.DRAWN, int(is_kinematic and not has_rigid_cables(system))
+        self.is_kinematic = is_kinematic
         self._outputs: Array | None = None
         self._sample: Array | None = None  # whose energies the next run carries on
+        self.loaded_points: list[LoadedPoint] = []  # between solids, in a sampled or a starting state
 
     def copy(self) -> State:
         """The same state, in a system of its own."""
@@ -83,6 +86,7 @@ class State:
         self.system.copy_workspace(saved.system)
         self.switches.copy_from(saved.switches)
         self.stage, self._outputs, self._sample = saved.stage, saved._outputs, saved._sample
+        self.is_kinematic, self.loaded_points = saved.is_kinematic, saved.loaded_points
 
     def input_force(self, name: str) -> int:
         """The place among the model's forces of one whose law can be an input."""
@@ -322,6 +326,8 @@ class State:
         point, force, moment = (
             np.array([values[p + axis] for axis in "xyz"]) for p in ("", "force.", "moment.")
         )
+        if isinstance(contact, SolidContact):
+            return self._solid_contact(contact, values, point, force, moment)
         is_loaded, points = values["normal"] > 0, self._contact_points(contact)
         nearest = min(points.values(), key=lambda own: own.gap, default=ContactPoint(point, np.zeros(3), 0.0))
         reach = max(nearest.gap if is_loaded else 0.0, 0.0) + NOISE * self.system.length
@@ -337,6 +343,17 @@ class State:
         normal = (closed[0] if closed else nearest).normal
         return ContactState(
             point, normal, values["gap"], force, moment, values["normal"], bool(values["stuck"]), closed
+        )
+
+    def _solid_contact(
+        self, contact: Contact, values: dict[str, float], point: Array, force: Array, moment: Array
+    ) -> ContactState:
+        name = self.system.owner_of(self.system.columns.contact(self.model.contacts.index(contact)))
+        gap, loaded = values["gap"], [own for own in self.loaded_points if own.contact == name]
+        closed = [ContactPoint(own.position, own.normal, gap) for own in loaded]
+        normal = max(loaded, key=lambda own: own.force @ own.normal).normal if loaded else np.zeros(3)
+        return ContactState(
+            point, normal, gap, force, moment, values["normal"], bool(values["stuck"]), closed
         )
 
     def _contact_points(self, contact: Contact) -> dict[int, ContactPoint]:

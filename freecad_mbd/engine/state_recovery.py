@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..kernels import codes
@@ -48,22 +49,30 @@ def drawn_state(model: Model) -> State:
 def sampled_state(
     result: Trajectory, index: int, model: Model | None = None, compiled: bool = False
 ) -> State:
-    """The state at one sample. Its loads are the result's own. A file of version 1 needs its `model`."""
+    """The state at one sample. Its loads are the result's own. A file of version 1 needs its `model`.
+
+    The state's model has a SolidContact for each pair of a Collision that touches in the result.
+    """
     model = model or result.model
     if model is None:
         raise InputError("The result does not hold its model. Give the model that was solved.")
+    found = tuple(contact for contact in result.solids.found if contact not in model.contacts)
+    model = model.replace(contacts=model.contacts + found) if found else model
     topology = topology_for(model, result.analysis)
     state = State(System(model, compiled, topology=topology), is_kinematic=result.analysis == "kinematic")
     system, w = state.system, state.system.w
     known = system.columns.count if "ground.force" in result else system.columns.ground  # version 1 has none
-    _require_same_columns(system, result, known)
+    places = _places_in(result, system, known)
     if not -len(result.time) <= index < len(result.time):
         raise InputError(
             f"The result has {len(result.time)} samples, and none numbered {index}. Choose another."
         )
     index %= len(result.time)
     row, time = np.full(system.columns.count, math.nan), float(result.time[index])
-    row[:known] = result.table[index, :known]
+    row[:known] = result.table[index, places]
+    state.loaded_points = result.contact_points(index)
+    for column in result.solids.gap_sources.keys() & set(places.tolist()):
+        row[places == column] = result.solids.gap_sources[column](slice(index, index + 1))
     state.stage = Stage.UNSETTLED
     state.take_sample(row)
     _place(state, result.table[: index : index // MOST_WAYPOINTS + 1])
@@ -90,13 +99,19 @@ def _orientation(state: State, body: str) -> list[float]:
     return list(map(float, BodyMotion.in_rows(state.outputs, column).orientation))
 
 
-def _require_same_columns(system: System, result: Trajectory, count: int) -> None:
-    """A static result lacks the channels of stops, and may have further columns."""
-    theirs = result.channel_index.columns
+def _places_in(result: Trajectory, system: System, count: int) -> NDArray[np.intp]:
+    """The result's column for each of the system's first `count`. It has the pairs that it found last.
+
+    A static result lacks the channels of stops, and may have further columns.
+    """
+    theirs, width = result.channel_index.columns, codes.CONTACT_COLUMNS * len(result.solids.found)
+    end = system.columns.followers
+    places = np.r_[: end - width, count - width : count, end - width : count - width]
     ours = {name: at for name, at in system.channels.columns.items() if ".stop" not in name and at[0] < count}
     has_extra = result.table.shape[1] != count and result.analysis != "static"
-    if has_extra or any(theirs.get(name) != place for name, place in ours.items()):
+    if has_extra or any(theirs.get(name) != (places[at], unit) for name, (at, unit) in ours.items()):
         raise InputError("The result is not of this model. Run the model again, and use that result.")
+    return places
 
 
 def _place(state: State, earlier_rows: Array) -> None:

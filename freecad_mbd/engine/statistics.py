@@ -46,6 +46,7 @@ class StatisticsRecorder:
         self._tape: list[Array] = []
         self._taped = 0  # entries
         self._panels: list[Array] = []
+        self.further: Callable[[], dict[str, Statistics]] = dict  # that add to the kernels', or replace them
         self._record_size = record_size(w.body_count, w.state_count)
         units, is_size = [""] * width, [0] * width
         for name, (column, unit) in system.channels.columns.items():
@@ -150,7 +151,11 @@ class StatisticsRecorder:
         self, times: Array, table: Array, undetermined: list[str], report: Callable[[float], None] | None
     ) -> Summary:
         """`table` has the samples so far, which are those of the first `times`."""
-        return _summary(self.system, self._by_column(times, table, report), undetermined)
+        own = table[:, : self.system.w.panel_columns]
+        summary = _summary(self.system, self._by_column(times, own, report), undetermined)
+        if summary.statistics:
+            summary.statistics |= self.further()
+        return summary
 
 
 def _summary(system: System, statistics: Array | None, undetermined: list[str]) -> Summary:

@@ -23,6 +23,7 @@ class StepperOptions:
     kept_columns: Sequence[int] = ()  # whose values at the nodes of every panel are wanted
     # Work out the statistics only when they are asked for. That is quicker, but it spoils the state.
     defers_statistics: bool = False
+    ignores_solids: bool = False  # so that they pass through each other
 
 
 class Stepper(Protocol):

@@ -104,6 +104,7 @@ class System:
         self.ramp_program = self._add_motion(variable("time"))
         self.drives = self._find_drives()
         self.conditions: dict[tuple[Switch, str], int] = {}  # the program of each that is not a time
+        self.condition_columns: set[int] = set()  # that those read
 
         fields = structure_fields(model, self.topology)
         fields |= site_fields(model, self.topology, self.sites, fields)
@@ -210,6 +211,8 @@ class System:
     def run(self, command: int) -> int:
         """Do a command of kernels/codes.py, and return its outcome."""
         w = self.w
+        if command == codes.RECORD and w.is_time_stepping:  # only that build knows the solids' loads
+            command = codes.RECORD_INSTANT
         saved = (list(w.q), list(w.perturbation)) if command == codes.PERTURB else None
         while (outcome := self._backend.run(command)) == codes.OUT_OF_CAPACITY:
             self._capacity *= 4
@@ -322,4 +325,5 @@ class System:
                         raise element.error(f"the condition that switches it {side} {error}") from None
                     columns = {name: self.channels.column(name) for name in law.variables if name != "time"}
                     self.conditions[switch, side] = self._programs.add(law, columns)
+                    self.condition_columns.update(columns.values())
                     self.laws.append((element, law))

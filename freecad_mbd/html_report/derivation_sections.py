@@ -11,6 +11,7 @@ import numpy as np
 
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
+from ..results.solid_contacts import contacts_of
 from .derivation_html import TOO_LONG, length_of, naming_of, write_equations, write_finding, write_roadmap
 from .design_details import Design
 from .html_writer import NOTE, HtmlWriter
@@ -61,7 +62,7 @@ def diagrams(html: HtmlWriter, model: Model, result: Result, design: Design, pol
 def _most_loaded(model: Model, result: Result) -> tuple[float, list[str]]:
     """The time of the greatest force between bodies, and the few bodies that bear most then."""
     channels = {f"{joint.name}.force": joint.bodies for joint in model.joints}
-    channels |= {f"{contact.name}.normal": (contact.body, contact.other) for contact in model.contacts}
+    channels |= {f"{own.name}.normal": (own.body, own.other) for own in contacts_of(model, result)}
     forces = {name: np.nan_to_num(result[name]) for name in channels if name in result}
     greatest = np.max([np.zeros(len(result.time)), *forces.values()], axis=0)
     index = int(np.argmax(greatest >= (1 - EQUAL) * greatest.max()))  # the first, of equal ones

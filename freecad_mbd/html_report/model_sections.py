@@ -9,7 +9,7 @@ import numpy as np
 
 from ..analysis.mobility.mobility_result import Mobility, text_of
 from ..errors import counted, quoted
-from ..model import Cable, Model, PathDrive, Payload
+from ..model import Cable, Collision, Model, PathDrive, Payload
 from ..model.contacts import Contact
 from ..model.forces import JointLoad, Load
 from ..model.joints import Joint
@@ -81,6 +81,9 @@ def inputs(html: HtmlWriter, model: Model, units: DisplayUnits) -> None:
         kind = (element.type or element.noun).replace("_", " ") + " contact" * isinstance(element, Contact)
         subjects = " and ".join(dict.fromkeys(name for _, name in references(element)))
         rows.append([element.name, kind, subjects, settings(element, units, _NAMES, turns)])
+    for collision in model.collisions:
+        subjects = ", ".join(collision.solids) or "all solids"
+        rows.append([collision.name, "collision", subjects, settings(collision, units, (*_NAMES, "solids"))])
     for body in model.bodies:
         if start := settings(body, units, (*_NAMES, "mass", "com", "inertia", "closing_move")):
             rows.append([body.name, "start", "", start])
@@ -119,11 +122,12 @@ def assumptions(html: HtmlWriter, model: Model, analysis: str, warnings: list[st
     else:
         html.text("There are no warnings.")
     texts = ["Bodies are rigid, and joints have no play."]
-    if any(joint.friction for joint in model.joints) or any(contact.friction for contact in model.contacts):
+    contacts: tuple[Contact | Collision, ...] = (*model.contacts, *model.collisions)
+    if any(joint.friction for joint in model.joints) or any(contact.friction for contact in contacts):
         texts.append("Friction follows Coulomb's law: what sticks does not creep. It acts only where listed.")
     else:
         texts.append("Joints and contacts have no friction.")
-    if any(joint.stops for joint in model.joints) or any(not c.compliance for c in model.contacts):
+    if any(joint.stops for joint in model.joints) or any(not c.compliance for c in contacts):
         law = model.impact_law.capitalize()
         texts.append(
             f"Impacts are instant, by {law}'s law. Their impulses are among the events, not the peaks."

@@ -20,6 +20,7 @@ from ..model import Model
 from ..model.parameters import GROUND, Element
 from ..results.display_units import summary_in
 from ..results.event_log import EventKind, direction_words
+from ..results.solid_contacts import contacts_of
 from ..results.summary import Statistics, Summary
 from ..units.formatting import DisplayUnits
 from .html_writer import NOTE, SHOWN_ROWS, HtmlWriter
@@ -51,7 +52,7 @@ def loads(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits) -
     joints = _joint_loads(summary)
     others = [
         [*channel.rsplit(".", 1), *peak_cells(summary.of(channel))]
-        for channel in _other_loads(model, summary)
+        for channel in _other_loads(model, result, summary)
     ]
     html.table("Drives", ["Drive", *PEAK_HEADINGS], drives)
     html.table(*joints)
@@ -137,8 +138,8 @@ def _joint_loads(summary: Summary) -> tuple[str, list[str], list[list[str]]]:
     return "Joint loads", ["Joint", f"Peak force, {force}", "At, s", f"RMS, {force}", *peaks], rows
 
 
-def _other_loads(model: Model, summary: Summary) -> Iterator[str]:
-    groups = (model.contacts, _LOADS[:2]), (model.joints, _LOADS[1:3]), (model.forces, _LOADS[3:])
+def _other_loads(model: Model, result: Result, summary: Summary) -> Iterator[str]:
+    groups = (contacts_of(model, result), _LOADS[:2]), (model.joints, _LOADS[1:3]), (model.forces, _LOADS[3:])
     for elements, quantities in groups:
         for channel in (f"{element.name}.{quantity}" for element in elements for quantity in quantities):
             found = summary.statistics.get(channel)
@@ -215,15 +216,15 @@ def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
         for freedom in joint.coordinates
     ]
     positions = [name for name in moving if name in result]
-    drives = result.summary.drives.values()
+    drives, contacts = result.summary.drives.values(), contacts_of(model, result)
     return {
         "Motion of the joints": positions,
         "Motion of points": channels(model.probes or (() if positions else model.bodies), "x", "y", "z"),
         "Drives": [name for drive in drives for key, name in drive.items() if key not in _NOT_PLOTTED],
         "Joint forces": channels(model.joints, "force"),
         "Loads on the ground": list(ON_GROUND),
-        "Contacts and friction": channels(model.contacts, "normal")
-        + channels((*model.joints, *model.contacts), "friction"),
+        "Contacts and friction": channels(contacts, "normal")
+        + channels((*model.joints, *contacts), "friction"),
         "Springs, motors and forces": channels(model.forces, *_LOADS[3:]),
         "Energy": [f"energy.{name}" for name in ("kinetic", "potential", "dissipated", "input")],
     }
@@ -273,6 +274,8 @@ def checks(html: HtmlWriter, model: Model, result: Result) -> None:
         ["Undetermined channels", str(len(result.undetermined) or "none")],
         ["Tolerance of the model", f"{model.tolerance:g}"],
     ]
+    if result.solids.checks:
+        rows.insert(4, ["Contacts between solids", str(result.solids.checks)])
     if accuracy := result.known_accuracy():
         rows.insert(
             2, ["Accuracy", " ".join([f"{accuracy.describe(result, result.summary)}.", *accuracy.doubts()])]

@@ -53,6 +53,7 @@ CONVERGED_FAST, CONVERGED_SLOWLY, DIVERGED = range(3)
 PLACE, PERTURB, MATCH_VELOCITY, SELECT_MODES, JAM, RECORD, ADVANCE = range(7)
 # The first of the commands of solids/solid_commands.py, and of time_stepping/stepping_commands.py.
 SOLID_COMMANDS, STEPPING_COMMANDS = 100, 200
+RECORD_INSTANT = STEPPING_COMMANDS + 50  # stands in for RECORD while the time stepper runs
 
 # Outcomes of a command. Those from OPEN_LOOP on are faults.
 DONE, PAUSED, EVENT, BREAKPOINT, NEEDS_MATRICES = range(5)

@@ -285,6 +285,8 @@ def advance(w: Workspace) -> int:
                 return w.fault
             if w.pauses_at_steps and w.retry_fraction == 0.0:
                 return STEP_PENDING
+        else:
+            w.step_count += w.pauses_at_steps
         outcome = take_samples(w)
         if w.retry_fraction > 0.0:
             retry_step(w)

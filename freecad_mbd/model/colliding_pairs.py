@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +46,38 @@ def colliding_pairs(model: Model) -> CollidingPairs:
         ones, others = ([places[solid.name] for solid in side] for side in contact_solids(model, contact))
         law_index[np.ix_(ones, others)] = law_index[np.ix_(others, ones)] = index
     return CollidingPairs((*contacts, *model.collisions), law_index)
+
+
+def pair_contact(name: str, one: Solid, other: Solid, law: SolidContact | Collision) -> SolidContact:
+    """The contact that stands for one pair of a collision."""
+    return SolidContact(
+        name,
+        body=one.body,
+        other=other.body,
+        solids=(one.name,),
+        solids2=(other.name,),
+        friction=law.friction,
+        restitution=law.restitution,
+    )
+
+
+def with_named_pairs(model: Model, names: Collection[str]) -> Model:
+    """The model with a contact for each pair of a collision that a run would give one of these names."""
+    taken = {element.name for group in (model.bodies, model.joints, model.contacts) for element in group}
+    if not (model.collisions and (wanted := set(names) - taken)):
+        return model
+    laws, law_index = colliding_pairs(model)
+    contacts = []
+    for first, second in np.argwhere(law_index != NO_LAW):
+        one, other, law = model.solids[first], model.solids[second], laws[law_index[first, second]]
+        if (
+            (name := f"{one.name}_{other.name}") in wanted
+            and one.body != GROUND
+            and isinstance(law, Collision)
+        ):
+            contacts.append(pair_contact(name, one, other, law))
+            wanted -= {name, f"{other.name}_{one.name}"}
+    return model.replace(contacts=(*model.contacts, *contacts)) if contacts else model
 
 
 def contact_solids(model: Model, contact: SolidContact) -> tuple[list[Solid], list[Solid]]:

@@ -120,6 +120,10 @@ class Model(Record):
                     if names:
                         check(contact, names, {solid.name for solid in self.solids_on(body)}, f" on '{body}'")
 
+    @property
+    def has_solid_contact(self) -> bool:
+        return bool(self.collisions) or any(isinstance(contact, SolidContact) for contact in self.contacts)
+
     def solids_on(self, body: str) -> tuple[Solid, ...]:
         """The solids that a body, or the ground, carries."""
         return self._solids_by_body.get(body, ())

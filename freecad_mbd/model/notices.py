@@ -25,6 +25,7 @@ class WarningKind(StrEnum):
     PITCH_RADIUS_ASSUMED = auto()
     TURNS_AGAINST_SOLIDS = auto()
     NO_SOLID = auto()
+    CONTACTS_IN_DOUBT = auto()
 
 
 class Notice(str):

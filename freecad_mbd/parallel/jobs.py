@@ -29,10 +29,11 @@ LONGEST_LATEX = 40_000  # characters of equations; more would stall the window t
 def prepare() -> None:
     """Load the kernels, or have them compiled in the background. No model is known yet, so all of them."""
     from ..analysis import simulation  # noqa: F401 (which the first job would have to import)
-    from ..kernels.compilation.builds import FULL
+    from ..kernels.compilation.builds import FULL, SOLIDS, STEPPING
     from ..kernels.compilation.compiler import compiler, is_interpreter_forced
 
     if not is_interpreter_forced():
+        compiler().ahead = STEPPING, SOLIDS
         compiler().entry(FULL)
 
 

@@ -65,6 +65,15 @@ def given_shape(name: str, outline: Outline, move: Transform) -> BodyShape | Non
     return BodyShape(name, triangles=pieces[0]) if is_mesh else BodyShape(name, curves=pieces)
 
 
+def _solid_shape(model: Model, name: str, move: Transform) -> BodyShape | None:
+    """The solids by which a body collides, moved from where they start. None if it has none."""
+    meshes = [
+        transform_points(move @ solid.placement.transform, solid.shape.vertices)[solid.shape.triangles]
+        for solid in model.solids_on(name)
+    ]
+    return BodyShape(name, triangles=np.concatenate(meshes)) if meshes else None
+
+
 def sketched_shape(
     model: Model,
     name: str,
@@ -72,11 +81,13 @@ def sketched_shape(
     moves: Displacements,
     load_points: Iterable[tuple[str, Array]],
 ) -> BodyShape:
-    """A shape that reaches to a body's joints, contacts and loads, and as far as its inertia suggests.
+    """Its solids; or a shape that reaches to its joints, contacts and loads, and as its inertia suggests.
 
     `load_points` are the places where loads act on it now, each with the name of its element.
     """
     shape, move, load_points = BodyShape(name), moves(name), list(load_points)
+    if solids := _solid_shape(model, name, move):
+        return solids
     own = {joint.name: joint for joint in joints if name in joint.bodies}
     for joint in own.values():
         _add_joint(shape, joint, moves, dict(load_points))

@@ -21,7 +21,7 @@ from .accuracy import Accuracy
 from .channel_names import Channels
 from .event_log import Event, EventKind
 from .motor_check import MotorCheck
-from .solid_contacts import CONTACT, POINT_WIDTH, SAMPLE, SolidResults
+from .solid_contacts import CONTACT, POINT_WIDTH, SAMPLE, ContactChecks, SolidResults
 from .summary import Statistics, Summary
 from .trajectory import BodyMotion, BodyRecord, Trajectory
 
@@ -58,9 +58,13 @@ def write_result_file(
         "accuracy": accuracy and [accuracy.errors.tolist(), accuracy.size, accuracy.trusted_until],
     }
     solids, arrays = result.solids, {"time": result.time, "table": result.table}
-    if solids.names:
+    if solids.names or solids.checks:
         solids.measure_gaps(result.table)
-        description["solids"] = {"found": CONTACTS.to_json(solids.found), "names": solids.names}
+        description["solids"] = {
+            "found": CONTACTS.to_json(solids.found),
+            "names": solids.names,
+            "checks": solids.checks,
+        }
         arrays["contact_points"] = solids.points
     with suppress(InputError):  # a Python function cannot be saved
         description["model"] = result.model and model_to_json(result.model)
@@ -168,7 +172,8 @@ def _solids(saved: dict[str, Any], points: Array, run: Trajectory) -> SolidResul
         and all({c.body, c.other} <= {GROUND, *run.bodies} for c in found)
     ):
         raise ValueError
-    return SolidResults(found, names, points)
+    checks = saved.get("checks") and ContactChecks(*_typed(saved["checks"], float, float, float))
+    return SolidResults(found, names, points, checks or None)
 
 
 def _model(saved: object) -> Model | None:

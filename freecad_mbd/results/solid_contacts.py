@@ -15,6 +15,7 @@ from ..spatial import Array
 # The columns of `SolidResults.points`. CONTACT is a place in `SolidResults.names`.
 SAMPLE, CONTACT, POSITION, NORMAL, FORCE = 0, 1, slice(2, 5), slice(5, 8), slice(8, 11)
 POINT_WIDTH = 11
+SAME_WAY = 0.85  # the cosine of about 30 degrees
 IN_LINE = 1e-6  # points whose spread across a line is a smaller fraction of that along it are on that line
 
 
@@ -27,19 +28,62 @@ class LoadedPoint(NamedTuple):
     force: Array
 
 
+class Patch(NamedTuple):
+    """Loaded points of a contact that face the same way. The moment is about their centre of pressure."""
+
+    points: list[LoadedPoint]
+    centre: Array
+    force: Array
+    moment: Array
+
+
+def patches_of(points: Iterable[LoadedPoint]) -> list[Patch]:
+    """The hardest pressed first. A resultant would hide how a part is squeezed or wedged between them."""
+    groups: list[list[LoadedPoint]] = []
+    for point in sorted(points, key=lambda own: -own.force @ own.normal):
+        group = next((own for own in groups if own[0].normal @ point.normal > SAME_WAY), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(point)
+    patches = []
+    for group in groups:
+        places, normals, forces = np.array([point[1:] for point in group]).swapaxes(0, 1)
+        weights = abs((normals * forces).sum(axis=1))
+        centre = np.average(places, axis=0, weights=weights if weights.any() else None)
+        patches.append(
+            Patch(group, centre, forces.sum(axis=0), np.cross(places - centre, forces).sum(axis=0))
+        )
+    return patches
+
+
+class ContactChecks(NamedTuple):
+    """By which a run with solids judges itself."""
+
+    depth: float  # the greatest overlap beyond what is drawn, m
+    unconverged: float  # the share of the solves of the contact forces that stopped short
+    energy_made: float  # the most that the contacts created, as a share of the energy exchanged
+
+    def __str__(self) -> str:
+        return (
+            f"overlap {self.depth:.2g} m, {100 * self.unconverged:.2g} % of solves unconverged, "
+            f"{self.energy_made:.2g} of the energy created"
+        )
+
+
 @dataclass(eq=False)
 class SolidResults:
     found: tuple[Contact, ...] = ()  # a SolidContact for each pair of a Collision that touched
     names: tuple[str, ...] = ()  # of the channels of all contacts between solids: the model's, then those
     points: Array = field(default_factory=lambda: np.empty((0, POINT_WIDTH)))  # in the order of the samples
-    # By column: what finds a gap at the samples where the solids are apart. In a pile that takes long.
-    gap_sources: dict[int, Callable[[], Array]] = field(default_factory=dict)
+    checks: ContactChecks | None = None  # if solids came within reach
+    # By column: what gives a gap or a point at some samples, also where the solids are apart. It is slow.
+    gap_sources: dict[int, Callable[[slice], Array]] = field(default_factory=dict)
 
     def measure_gaps(self, table: Array, columns: Iterable[int] | None = None) -> None:
         """Complete these columns of a result's table, or all."""
         for column in list(self.gap_sources if columns is None else columns):
             if column in self.gap_sources:
-                table[:, column] = self.gap_sources[column]()
+                table[:, column] = self.gap_sources[column](slice(None))
                 del self.gap_sources[column]
 
     def loaded_points(self, sample: int, values: Callable[[str], float]) -> list[LoadedPoint]:

@@ -39,6 +39,8 @@ def run_report(result: Trajectory, notes: list[str], summary: Summary, accuracy:
         if result.analysis == "static"
         else f"Energy balance: error {result.energy_error:.2g} of the energy exchanged",
     ]
+    if result.solids.checks:
+        lines.append(f"Contacts between solids: {result.solids.checks}")
     if accuracy:
         lines.append(f"Accuracy: {accuracy.describe(result, summary)}")
     if result.events:

@@ -15,6 +15,7 @@ from ..engine.panel_polynomials import ALIKE
 from ..engine.statistics import Panels
 from ..errors import quoted
 from ..model import Model
+from ..model.colliding_pairs import with_named_pairs
 from ..model.laws import Expression
 from ..results.channel_names import Channels
 from ..results.event_log import EventKind
@@ -39,8 +40,11 @@ class MeasureEvaluator:
         varied: Mapping[str, float],
         progress: Progress | None,
     ) -> None:
-        self._model, self._varied, self._progress = model, varied, progress
+        self._varied, self._progress = varied, progress
         self._names = list(dict.fromkeys(name for measure in measures for name in measure.channels))
+        owners = [name.rsplit(".", parts)[0] for name in self._names for parts in (1, 2)]
+        owners += [reduction.name for measure in measures for reduction in measure.reductions.values()]
+        self._model = with_named_pairs(model, owners)
         self._checks_motors = any(sort == MOTOR for m in measures for sort, _ in m.names.values())
         self._known: dict[str, float] = {}  # the reductions so far of the present measure
         self.warnings = list(model.warnings)

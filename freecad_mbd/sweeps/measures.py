@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..errors import InputError, suggest
 from ..model import Model
+from ..model.colliding_pairs import with_named_pairs
 from ..model.laws import Expression, variable
 from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
@@ -184,7 +185,7 @@ class _MeasureParser(Parser):
         known = [
             n for group in GROUPS[1:5] for e in getattr(self.model, group) for n in (e.name, e.alias) if n
         ]
-        if name in known:
+        if name in known or with_named_pairs(self.model, [name]) is not self.model:
             return name, what
         if not what and ".".join(owner) in known:
             advice = suggest(last, [event.replace(" ", "_") for event in EVENTS])
@@ -255,6 +256,8 @@ def lookup_in(model: Model, varied: Mapping[str, str] | None = None) -> Lookup:
         try:
             return CHANNEL, channels.unit(plain_effort(name) if model.analysis == "static" else name)
         except InputError:
+            if (named := with_named_pairs(model, [name.rsplit(".", n)[0] for n in (1, 2)])) is not model:
+                return CHANNEL, _channels(named).unit(name)
             if name in units:
                 return PARAMETER, units[name]
             with suppress(InputError):

@@ -22,6 +22,7 @@ from ...model.couplings import Transmission
 from ...model.forces import JointLoad
 from ...model.joints import Joint
 from ...model.parameters import GROUND
+from ...results.solid_contacts import patches_of
 from ...spatial import Array, Vec
 from ...spatial.subspaces import NOISE
 from ...spatial.twists import ANGULAR, LINEAR, wrench_of
@@ -30,6 +31,7 @@ from ...spatial.vectors import as_vec, cross, norm
 from .snapshot import Snapshot
 
 COMPONENTS = tuple(f"{load}.{axis}" for load in ("force", "moment") for axis in "xyz")
+MOST_PATCHES = 4  # of a contact between solids, that are shown each by itself
 FARTHEST_LINE = 10.0  # in sizes of the mechanism: a line of action further away is shown as a couple
 
 
@@ -181,16 +183,24 @@ def contact_loads(snapshot: Snapshot, contact: Contact) -> list[BodyLoad]:
     found = snapshot.state.contact(contact)
     if not found.closed:
         return []
-    undetermined = COMPONENTS[:3] * (f"{contact_owner(snapshot, contact)}.normal" in snapshot.undetermined)
+    owner = contact_owner(snapshot, contact)
+    undetermined = COMPONENTS[:3] * (f"{owner}.normal" in snapshot.undetermined)
     total = np.append(found.moment, found.force)
-    parts = {contact.name: total}
-    if contact.friction and all(norm(own.normal - found.normal) < NOISE for own in found.closed):
+    parts = {contact.name: (found.point, total)}
+    patches = patches_of(point for point in snapshot.state.loaded_points if point.contact == owner)
+    if 1 < len(patches) <= MOST_PATCHES:
+        parts = {
+            f"{contact.name} {number}": (patch.centre, np.append(patch.moment, patch.force))
+            for number, patch in enumerate(patches, 1)
+        }
+    elif contact.friction and all(norm(own.normal - found.normal) < NOISE for own in found.closed):
         normal = np.append(ZERO, found.normal * (found.normal @ found.force))
-        parts = {f"{contact.name} normal": normal, f"{contact.name} friction": total - normal}
+        parts = {
+            f"{contact.name} normal": (found.point, normal),
+            f"{contact.name} friction": (found.point, total - normal),
+        }
     ends = contact.body, contact.other
-    loads = (
-        load_at(contact.name, label, "contact", *ends, found.point, part) for label, part in parts.items()
-    )
+    loads = (load_at(contact.name, label, "contact", *ends, *part) for label, part in parts.items())
     return [each for load in loads for each in replace(load, undetermined=undetermined).with_reaction()]
 
 

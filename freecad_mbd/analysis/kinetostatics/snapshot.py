@@ -37,10 +37,13 @@ def run_up_to(model: Model, time: float, progress: Progress | None) -> Result:
 
 
 def _first_sample(model: Model) -> Result:
-    """The sample at time zero. For that, the interpreter is quicker than loading the compiled kernels."""
+    """The sample at time zero. For that, the interpreter is quicker than loading the compiled kernels,
+    unless it has solids to search.
+    """
     topology = topology_for(model, "kinematic" if model.analysis == "kinematic" else "dynamic")
     state = State(
-        System(model, compiled=False, topology=topology), is_kinematic=model.analysis == "kinematic"
+        System(model, compiled=model.has_solid_contact, topology=topology),
+        is_kinematic=model.analysis == "kinematic",
     )
     stepper = EventDrivenStepper(state, StepperOptions(BRIEF, model.tolerance, [0.0]))
     stepper.advance(0.0)
@@ -50,7 +53,11 @@ def _first_sample(model: Model) -> Result:
         stepper.advance(BRIEF)
     if not len(stepper.samples):
         raise SolveError("The run fails at its start.")
-    return new_result(state.system, model.analysis, np.zeros(1), stepper.samples, RunLog(stepper.log.events))
+    result = new_result(
+        state.system, model.analysis, np.zeros(1), stepper.samples, RunLog(stepper.log.events)
+    )
+    stepper.complete(result)
+    return result
 
 
 def body_names(model: Model, given: str | Iterable[str]) -> list[str]:
@@ -83,6 +90,7 @@ class Snapshot:
         self.state = (
             self._starting_state(progress) if self.result is None else self._sample(self.result, float(time))
         )
+        self.model = self.state.model
         self.system, self.time, self.links = self.state.system, self.state.time, self.state.active_links
         self.analysis = (model if self.result is None else self.result).analysis
         self.bodies = {

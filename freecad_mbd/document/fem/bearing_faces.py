@@ -8,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...spatial import Array
+from ...spatial.vectors import unit
 from ...units.formatting import format_quantity
 from ..geometry.brep import edge_points, shape_errors
 from ..geometry.element_geometry import shape_geometry
@@ -27,6 +28,8 @@ _ON_AXIS = 0.02  # of its radius; a round face this near to a joint's axis is it
 _RADIAL = 0.7  # a force with a larger share across the axis presses on one side of the bore
 _ENGAGED = 1e-6  # m; cylinders that overlap by less only meet end to end
 _STRIP = 0.2  # of the smaller pitch radius, to each side of the pitch point
+_MOST_TOUCHES = 24  # of a patch, whose faces are sought
+_OUTSIDE = 0.01  # of the thickness
 _FUZZ = 1e-4  # mm; the tolerance of the boolean between two faces that were moved into one plane
 
 
@@ -47,6 +50,8 @@ class LoadRegionFinder:
             return wrap_region(self._splitter, load.seat, load.wrench(load.point)) or self._nearest(load)
         if load.seat:
             return flank_region(self._splitter, load.seat, load.force) or self._pitch_strip(load, load.seat)
+        if load.touches is not None:
+            return self._pressed(load.touches)
         if joint is None or joint.dof > 3:
             return self._nearest(load)
         mates = list(
@@ -55,6 +60,23 @@ class LoadRegionFinder:
         if load.axis is not None or joint.type == "spherical":
             return self._pin(load, mates) or self._touching(load, mates) or self._nearest(load)
         return self._touching(load, mates) or self._nearest(load)
+
+    def _pressed(self, touches: Array) -> LoadRegion:
+        """The faces that another solid presses on, as far as its points reach and a little more."""
+        faces, places = [], touches[:, 0]
+        for place, normal in touches[:: math.ceil(len(touches) / _MOST_TOUCHES)]:
+            # From just outside, a face that lies flat against the other solid is nearer than its neighbours.
+            outside = Part.Vertex(vector_of(place - _OUTSIDE * self.thickness * normal))
+            inward = _OUTSIDE * self.thickness * unit(places.mean(axis=0) - place)
+            outside.translate(vector_of(inward - normal * (normal @ inward)))
+            self._checkpoint()
+            distances = np.array([face.distToShape(outside)[0] for face in self._splitter.faces])
+            faces += np.flatnonzero(distances <= 1.02 * distances.min()).tolist()
+        region = LoadRegion(list(dict.fromkeys(faces)))
+        for way in _SIX_WAYS:
+            margin = max(self.thickness / 4 - np.ptp(places @ way) / 2, 0.0)
+            self._trim(region, way, (places @ way).min() - margin, self.thickness / 8)
+        return region
 
     def _pitch_strip(self, load: AppliedLoad, pitch: PitchPoint) -> LoadRegion:
         """On a wheel with no teeth: a strip across its rim, as wide as a tooth or two."""

@@ -15,6 +15,7 @@ from ...model.laws import Expression
 from ...model.laws.expression import apply, constant, variable
 from ...results.channel_names import Channels
 from ...results.result import Result
+from ...results.solid_contacts import contacts_of
 from ...results.trajectory import BodyMotion
 from ...spatial import Array
 
@@ -28,10 +29,13 @@ class TotalLoad:
     def __init__(self, model: Model, body: str, size: float) -> None:
         self._model, self._body, self._size = model, body, size
 
-    def expression(self, channels: Channels, analysis: str) -> Expression:
-        """The total as a formula, whose variables are named by the numbers of their columns."""
+    def expression(self, channels: Channels, analysis: str, result: Result | None = None) -> Expression:
+        """The total as a formula, whose variables are named by the numbers of their columns.
+
+        It counts the pairs of solids that touched in a `result`.
+        """
         model, body, total = self._model, self._body, constant(0.0)
-        for element in (*model.joints, *model.contacts, *model.paths, *model.forces):
+        for element in (*model.joints, *contacts_of(model, result), *model.paths, *model.forces):
             ends = getattr(element, "body", ""), getattr(element, "other", "")
             if body not in (*ends, *getattr(element, "bodies", ())):
                 continue
@@ -56,7 +60,7 @@ class TotalLoad:
         return total + model.body(body).mass * (apparent_gravity + centrifugal)
 
     def at_samples(self, result: Result) -> Array:
-        total = self.expression(result.channel_index, result.analysis)
+        total = self.expression(result.channel_index, result.analysis, result)
         values = value_of(total, {name: result.table[:, int(name)] for name in total.variables})
         return np.nan_to_num(np.broadcast_to(values, result.time.shape), posinf=0.0)
 
@@ -90,6 +94,9 @@ def sampled_at(
 
     A `result` is solved again for that. If the model does not give the same run, its own samples must do.
     """
+    if time is None and model.collisions:  # the pairs that a run finds are known only at its samples
+        job = job_for(model, progress=progress)
+        return result or checked(solve(job)[0], job), []
     if result is None:
         end = model.end_time if time is None else time or model.end_time / 1e4
         return _with_instant(job_for(model, end, progress=progress), load, time), []

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +17,9 @@ from ...model.joints import Joint
 from ...model.mesh_outlines import has_mesh, mesh_moves
 from ...model.parameters import GROUND
 from ...results.result import Result
+from ...results.solid_contacts import Patch, contacts_of, patches_of
 from ...spatial import Array, Vec
-from ...spatial.transforms import inverse
+from ...spatial.transforms import inverse, transform_points
 from ...spatial.twists import ANGULAR, LINEAR, wrench_of
 from .mesh_faces import PitchPoint, Wrap, seat_of
 
@@ -35,6 +38,9 @@ class AppliedLoad(NamedTuple):
     axis: Array | None  # of a joint that turns about one
     determined: bool
     seat: PitchPoint | Wrap | None = None  # of a transmission's load
+    touches: Array | None = (
+        None  # of a solid's: for each of its points, the place and the normal into the part
+    )
 
     def wrench(self, about: Array) -> Array:
         return wrench_of(self.force, self.point - about, self.moment)
@@ -71,6 +77,23 @@ class LoadCase:
 
 def wrench_magnitude(wrench: Array, size: float) -> float:
     return float(max(np.linalg.norm(wrench[LINEAR]), np.linalg.norm(wrench[ANGULAR]) / size))
+
+
+def _patch_loads(
+    whole: AppliedLoad, patches: list[Patch], to_part: Array, side: int
+) -> Iterator[AppliedLoad]:
+    """`side` is -1 if the part is the contact's other body."""
+    turn = side * to_part[:3, :3]
+    for number, patch in enumerate(patches, 1):
+        yield whole._replace(
+            name=f"{whole.name} {number}" if len(patches) > 1 else whole.name,
+            point=transform_points(to_part, patch.centre),
+            force=turn @ patch.force,
+            moment=turn @ patch.moment,
+            touches=np.array(
+                [(transform_points(to_part, p.position), turn @ p.normal) for p in patch.points]
+            ),
+        )
 
 
 def case_at(model: Model, result: Result, body: str, frame: Array, time: float, size: float) -> LoadCase:
@@ -113,6 +136,13 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
             seat = seat_of(joint, joint.bodies.index(body), mesh_moves(joint, *map(from_model, joint.bodies)))
             point = seat.centre if isinstance(seat, Wrap) else seat.point
             loads[key] = load._replace(point=point, moment=load.wrench(point)[ANGULAR], seat=seat)
+    touching = {contact.name: contact for contact in contacts_of(model, result)}
+    for name, points in groupby(result.contact_points(index), lambda point: point.contact):
+        if whole := loads.pop((name, True), None):
+            patches = _patch_loads(
+                whole, patches_of(points), to_part, 1 if touching[name].body == body else -1
+            )
+            loads |= {(patch.name, True): patch for patch in patches}
     motion, is_moving = result.motion(body), result.analysis != "static"
     acceleration, omega, alpha = (
         turn @ rates[index] * is_moving

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...kernels import codes
-from ...model import Model, Servo
+from ...model import Model, Servo, SolidContact
 from ...model.forces import JointLoad, Load
 from ...model.laws import ForceLaw, as_expression
 from ...model.laws.channel_variables import channels_in
@@ -125,12 +125,13 @@ def find_readings(
                     "Follow a joint, a body or a probe, or set derivative to 0."
                 )
             readings[name] = reading_of(name)
-    return readings
+    return dict(sorted(readings.items(), key=lambda item: isinstance(item[1].owner, SolidContact)))
 
 
 def reading_fields(readings: dict[str, Reading], programs: ProgramBuilder) -> Fields:
+    """The gaps between solids come last and are not counted, since the time stepper measures them."""
     return {
-        "reading_count": len(readings),
+        "reading_count": sum(not isinstance(reading.owner, SolidContact) for reading in readings.values()),
         "reading_kind": [reading.kind for reading in readings.values()],
         "reading_item": [reading.item for reading in readings.values()],
         "reading_part": [reading.part for reading in readings.values()],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from ...errors import quoted
@@ -321,7 +321,8 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
             f["term_axis"] += term.axis
             f["term_axis_body"].append(bodies[term.axis_body])
             f["term_motions"] += [geared[0], geared[-1]]
-    firsts = {site.owner.name: i for i, site in reversed(list(enumerate(sites))) if site.pair}
+    site_counts = Counter(site.owner.name for site in sites if site.pair)  # a SolidContact has none
+    contact_sites = starts_of(site_counts[contact.name] for contact in model.contacts)
     masses = [
         b.mass + sum(b.inertia[i][i] for i in range(3)) / length**2 for b in laden(model.bodies, model.forces)
     ]
@@ -331,7 +332,7 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
         "site_terms": starts_of(len(site.terms) for site in sites),
         "pair_count": len(f["pair_kind"]),
         "contact_count": len(model.contacts),
-        "contact_sites": [*(firsts[contact.name] for contact in model.contacts), len(sites)],
+        "contact_sites": [len(sites) - contact_sites[-1] + first for first in contact_sites],
         "viscosity": _viscosities(model, topology),
         "link_arms": [arm for link in topology.links for arm in moment_arms(link.element, span)],
         "virtual_mass": VIRTUAL_MASS * min(filter(None, masses), default=1.0),

@@ -10,7 +10,7 @@ from ..codes import SOLID_COMMANDS, STALLED
 from ..dispatch import run_command
 from ..workspace import Workspace
 from .builds import FULL, SOLIDS, build_for, build_of
-from .compiler import compiler, is_interpreter_forced
+from .compiler import can_compile, compiler
 from .workspace_table import ARRAY_TYPES, FIELDS, Entry, Fields, InterpretedTable, Table
 
 
@@ -98,6 +98,6 @@ Backend = Interpreted | Compiled
 
 def make_backend(compiled: bool, announce: Callable[[], None] = lambda: None) -> Backend:
     """The compiled backend if it is wanted and numba works. `announce` is called while waiting for it."""
-    if compiled and not is_interpreter_forced() and compiler().is_usable:
+    if compiled and can_compile():
         return Compiled(announce)
     return Interpreted()

@@ -38,6 +38,10 @@ def is_interpreter_forced() -> bool:
     return os.environ.get("FREECAD_MBD_INTERPRET", "0") not in ("", "0")
 
 
+def can_compile() -> bool:
+    return not is_interpreter_forced() and compiler().is_usable
+
+
 def _including(build: str) -> str:
     return FULL if build == SMOOTH else build
 
@@ -52,6 +56,7 @@ class Compiler:
         self._cache: KernelCache | None = None
         self._cache_warning = ""
         self._starts: Counter[str] = Counter()  # by build
+        self.ahead: tuple[str, ...] = ()  # builds that a background compile goes on to, for later models
         self._last_poll = -math.inf
         self._reset_ownership()
         if hasattr(os, "register_at_fork"):  # a forked child inherits neither children nor threads
@@ -126,7 +131,7 @@ class Compiler:
         )
         if can_delegate and not is_compiling:
             with suppress(OSError):
-                self._supervisor = start_compiling(cache, builds)
+                self._supervisor = start_compiling(cache, [*builds, *self.ahead])
                 self._starts[build] += 1
                 is_compiling = True
         if not self._loaded(build):

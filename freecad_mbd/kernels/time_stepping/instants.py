@@ -29,6 +29,7 @@ from .kicks import (
 from .manifold_list import OF_SITE, OF_SOLIDS, RIGID, find_jacobians
 from .point_memory import inherit
 from .quasi_velocities import find_free_motion, find_quasi_velocities, node_on_path, path_length
+from .runs.read_gaps import measure_read_gaps
 from .site_constraints import find_site_bias, list_sites, report_sites, search_outlines
 from .solid_constraints import find_solid_biases, least_gap_of, list_solids, measure_solid_accelerations
 from .stiff_elements import list_stiff_elements
@@ -44,6 +45,7 @@ def place(w: Workspace, time: float, choose_pivots: bool) -> bool:
 
 def set_up_dynamics(w: Workspace) -> bool:
     """Find all that the reactions need, for the present poses."""
+    measure_read_gaps(w)
     if not (factor_inertia(w) and apply_loads(w)):
         return False
     if w.site_terms[w.site_count] == 0:

@@ -24,6 +24,7 @@ from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, S
 from .model_fields import Followers, Forces, Meshes, Sites, Structure
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
 from .solid_fields import ShapeMeshes, SolidPoints, Solids
+from .solid_run_fields import SteppedRun, Touches
 from .stepping_fields import Constraints, Kicks, QuasiVelocities, SolidLaws, Steps
 from .surface_fields import Surfaces
 from .tile_fields import Cores, Tiles, TileSearch
@@ -34,6 +35,8 @@ class Workspace(
     Tiles,
     Cores,
     SolidLaws,
+    Touches,
+    SteppedRun,
     QuasiVelocities,
     Constraints,
     Kicks,

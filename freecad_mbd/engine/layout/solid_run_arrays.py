@@ -1,0 +1,34 @@
+"""Laying a System out for a run with solids."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...kernels.workspace.solid_run_fields import WATCHED
+from ...model.colliding_pairs import NO_LAW, CollidingPairs, colliding_pairs
+from .allocation import allocate
+from .parallel_layers import in_separate_layers
+from .stepping_arrays import contact_tolerance, lay_out_stepping
+
+if TYPE_CHECKING:
+    from ..system import System
+
+
+def lay_out_solids(system: System, tolerance: float) -> CollidingPairs:
+    """Returns the pairs that collide. A system that an earlier run has laid out stays as it is."""
+    model, w = system.model, system.w
+    pairs = colliding_pairs(model)
+    if w.solid_count:
+        return pairs
+    depth = contact_tolerance(model, tolerance)
+    named = sum(law in model.contacts for law in pairs.laws)  # whose gaps may be read, however far apart
+    never_meet = in_separate_layers(model, system.topology, depth) & (pairs.law_index >= named)
+    law_index = np.where(never_meet, NO_LAW, pairs.law_index)
+    watched = np.flatnonzero(np.triu(law_index != NO_LAW))
+    system.install(
+        allocate({WATCHED: len(watched)}) | {"watched_count": len(watched), "watched_pair": watched}
+    )
+    lay_out_stepping(system, tolerance, pairs._replace(law_index=law_index))
+    return pairs

@@ -1,0 +1,96 @@
+"""Adding to a Result what a run found of its solids: the pairs' channels, their points and statistics."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ..kernels import codes
+from ..kernels.output.columns import CONTACT_IMPULSE, CONTACT_POINT
+from ..results.channel_names import Channels
+from ..results.event_log import EventKind
+from ..results.result import Result
+from ..results.solid_contacts import SolidResults
+from ..results.summary import Statistics
+from ..results.trajectory import Trajectory
+from ..spatial import Array
+from .layout.channel_columns import CONTACT
+from .shared_loads import shared_channels
+from .solid_gaps import GapMeter
+from .touches import Touches
+
+POINT = range(CONTACT_POINT, CONTACT_POINT + 3)
+FROM_SAMPLES = (codes.CONTACT_GAP, CONTACT_IMPULSE, *POINT)  # which the steps do not know while it is open
+
+
+def add_solid_results(result: Result, touches: Touches, length: float) -> Callable[[], dict[str, Statistics]]:
+    """Returns what works out the statistics that the kernels' own rows do not give."""
+    count, width = len(result.time), result.table.shape[1]
+    blocks, named = touches.sampled_columns(count), touches.named_columns
+    blocks[..., CONTACT_IMPULSE] = np.maximum.accumulate(blocks[..., CONTACT_IMPULSE])
+    is_open = blocks[..., codes.CONTACT_GAP] == length
+    blocks[is_open, codes.CONTACT_GAP] = np.nan
+    blocks[is_open & (blocks[..., 0] == 0), POINT.start : POINT.stop] = np.nan
+    firsts = [*named, *(width + codes.CONTACT_COLUMNS * i for i in range(len(touches.found)))]
+    if touches.found:
+        result.table = np.hstack(
+            [result.table, blocks[:, len(named) :].reshape(count, firsts[-1] + codes.CONTACT_COLUMNS - width)]
+        )
+    channels = result.channel_index = Channels(
+        dict(result.channel_index.columns), result.channel_index.aliases
+    )
+    result.solids = SolidResults(tuple(touches.found), tuple(touches.names), touches.sampled_points(count))
+    assert result.model is not None
+    meter = GapMeter(result.model, result.table, {name: body.column for name, body in result.bodies.items()})
+    for touch, (name, contact, first) in enumerate(zip(touches.names, touches.contacts, firsts, strict=True)):
+        if touch < len(named):
+            result.table[:, first : first + codes.CONTACT_COLUMNS] = blocks[:, touch]
+        else:
+            channels.add(name, [(quantity, unit, first + i) for i, (quantity, unit) in enumerate(CONTACT)])
+        for part in (codes.CONTACT_GAP, *POINT) if is_open[:, touch].any() else ():
+            result.solids.gap_sources[first + part] = partial(meter.measure, contact, first, part)
+    if len(result.solids.points):
+        result.undetermined = list(dict.fromkeys(result.undetermined + shared_channels(result, length)))
+    # A copy that holds no summary, so that nothing refers back to the result.
+    run = Trajectory(**{name: getattr(result, name) for name in Trajectory.__dataclass_fields__})
+    return partial(_statistics, run, len(named), *touches.statistics())
+
+
+def _of_samples(run: Trajectory, channel: str) -> list[float]:
+    values, times = run[channel], run.time
+    weights = np.convolve(np.diff(times), [0.5, 0.5]) if times[-1] > times[0] else None
+    low, high = values.argmin(), values.argmax()
+    mean, square = np.average([values, values**2], axis=1, weights=weights)
+    return [values[low], times[low], values[high], times[high], mean, np.sqrt(square)]
+
+
+def _of_steps(run: Trajectory, channel: str, entries: Array, covered: float) -> list[float]:
+    """A pair's loads are zero for the time that its steps do not cover."""
+    depth, low_time, high, high_time, integral, square = entries
+    low, low_at, top, top_at, *_ = _of_samples(run, channel)
+    duration = max(run.time[-1] - run.time[0], covered)
+    if covered < (1 - 1e-9) * duration:
+        low, top = min(low, 0.0), max(top, 0.0)
+    lowest = (-depth, low_time) if -depth <= low else (low, low_at)
+    highest = (high, high_time) if high >= top else (top, top_at)
+    return [*lowest, *highest, integral / duration, np.sqrt(square / duration)]
+
+
+def _statistics(run: Trajectory, named: int, entries: Array, covered: Array) -> dict[str, Statistics]:
+    found, open_channels = {}, set(run.undetermined)
+    hits = {event.name: event.time for event in reversed(run.events) if event.what == EventKind.HITS}
+    for touch, name in enumerate(run.solids.names):
+        for part, (quantity, unit) in enumerate(CONTACT):
+            channel = f"{name}.{quantity}"
+            if part in FROM_SAMPLES:
+                values = _of_samples(run, channel)
+            elif touch >= named:
+                values = _of_steps(run, channel, entries[touch, part], covered[touch])
+            else:
+                continue
+            if part == codes.CONTACT_GAP and name in hits and values[0] > 0:  # between two samples
+                values[:2] = 0.0, hits[name]
+            found[channel] = Statistics(*map(float, values), unit, channel not in open_channels)  # type: ignore[arg-type,call-arg]
+    return found

@@ -1,0 +1,167 @@
+"""The engine's side of the kernels' touches: their arrays, their names, and the records that they fill.
+
+A touch gathers the points of a SolidContact, or of two solids of a Collision that have met.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import count
+
+import numpy as np
+
+from ..kernels import codes
+from ..kernels.output.columns import CONTACT_IMPULSE
+from ..kernels.sampling.running_statistics import ENTRIES
+from ..kernels.workspace import array_shapes as shapes
+from ..kernels.workspace.solid_run_fields import (
+    CHANGE_RECORD,
+    LOADED_POINTS,
+    POINT_RECORD,
+    TOUCH_RECORD,
+    TOUCHES,
+)
+from ..model import SolidContact
+from ..model.colliding_pairs import CollidingPairs, pair_contact
+from ..model.parameters import GROUND
+from ..spatial import Array
+from .layout.allocation import allocate
+from .system import System
+
+FIRST_TOUCHES, FIRST_POINTS = 16, 64  # capacities
+NEED_STEPS = codes.CONTACT_GAP, CONTACT_IMPULSE  # which the smooth integrators do not know
+NO_STATISTICS = [-np.inf, 0.0, -np.inf, 0.0, 0.0, 0.0]
+
+
+class Touches:
+    def __init__(self, system: System, pairs: CollidingPairs, kept: Iterable[int] = ()) -> None:
+        """`kept` are columns that must be right between the samples too."""
+        self._system, self._pairs, model = system, pairs, system.model
+        self._places = [i for i, contact in enumerate(model.contacts) if isinstance(contact, SolidContact)]
+        self.named_columns = [system.columns.contact(place) for place in self._places]
+        self._contacts = [law for law in pairs.laws if isinstance(law, SolidContact)]
+        self._names = [system.owner_of(column) for column in self.named_columns]
+        self._taken: set[str] = set()
+        self._columns: list[Array] = [np.empty((0, TOUCH_RECORD))]
+        self._points: list[Array] = [np.empty((0, POINT_RECORD))]
+        if not system.w.touch_capacity:
+            self._lay_out({*system.condition_columns, *kept})
+
+    def _lay_out(self, read_columns: set[int]) -> None:
+        system, w, named = self._system, self._system.w, self._contacts
+        table = np.where(self._pairs.law_index < len(named), self._pairs.law_index + 1, 0)
+        registers = {
+            reading.owner.name: int(w.reading_register[i])
+            for i, reading in enumerate(system.readings.values())
+            if isinstance(reading.owner, SolidContact)
+        }
+        read = [
+            int(
+                contact.name in registers or not read_columns.isdisjoint(column + part for part in NEED_STEPS)
+            )
+            for contact, column in zip(named, self.named_columns, strict=True)
+        ]
+        w.touch_count = w.named_touches = len(named)
+        system.install(
+            {
+                "touch_of_solids": table.ravel(),
+                "touch_contact": self._places,
+                "touch_gap": len(named),
+                "touch_gap_is_read": read,
+                "touch_gap_register": [registers.get(contact.name, -1) for contact in named],
+            }
+        )
+        w.touch_capacity = self._resize(TOUCHES, len(named) + FIRST_TOUCHES, is_new=True)
+        w.loaded_capacity = self._resize(LOADED_POINTS, FIRST_POINTS, is_new=True)
+        for touch, contact in enumerate(named):
+            bodies = [system.topology.bodies[name] for name in (contact.body, contact.other)]
+            w.touch_bodies[3 * touch : 3 * touch + 2] = bodies
+
+    def _resize(self, size: shapes.Size, capacity: int, is_new: bool = False) -> int:
+        system, fields = self._system, allocate({size: capacity}, size)
+        for name, length in fields.items():
+            old = np.array([] if is_new else getattr(system.w, name))
+            padding = NO_STATISTICS if name == "touch_statistics" else [0]
+            fields[name] = np.r_[old, np.tile(padding, (length - len(old)) // len(padding))]
+        system.install(fields)
+        return capacity
+
+    def make_room(self) -> None:
+        """After the outcome NEEDS_TABLES."""
+        w = self._system.w
+        if w.touch_count == w.touch_capacity:
+            w.touch_capacity = self._resize(TOUCHES, 2 * w.touch_capacity)
+        else:
+            w.loaded_capacity = self._resize(LOADED_POINTS, 4 * w.loaded_capacity)
+
+    @property
+    def reads_gaps(self) -> bool:
+        """Whether a law or a condition does."""
+        return any(self._system.w.touch_gap_is_read)
+
+    @property
+    def contacts(self) -> list[SolidContact]:
+        """One for each touch."""
+        w, solids = self._system.w, self._system.model.solids
+        for touch in range(len(self._contacts), w.touch_count):
+            first, second = (int(place) for place in w.touch_solids[2 * touch : 2 * touch + 2])
+            law, one, other = (
+                self._pairs.laws[self._pairs.law_index[first, second]],
+                solids[first],
+                solids[second],
+            )
+            self._names.append(self._free_name(f"{one.name}_{other.name}"))
+            self._contacts.append(pair_contact(self._names[-1], one, other, law))
+        return self._contacts
+
+    @property
+    def found(self) -> list[SolidContact]:
+        """Those of the pairs of a Collision."""
+        return self.contacts[len(self._places) :]
+
+    @property
+    def names(self) -> list[str]:
+        """What the channels of each touch start with."""
+        return self._names[: len(self.contacts)]
+
+    def _free_name(self, wanted: str) -> str:
+        if not self._taken:
+            model = self._system.model
+            groups = model.bodies, model.joints, model.forces, model.paths, model.contacts, model.probes
+            self._taken = {GROUND, *self._names, *(element.name for group in groups for element in group)}
+        names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
+        name = next(name for name in names if name not in self._taken)
+        self._taken.add(name)
+        return name
+
+    def drain(self) -> Array:
+        """Take the records of the samples, and return those of the changes."""
+        w = self._system.w
+        if w.touch_records:
+            self._columns.append(np.array(w.touch_table[: TOUCH_RECORD * w.touch_records]))
+            self._points.append(np.array(w.point_table[: POINT_RECORD * w.point_records]))
+        changes = np.array(w.change_table[: CHANGE_RECORD * w.change_records]).reshape(-1, CHANGE_RECORD)
+        w.touch_records = w.point_records = w.change_records = 0
+        return changes
+
+    def sampled_columns(self, sample_count: int) -> Array:
+        """By sample, touch and column. A gap that is not known is the mechanism's size."""
+        w, records = self._system.w, _joined(self._columns, TOUCH_RECORD, sample_count)
+        table = np.zeros((sample_count, w.touch_count, codes.CONTACT_COLUMNS))
+        table[..., codes.CONTACT_GAP] = w.length
+        table[records[:, 0].astype(int), records[:, 1].astype(int)] = records[:, 2:]
+        return table
+
+    def sampled_points(self, sample_count: int) -> Array:
+        return _joined(self._points, POINT_RECORD, sample_count)
+
+    def statistics(self) -> tuple[Array, Array]:
+        """Those of the kernels by touch and column, and the time that each touch's cover."""
+        w = self._system.w
+        entries = np.reshape(w.touch_statistics, (-1, codes.CONTACT_COLUMNS, ENTRIES))
+        return entries[: w.touch_count].copy(), np.array(w.touch_duration[: w.touch_count])
+
+
+def _joined(blocks: list[Array], width: int, sample_count: int) -> Array:
+    records = np.concatenate([block.ravel() for block in blocks]).reshape(-1, width)
+    return records[: np.searchsorted(records[:, 0], sample_count)]
