@@ -1,7 +1,9 @@
 """The Collide command, and the natural pick of the Contact command, worked as a user does."""
 
 import FreeCADGui as Gui
-from gui_driver import click, close_panel, command, screenshot, spin, widget
+import numpy as np
+import pytest
+from gui_driver import click, close_panel, command, dock, pause_at, run, screenshot, spin, widget
 from gui_editing import (
     choose,
     console_lines,
@@ -15,11 +17,13 @@ from gui_editing import (
     tick,
     type_in,
 )
+from gui_results import drawn_lines, drawn_marks
 from PySide import QtCore
 
 import freecad_mbd as mbd
-from freecad_mbd.document.study import create_study
+from freecad_mbd.document.study import create_study, studies
 from freecad_mbd.examples.building import box, sphere
+from freecad_mbd.gui.playback.overlays import COLOURS, CONTACTS
 
 
 def room():
@@ -119,3 +123,31 @@ def test_cancel_takes_back_the_study_that_it_made():
     command("Multibody_Collide")
     close_panel("Cancel")
     assert len(document.Objects) == 2
+
+
+@pytest.mark.slow
+def test_playback_shows_where_solids_press_and_how_hard():
+    document = plain_document(
+        "Rest", Floor=box((200, 200, 10), (0, 0, -5)), Block=box((60, 40, 20), (0, 0, 10))
+    )
+    select(document.Floor, document.Block)
+    command("Multibody_Collide")
+    type_in("FrictionStatic", "0.5")
+    ok()
+    studies(document)[0].EndTime = 0.05
+    select()
+    assert run() == "Solved to 0.05 s"
+    pause_at(0.04)
+    screenshot("contact-points")
+    shapes, places = zip(*drawn_marks(), strict=True)
+    assert set(shapes) == {"Cube"} and len(places) >= 3
+    assert abs(np.array(places)) == pytest.approx(np.tile((30, 20, 0), (len(places), 1)), abs=0.05)
+
+    overlays = dock().session.player.overlays
+    shafts = np.array([end - start for start, end in drawn_lines(COLOURS[CONTACTS])])
+    assert len(shafts) == len(places) and abs(shafts[:, :2]).max() < 1e-3 * abs(shafts[:, 2]).max()
+    forces = overlays.geometry.solid_contacts(dock().session.player.transport.frame)[1]
+    assert abs(forces[:, 2].sum()) == pytest.approx(7850 * 0.06 * 0.04 * 0.02 * 9.81, rel=1e-3)
+    assert "longest" in widget(CONTACTS).text()
+    click(CONTACTS)
+    assert not drawn_marks() and not drawn_lines(COLOURS[CONTACTS])

@@ -21,11 +21,12 @@ from gui_driver import (
     wait_until,
     widget,
 )
-from gui_editing import select
+from gui_editing import plain_document, select
 from PySide import QtWidgets
 
 import freecad_mbd as mbd
-from freecad_mbd.document.study import set_joint, set_study, studies
+from freecad_mbd.document.study import create_study, set_joint, set_study, studies
+from freecad_mbd.examples.building import box
 from freecad_mbd.gui.motion.tab_stack import TABS
 
 
@@ -48,6 +49,8 @@ def test_no_tab_widens_the_window_or_takes_the_task_area(study):
     for name in [name for name, kind in TABS.items() if kind.is_listed]:
         tab(name)
         assert Gui.getMainWindow().size().toTuple() == (1280, 700) and not Gui.Control.activeDialog()
+        columns = [area for area in dock().findChildren(QtWidgets.QScrollArea) if area.isVisible()]
+        assert not any(area.horizontalScrollBar().maximum() for area in columns), name
         assert Gui.getMainWindow().centralWidget().height() > 220
 
 
@@ -87,3 +90,10 @@ def test_a_machine_at_3000_rpm_is_plotted_and_played_turn_by_turn(study):
     assert np.degrees(np.diff(result["Motor.position"])).max() <= 5 + 1e-6
     assert widget("speed").value() == 0.02
     screenshot("3000-rpm")
+
+
+def test_a_design_without_joints_is_offered_to_have_them_found():
+    create_study(plain_document("Loose", Floor=box((90, 90, 10)), Block=box((9, 9, 9), (0, 0, 20))))
+    run()
+    click("find_joints")
+    assert Gui.getMainWindow().findChild(QtWidgets.QWidget, "MultibodyPanel").windowTitle() == "Find Joints"

@@ -30,7 +30,7 @@ class InstantTab(SheetTab):
     def instant(self) -> dict[str, object]:
         recording = self.session.recording
         file = self.current_result_file() if recording is not None and not recording.title else ""
-        time = self.transport.time.value() if file else 0.0
+        time = float(self.transport.times[self.transport.frame]) if file else 0.0
         return {"theme": self.reader.theme, "result_file": file, "time": time}
 
     def _outdate(self, *_: object) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import FreeCAD
+import FreeCADGui
 from PySide import QtCore, QtWidgets
 
 from ...results.display_units import summary_in
@@ -12,7 +13,7 @@ from ..services.recording import Recording
 from ..services.user_units import display_units
 from ..session.motion_session import MotionSession
 from ..widgets.card import BAD, GOOD, PLAIN, WARNING, Card
-from ..widgets.controls import Label, combo_box, container, fill_combo, scrolling, vbox
+from ..widgets.controls import Label, button, combo_box, container, fill_combo, scrolling, vbox
 from .surprise_list import SurpriseList
 
 translate = FreeCAD.Qt.translate
@@ -37,12 +38,14 @@ class Verdict(QtWidgets.QWidget):
         self.repair.setToolTip(
             translate("Multibody", "Stores these repairs in the study and runs it; the design is not changed")
         )
+        title = translate("Multibody", "Find Joints")
+        self._find = button("find_joints", title, lambda: FreeCADGui.runCommand("Multibody_FindJoints"))
         self._motion = combo_box("motion")
         self._motion.activated.connect(self._choose_motion)
         self._surprises = SurpriseList()
         self._surprises.chosen.connect(self.remedy_chosen)
 
-        self._headline = Card(self._status, self.mend, self.repair, self._details, self._motion)
+        self._headline = Card(self._status, self.mend, self.repair, self._details, self._find, self._motion)
         self._headline.setObjectName("headline_card")
         self._refused, self._stale = Card(self._refusal, tone=BAD), Card(self._staleness, tone=WARNING)
         self._found = container(vbox(self._stale, self._headline, self._surprises, self._peaks))
@@ -130,6 +133,10 @@ class Verdict(QtWidgets.QWidget):
         self._staleness.show_text(text)
         self._stale.setVisible(bool(text))
         self._surprises.setEnabled(not text)  # their remedies are for the model that was solved
+        model = session.model
+        self._find.setVisible(
+            model is not None and not (model.joints or model.contacts or model.collisions or model.forces)
+        )
         self._subject.setText("" if study is None else f"{study.Label} ({study.Document.Label})")
 
     def _choose_motion(self, index: int) -> None:

@@ -98,6 +98,8 @@ class ExperimentTab(Tab):
         job.row.insertWidget(0, self.choice)
         add_to(job.row, self.resume, self.apply, self.again, self.edit, self._new_button())
         column = vbox(job, NumbaOffer(job), self.view, stretch=[self.view])
+        column.addStretch()
+        self.view.hide()
         container(column, self)
         column.setContentsMargins(4, 2, 4, 2)
         column.setSpacing(2)
@@ -140,6 +142,7 @@ class ExperimentTab(Tab):
 
     def load(self, obj: FreeCAD.DocumentObject | None) -> None:
         self.subject, self._stamp = obj, None
+        self.view.setVisible(obj is not None)
         self.job.details.show_text("")
         if obj is None:
             self._watcher.stop()

@@ -138,9 +138,16 @@ def container(layout: QtWidgets.QLayout, widget: QtWidgets.QWidget | None = None
     return widget
 
 
+class _Column(QtWidgets.QScrollArea):
+    def minimumSizeHint(self) -> QtCore.QSize:
+        """As wide as what it holds, which depends on the theme."""
+        width = self.widget().minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
+        return QtCore.QSize(width, super().minimumSizeHint().height())
+
+
 def scrolling(layout: QtWidgets.QLayout) -> QtWidgets.QScrollArea:
     """A column that scrolls, and so never makes the dock taller."""
-    area = QtWidgets.QScrollArea(widgetResizable=True, frameShape=QtWidgets.QFrame.NoFrame)
+    area = _Column(widgetResizable=True, frameShape=QtWidgets.QFrame.NoFrame)
     area.setWidget(container(layout))
     layout.setContentsMargins(4, 2, 4, 2)
     return area
