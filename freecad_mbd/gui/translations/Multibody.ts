@@ -2475,6 +2475,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Contacts of solids</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Stuck (red) or slipping (green)</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2492,6 +2496,10 @@
     </message>
     <message>
         <source>Shows the velocities of centres of mass and probes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows the points at which solids touch, and their forces</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2531,10 +2539,6 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Saves the motion as it looks now, at this speed</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>Keep This Pose</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2555,7 +2559,11 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Export {}…</source>
+        <source>Saves the motion as it looks now, as an MP4 or a GIF</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export Video…</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2568,10 +2576,6 @@
     </message>
     <message>
         <source>Export Video</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>The video would last {:.0f} s. Raise the speed, for {:.0f} s at most.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2704,6 +2708,10 @@
     </message>
     <message>
         <source>Belt</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Blended</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2864,6 +2872,10 @@
     </message>
     <message>
         <source>Reduction</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Rest to rest</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3139,7 +3151,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Hides the assembly, and opens the analysis in the FEM workbench</source>
+        <source>Shows the loaded part alone in the FEM workbench, until you come back</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3164,10 +3176,6 @@
     </message>
     <message>
         <source>First choose a load, and select faces of &apos;{}&apos; in the assembly.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Show analysis</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4287,6 +4295,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The output step gives {:.2g} samples a turn, too few to plot.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Use Automatic Step</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Turn Gravity to {}</source>
         <translation type="unfinished"></translation>
     </message>
@@ -4392,6 +4408,30 @@
     </message>
     <message>
         <source>The stored result cannot be read</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Format</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Size, pixels</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Frames a second</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Speed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>From and to</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>It lasts {:.3g} s, and shows the parts as the view does now.</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
