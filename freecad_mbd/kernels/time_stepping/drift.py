@@ -23,6 +23,7 @@ from .site_constraints import gap_with_play
 GAP_MISS, CREEP, OVERRUN = 0.1, 1e-3, 0.5
 CLOSING = 0.3  # a point of two solids is followed if its gap falls to this fraction
 LARGEST_BEND = 0.5  # as a fraction of their travel: a gap that leaves its straight line by more means nothing
+SHAKEN_MISS = 1.0  # the first of those, in a shaken crowd
 LEAST_CUT = 0.05  # of a step that overran an impact
 
 
@@ -63,7 +64,7 @@ def correct_gap(w: Workspace, c: int, step: float, gap: float) -> bool:
     miss = gap - assumed_gap(w, c, step)
     w.base_speed[c] += miss / step
     matters = w.normal_impulse[c] > 0.0 or gap < min(w.constraint_gap[c], 0.0)
-    return matters and abs(miss) > GAP_MISS * w.contact_tolerance
+    return matters and abs(miss) > (SHAKEN_MISS if w.is_shaken else GAP_MISS) * w.contact_tolerance
 
 
 def cut_for_overrun(w: Workspace, c: int, gap: float) -> float:

@@ -142,6 +142,8 @@ def settle(w: Workspace) -> bool:
     report_sites(w)
     keep_tangents(w)
     w.elastic_energy, w.start_depth = elastic_energy_of(w), deepest_contact(w)[0]
+    for m in range(w.solid_manifolds):
+        w.solid_pair_start_depth[w.manifold_item[m]] = max(-least_gap_of(w, m), 0.0)
     w.spring_energy += w.elastic_energy
     w.peak_free_acceleration = max(
         w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot)

@@ -11,15 +11,12 @@ from ..float_limits import TINY
 from ..spatial_algebra import (
     ZERO3,
     ZERO6,
-    Six,
     add_scaled,
     add_scaled6,
     add_to_six,
     dot,
     dot6,
-    fill,
     matrix_times,
-    scaled,
     scaled6,
     set_six,
     set_vec,
@@ -27,10 +24,10 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .block_cholesky import block_at, factor_blocks, solve_blocks, start_as_identity
 from .constraint_laws import STICKS, pressing_impulse, rubbing_impulse, update_bound, update_multipliers
 from .islands import is_pile, order_nodes
 from .manifold_list import RIGID, along_normal, along_surface, force_at, twist_from
+from .newton_matrix import find_newton_step
 
 # The penalties over the constraints' own masses, at first: of a mechanism and of a pile. They grow while
 # the violation falls by less than STAGNATION.
@@ -43,6 +40,9 @@ REDUCTION, PILE_REDUCTION = 1e-8, 1e-2
 MOST_ITERATIONS, MOST_TRIALS = 40, 30
 # Newton's method ends at these fractions of its first residual over the penalty, and of the last round's.
 INNER_REDUCTION, INNER_MARGIN = 0.02, 0.1
+# The same while impacts shake a crowd of solids. What a kick leaves undone, the next one does.
+SHAKEN_PENALTY, SHAKEN_REDUCTION, SHAKEN_INNER_REDUCTION = 20.0, 0.1, 0.3
+MOST_SHAKEN_ROUNDS, MOST_SHAKEN_ITERATIONS = 3, 20
 FLAT_SLOPE = 1e-2  # the line search ends at this fraction of its first slope
 ROUND_OFF = 1e-14
 LEAST_NORMAL_SHARE = 1e-3  # of its manifold's mobility: a normal with less gets the penalty for this
@@ -96,65 +96,6 @@ def find_residual(w: Workspace, island: int) -> float:
     return largest_speed(w, island, w.quasi_residual)
 
 
-def add_square(w: Workspace, wrench: Six, factor: float) -> None:
-    for row in range(6):
-        add_to_six(w.manifold_hessian, row, wrench, factor * wrench[row])
-
-
-def add_point_mass(w: Workspace, c: int, mass: float) -> None:
-    """Add the spatial inertia of a mass at a constraint's point."""
-    x, y, z = vec_at(w.constraint_arm, c)
-    H = w.manifold_hessian
-    add_to_six(H, 0, (y * y + z * z, -x * y, -x * z, 0.0, -z, y), mass)
-    add_to_six(H, 1, (-x * y, x * x + z * z, -y * z, z, 0.0, -x), mass)
-    add_to_six(H, 2, (-x * z, -y * z, x * x + y * y, -y, x, 0.0), mass)
-    add_to_six(H, 3, (0.0, z, -y, 1.0, 0.0, 0.0), mass)
-    add_to_six(H, 4, (-z, 0.0, x, 0.0, 1.0, 0.0), mass)
-    add_to_six(H, 5, (y, -x, 0.0, 0.0, 0.0, 1.0), mass)
-
-
-def sum_hessian(w: Workspace, m: int) -> bool:
-    """Find how a manifold's wrench falls with its twist. False if it does not."""
-    acts = False
-    for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
-        c = w.enforced[place]
-        presses = pressing_impulse(w, c, w.normal_speed[c]) > w.least_impulse[c]
-        if not (presses or w.friction_bound[c] > 0.0):
-            continue
-        if not acts:
-            fill(w.manifold_hessian, 0, 36, 0.0)
-        acts = True
-        friction, ratio = rubbing_impulse(w, c, vec_at(w.slip, c))
-        across = w.friction_penalty[c] * min(ratio, 1.0)
-        add_square(w, six_at(w.constraint_direction, c), (w.normal_penalty[c] if presses else 0.0) - across)
-        if ratio > 0.0:
-            add_point_mass(w, c, across)
-            if ratio != STICKS:
-                heading = scaled(friction, 1.0 / w.friction_bound[c])
-                add_square(w, force_at(vec_at(w.constraint_arm, c), heading), -across)
-    return acts
-
-
-def find_newton_step(w: Workspace, island: int) -> None:
-    first, n = w.island_nodes[island], w.island_nodes[island + 1] - w.island_nodes[island]
-    start_as_identity(w, n)
-    for i in range(w.island_manifolds[island], w.island_manifolds[island + 1]):
-        m = w.ordered_manifold[i]
-        if not sum_hessian(w, m):
-            continue
-        for one in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
-            row = w.node_place[w.block_node[one]]
-            for j in range(6):
-                wrench = matrix_times(w.manifold_hessian, 0, six_at(w.block_jacobian, 6 * one + j))
-                for other in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
-                    column = w.node_place[w.block_node[other]]
-                    if column <= row:
-                        entries = matrix_times(w.block_jacobian, other, wrench)
-                        add_to_six(w.factor_blocks, 6 * block_at(w, n, row, column) + j, entries, 1.0)
-    factor_blocks(w, n)
-    solve_blocks(w, first, n)
-
-
 def slope_at(w: Workspace, island: int, length: float) -> tuple[float, float]:
     """The first two derivatives of the constraints' potentials, at a length along Newton's step."""
     slope = curvature = 0.0
@@ -206,9 +147,9 @@ def search_line(w: Workspace, island: int) -> float:
     return length
 
 
-def minimise(w: Workspace, island: int, residual: float, goal: float) -> float:
+def minimise(w: Workspace, island: int, residual: float, goal: float, iterations: int) -> float:
     """Take Newton's steps from a residual that has just been found. Returns what is left of it."""
-    for _ in range(MOST_ITERATIONS):
+    for _ in range(iterations):
         if residual <= goal:
             break
         w.newton_iterations += 1
@@ -249,25 +190,33 @@ def give_way(w: Workspace, island: int, goal: float) -> None:
         set_six(w.quasi_change, w.ordered_node[i], ZERO6)
 
 
+def effort_for(w: Workspace, island: int) -> tuple[float, float, int, int]:
+    """The first penalty, the reduction to aim at, and the most rounds and iterations in a round."""
+    if w.is_shaken:
+        return SHAKEN_PENALTY, SHAKEN_REDUCTION, MOST_SHAKEN_ROUNDS, MOST_SHAKEN_ITERATIONS
+    if is_pile(w, island):
+        return PILE_PENALTY, PILE_REDUCTION, MOST_PILE_ROUNDS, MOST_ITERATIONS
+    return PENALTY, REDUCTION, MOST_ROUNDS, MOST_ITERATIONS
+
+
 def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float:
     """Solve to a residual between two speeds, as far as the rounds allow. Returns that residual."""
-    is_large = is_pile(w, island)
-    penalty = PILE_PENALTY if is_large else PENALTY
+    penalty, reduction, most, iterations = effort_for(w, island)
     set_penalties(w, island, penalty)
     goal, residual, last_violation, is_ordered = fine, math.inf, math.inf, False
-    rounds, most = 0, MOST_PILE_ROUNDS if is_large else MOST_ROUNDS
+    first_penalty, rounds, inner = penalty, 0, SHAKEN_INNER_REDUCTION if w.is_shaken else INNER_REDUCTION
     for index in range(MOST_ROUNDS):
         unbalanced = find_residual(w, island)
-        inner_goal = max(goal, min(INNER_REDUCTION * unbalanced / penalty, INNER_MARGIN * residual))
+        inner_goal = max(goal, min(inner * unbalanced / penalty, INNER_MARGIN * residual))
         if unbalanced > inner_goal and not is_ordered:
             order_nodes(w, island)
             is_ordered = True
-        left = minimise(w, island, unbalanced, inner_goal)
+        left = minimise(w, island, unbalanced, inner_goal, iterations)
         violation, lag = renew_multipliers(w, island)
         residual, rounds = max(violation, lag, left), rounds + 1
         if index == 0:
             wrong = max(lag, violation * penalty, unbalanced / penalty)
-            goal = max(fine, min(coarse, (PILE_REDUCTION if is_large else REDUCTION) * wrong))
+            goal = max(fine, min(coarse, reduction * wrong))
         if residual <= goal:
             break
         if (
@@ -276,7 +225,7 @@ def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float
             and index + 1 < MOST_ROUNDS
         ):
             give_way(w, island, goal)
-            penalty, rounds, violation = PILE_PENALTY if is_large else PENALTY, 0, math.inf
+            penalty, rounds, violation = first_penalty, 0, math.inf
             set_penalties(w, island, penalty)
         elif rounds == most:
             break

@@ -12,13 +12,14 @@ from ..workspace import Workspace
 from ..workspace.stepping_fields import NEEDS_ROOM
 from .constraint_laws import revise_regime
 from .island_solver import solve_island
-from .islands import find_islands, is_in_use, is_pile
+from .islands import find_islands, is_in_use
 from .manifold_list import OF_SITE, RUBBING, SEPARATING, along_surface, apply_at_manifold, twist_from
 from .quasi_velocities import add_quasi_change
 
 # In contact tolerances: the residual speed that a kick aims at, 1/s, and the most travel that it may cause.
 FINE_SPEED, COARSE_TRAVEL = 1e-3, 0.02
-PILE_SLACK = 50.0  # on that travel, before a pile counts as unconverged
+SHAKEN_TRAVEL = 0.2  # the last, while impacts shake a crowd
+UNCONVERGED = 25.0  # times that travel
 NOISE = 10.0  # in residuals: a lower speed is rest
 MOST_ROUNDS, MOST_REVISIONS = 100, 4
 LOAD_PRECISION = 1e-9
@@ -125,7 +126,7 @@ def solve_islands(w: Workspace, coarse: float) -> bool:
     converged = True
     for island in range(w.island_count + 1):
         residual = solve_island(w, island, fine_speed(w), coarse)
-        converged = converged and residual <= (PILE_SLACK if is_pile(w, island) else 1.0) * coarse
+        converged = converged and residual <= UNCONVERGED * coarse
         for i in range(w.island_nodes[island], w.island_nodes[island + 1]):
             w.node_residual[w.ordered_node[i]] = max(residual, fine_speed(w))
     return converged
@@ -153,7 +154,8 @@ def solve_kick(w: Workspace, span: float, loaded: float) -> bool:
         if w.node_island[node] < 0:
             set_six(w.quasi_change, node, ZERO6)
     fill(w.manifold_wrench, 0, 6 * w.manifold_count, 0.0)
-    coarse = max(COARSE_TRAVEL * w.contact_tolerance / min(w.step, w.max_step), NOISE * fine_speed(w))
+    travel = SHAKEN_TRAVEL if w.is_shaken else COARSE_TRAVEL
+    coarse = max(travel * w.contact_tolerance / min(w.step, w.max_step), NOISE * fine_speed(w))
     converged, revisions, relaxation, first_load = False, 0, 1.0, HUGE
     for index in range(MOST_ROUNDS):
         converged = solve_islands(w, coarse)

@@ -170,6 +170,8 @@ def set_up_second_kick(w: Workspace, span: float) -> None:
             enforce(w, c, twist, w.constraint_is_closed[c] != 0 and not w.constraint_is_awaited[c])
             if is_soft(w, c):
                 soften(w, c, span, False)
+            elif not w.locates_rebounds:  # Newton's law, for the speed at which the first kick caught it
+                w.base_speed[c] -= w.constraint_law[3 * c + 2] * w.constraint_approach[c]
     guess_quasi_change(w, w.start_u_dot, span)
 
 

@@ -42,7 +42,7 @@ from ..spatial_algebra import (
 from ..time_loop import MIN_STEP, TIME_ROUND_OFF
 from ..workspace import Workspace
 from ..workspace.solid_fields import NEEDS_POINTS
-from ..workspace.stepping_fields import CRUSHED, NEEDS_ROOM
+from ..workspace.stepping_fields import CROSSED, CRUSHED, NEEDS_ROOM
 from .blows import resolve_blows, slowest_hit
 from .constraint_laws import total_impulse
 from .drift import check_constraints, move
@@ -59,6 +59,7 @@ from .instants import (
 )
 from .kick_solver import apply_impulses, noise_at, solve_kick
 from .kicks import (
+    IGNORED_DEPTH,
     elastic_energy_of,
     measure_manifolds,
     note_rigid_work,
@@ -74,6 +75,7 @@ from .quasi_velocities import add_quasi_change
 from .site_constraints import hold_sites_where_they_are, report_sites
 from .solid_constraints import allow_soft_depths, knows_points_for, stay_uncrossed
 from .step_control import (
+    depth_error,
     kick_error,
     load_error,
     longest_step,
@@ -87,7 +89,7 @@ from .step_control import (
 # The step changes by SAFETY * error ** (-1 / 3), within these limits. One that fails outright is cut to
 # FAILED_CUT, and one that was shortened for an event tells nothing if its error is below SLIGHT_ERROR.
 SAFETY, MAX_GROWTH, MAX_CUT, LEAST_CUT, FAILED_CUT, SLIGHT_ERROR = 0.85, 1.5, 0.2, 0.7, 0.35, 0.5
-MOST_CORRECTIONS = 3  # of the first kick, for the true travel of its constraints
+MOST_CORRECTIONS, MOST_SHAKEN_CORRECTIONS = 3, 1  # of the first kick, for the true travel of its constraints
 NEARLY_THERE = 0.999  # a step stretches by this little to reach its limit, so that no sliver is left
 # As a fraction of its value at the start: a step may not end where a loop's pivot is smaller.
 NEAR_SINGULAR = 0.15
@@ -115,7 +117,7 @@ def account_for_kick(w: Workspace, kick: int, span: float) -> None:
 def kick_and_move(w: Workspace, step: float) -> tuple[bool, float]:
     """Returns whether that could be done, and the fraction to which an overrun impact cuts the step."""
     set_up_first_kick(w, step)
-    for _ in range(MOST_CORRECTIONS + 1):
+    for correction in range(MOST_CORRECTIONS + 1):
         if needs_reactions(w) and not (return_to_start(w) and set_up_dynamics(w)):
             return False, 1.0
         if not solve_kick(w, 0.5 * step, 1.0):
@@ -124,7 +126,7 @@ def kick_and_move(w: Workspace, step: float) -> tuple[bool, float]:
         if not move(w, step):
             return False, 1.0
         missed, cut = check_constraints(w, step)
-        if cut < 1.0 or not missed:
+        if cut < 1.0 or not missed or (w.is_shaken and correction == MOST_SHAKEN_CORRECTIONS):
             return True, cut
     return True, 1.0
 
@@ -159,11 +161,6 @@ def kick_again(w: Workspace, span: float) -> bool:
     return True
 
 
-def depth_error(w: Workspace) -> float:
-    """The depth that the step has added, in tolerances. It grows as the step does, and so is cubed."""
-    return (max(deepest_contact(w)[0] - w.start_depth, 0.0) / w.contact_tolerance) ** 3
-
-
 def finish_trial(w: Workspace, step: float, reach: float) -> float:
     """Go on from the move, and return the step's error in tolerances; infinite if it cannot be taken."""
     mark_hit_clusters(w)
@@ -182,7 +179,7 @@ def finish_trial(w: Workspace, step: float, reach: float) -> float:
     w.searched_step = 0.0
     if not is_found:
         return math.inf
-    error = max(error, depth_error(w), load_error(w, step), memory_error(w, step))
+    error = max(error, depth_error(w, step), load_error(w, step), memory_error(w, step))
     if error > 1.0:
         return error
     if not kick_again(w, 0.5 * step):
@@ -233,7 +230,7 @@ def resolve_state(w: Workspace) -> bool:
 
 def accept(w: Workspace, step: float, end: float, reach: float) -> bool:
     depth, m = deepest_contact(w)
-    if depth > max(CRUSHING_DEPTH * w.contact_tolerance, w.start_depth):
+    if CRUSHING_DEPTH < w.start_depth / w.contact_tolerance < depth / w.contact_tolerance - IGNORED_DEPTH:
         w.fault_index = w.manifold_item[m]
         return fail(w, CRUSHED if m < w.solid_manifolds else BLOCKED)
     w.deepest_overlap = max(w.deepest_overlap, depth)
@@ -258,7 +255,7 @@ def search_again(w: Workspace, reach: float) -> bool:
 def start_stepping(w: Workspace) -> bool:
     """Begin from `time`, `q`, `u` and `integrals`."""
     w.fault, w.guard_mode, w.adds_virtual_mass = DONE, CHOOSING, 0
-    w.memory_count = w.ends_in_jump = 0
+    w.memory_count = w.ends_in_jump = w.is_shaken = 0
     w.step_start = w.time
     mark_stuck_freedoms(w, False)
     fill(w.start_u_dot, 0, w.freedom_count, 0.0)
@@ -317,7 +314,8 @@ def find_step(w: Workspace, until: float) -> bool:
             cause, index = w.fault, w.fault_index
         w.rejected_steps += 1
         planned = w.step = step * (min(max(factor, MAX_CUT), LEAST_CUT) if error < math.inf else FAILED_CUT)
-    w.fault, w.fault_index = cause, index
+    is_crushed = cause == CROSSED and w.is_driven and w.solid_pair_start_depth[index] > w.contact_tolerance
+    w.fault, w.fault_index = CRUSHED if is_crushed else cause, index
     return False
 
 

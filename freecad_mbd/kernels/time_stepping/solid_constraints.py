@@ -40,7 +40,7 @@ from .manifold_list import (
 
 # In contact tolerances: the gap within which points are always listed, the unforeseen travel that needs no
 # new search, and the depth beyond what is allowed at which meshes count as crossed.
-MARGIN, UNFORESEEN, NET_DEPTH = 5.0, 30.0, 3.0
+MARGIN, UNFORESEEN, NET_DEPTH = 5.0, 30.0, 5.0
 LARGEST_SAG = 0.05  # in a solid's radii: the most that its acceleration moves it in a step
 DEEPEST = 0.05  # in the smaller solid's radii: an overlap that is drawn, or compliant
 

@@ -11,9 +11,18 @@ from ..time_loop import fastest_turn
 from ..workspace import Workspace
 from .blows import normal_acceleration, slowest_hit
 from .constraint_laws import BROKEN_AWAY
-from .islands import is_pile, island_of
+from .islands import PILE, is_pile, island_of
 from .kicks import implicit_stiffness, is_soft
-from .manifold_list import OF_RATE, RIGID, along_normal, along_surface, is_contact, normal_of
+from .manifold_list import (
+    OF_RATE,
+    RIGID,
+    along_normal,
+    along_surface,
+    has_shapes,
+    is_contact,
+    manifold_motion,
+    normal_of,
+)
 from .quasi_velocities import node_on_path, path_length, spread_rates
 from .site_constraints import max_outline_step
 from .solid_constraints import max_solid_step
@@ -25,8 +34,9 @@ SURELY_OPEN = 2.0  # in contact tolerances: what must be located is not stopped 
 STOP_OVERRUN = 1.0 + 1e-6  # so that the second kick ends the sliding
 SLIGHT_SLIDE = 0.01  # in contact tolerances: a stop after less travel is not located
 # An impact within a kick changes the speed at once, but its positions are nearly exact. So this many
-# tolerances are allowed to the islands that it strikes.
-HIT_SLACK = 30.0
+# tolerances are allowed to the islands that it strikes, and the second number to a crowd, which is chaotic.
+HIT_SLACK, SHAKEN_SLACK = 30.0, 300.0
+SHAKEN_DEPTH = 3.0  # in contact tolerances: the most that a step adds in a shaken crowd, in place of one
 LOAD_CHANGE = 0.1  # as a fraction of their peak: the most that the loads on what is held change in a step
 BREAK_AWAY_SPEED = 100.0  # in contact tolerances, 1/s: the speed that the timing of a break-away may cost
 REACH_OF_GYRATION = 1.2  # a body's radius over the root of its inertia's trace over its mass
@@ -59,41 +69,57 @@ def time_of_stop(w: Workspace, m: int, c: int) -> float:
     return math.inf if is_slight else STOP_OVERRUN * time
 
 
+def is_crowded(w: Workspace) -> bool:
+    return w.solid_manifolds > PILE
+
+
+def first_event_at(w: Workspace, m: int, step: float) -> tuple[float, float]:
+    """The times of a manifold's first impact or stop, and of the first that must be located."""
+    earliest = located = math.inf
+    for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+        w.constraint_is_awaited[c], w.constraint_approach[c] = 0, 0.0
+        if is_contact(w, c) and not w.constraint_is_closed[c] and w.constraint_mobility[c] > 0.0:
+            time = time_of_impact(w, m, c)
+            earliest, w.constraint_is_awaited[c] = min(earliest, time), 1 if time <= step else 0
+            if must_be_located(w, c):
+                located = min(located, time)
+                if w.constraint_gap[c] > SURELY_OPEN * w.contact_tolerance:
+                    w.constraint_is_awaited[c] = 1  # should it come sooner, the step is cut
+        elif w.constraint_slides[c] and w.constraint_load[c] * w.constraint_law[3 * c] > 0.0:
+            earliest = min(earliest, time_of_stop(w, m, c))
+    return earliest, located
+
+
 def plan_events(w: Workspace, step: float) -> float:
     """Shorten a step to the first impact or stop that is to be located, and mark the awaited impacts."""
-    first_rebound = first_event = step
-    crowd = 0
+    first_located = first_event = first_soft = step
+    events = rebounds = 0
+    w.locates_rebounds = 1
     for m in range(w.manifold_count):
-        earliest = math.inf
-        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
-            w.constraint_is_awaited[c], w.constraint_approach[c] = 0, 0.0
-            if is_contact(w, c) and not w.constraint_is_closed[c] and w.constraint_mobility[c] > 0.0:
-                time = time_of_impact(w, m, c)
-                earliest, w.constraint_is_awaited[c] = min(earliest, time), 1 if time <= step else 0
-                if must_be_located(w, c):
-                    first_rebound = min(first_rebound, time)
-                    if w.constraint_gap[c] > SURELY_OPEN * w.contact_tolerance:
-                        w.constraint_is_awaited[c] = 1  # should it come sooner, the step is cut
-            elif w.constraint_slides[c] and w.constraint_load[c] * w.constraint_law[3 * c] > 0.0:
-                earliest = min(earliest, time_of_stop(w, m, c))
-        first_event, crowd = min(first_event, earliest), crowd + (1 if earliest <= step else 0)
-    if crowd <= CROWD:
-        w.ends_in_jump = 1 if crowd > 0 else 0
+        earliest, located = first_event_at(w, m, step)
+        first_event, events = min(first_event, earliest), events + (1 if earliest <= step else 0)
+        first_located, rebounds = min(first_located, located), rebounds + (1 if located <= step else 0)
+        first_soft = min(first_soft, located) if is_soft(w, w.manifold_constraints[m]) else first_soft
+    w.is_shaken = 1 if is_crowded(w) and events > 0 and (events > CROWD or w.is_shaken) else 0
+    if events <= CROWD and not w.is_shaken:
+        w.ends_in_jump = 1 if events > 0 else 0
         return first_event
+    if w.is_shaken and rebounds > 1:
+        w.locates_rebounds, first_located = 0, first_soft
     for c in range(w.constraint_count):
         w.constraint_is_awaited[c] = w.constraint_is_awaited[c] if must_be_located(w, c) else 0
-    w.ends_in_jump = 1 if first_rebound < step else 0
-    return first_rebound
+    w.ends_in_jump = 1 if first_located < step else 0
+    return first_located
 
 
 def must_be_located(w: Workspace, c: int) -> bool:
-    return w.constraint_law[3 * c + 2] > 0.0 or w.constraint_kind[c] != RIGID
+    return (w.constraint_law[3 * c + 2] > 0.0 and w.locates_rebounds != 0) or w.constraint_kind[c] != RIGID
 
 
 def mark_hit_clusters(w: Workspace) -> None:
     """After the first kick: find the clusters in the islands where a plastic impact was not located."""
     for island in range(w.island_count + 1):
-        w.island_is_hit[island] = 0
+        w.island_is_hit[island] = w.is_shaken
     for m in range(w.manifold_count):
         for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
             c = w.enforced[place]
@@ -119,14 +145,28 @@ def motion_error(w: Workspace, step: float) -> float:
     for k in range(w.freedom_count):
         w.column_rates[k] = w.state[w.position_count + k] + w.u[k] - 2.0 * w.halfway_rates[k]
     spread_rates(w, w.column_rates)
-    worst = 0.0
+    worst, slack = 0.0, SHAKEN_SLACK if w.is_shaken else HIT_SLACK
     for body in range(1, w.body_count):
         twist = body_twist_at(w, w.A_WB, body, point_in_world(w, body, vec_at(w.p_BBcm, body)))
         speed = norm(linear(twist)) + radius_of(w, body) * norm(angular(twist))
-        speed /= HIT_SLACK if w.cluster_is_hit[w.body_cluster[body]] else 1.0
+        speed /= slack if w.cluster_is_hit[w.body_cluster[body]] else 1.0
         if not speed <= worst:
             worst = speed if speed == speed else math.inf
     return step * worst / (3.0 * w.contact_tolerance)
+
+
+def depth_error(w: Workspace, step: float) -> float:
+    """The depth that the step has added, in tolerances. It grows as the step does, and so is cubed."""
+    added = 0.0
+    for m in range(w.manifold_count):
+        before = w.solid_pair_start_depth[w.manifold_item[m]] if m < w.solid_manifolds else w.start_depth
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            depth = -w.constraint_gap[c] - before
+            if depth > added and w.constraint_kind[c] == RIGID:
+                # A point that comes in from the side may be deep at once, however short the step.
+                approach = -along_normal(w, c, manifold_motion(w, m, w.u, w.V_WB))
+                added = max(added, min(depth, 2.0 * step * approach) if has_shapes(w, m) else depth)
+    return (added / ((SHAKEN_DEPTH if w.is_shaken else 1.0) * w.contact_tolerance)) ** 3
 
 
 def load_error(w: Workspace, step: float) -> float:

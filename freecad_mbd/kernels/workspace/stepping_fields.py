@@ -132,6 +132,8 @@ class Steps:
     step_start: float
     searched_step: float  # the longest for which all points are known; 0 if they must be found again
     ends_in_jump: int
+    is_shaken: int  # 1 while a crowd of solids takes impacts that are not located
+    locates_rebounds: int  # 0 if it has too many of those too
     arrival_rates: Annotated[Floats, FREEDOMS]
     halfway_rates: Annotated[Floats, FREEDOMS]
     start_u_dot: Annotated[Floats, FREEDOMS]
@@ -174,6 +176,7 @@ class SolidLaws:
     solid_pair_overlap: Annotated[Floats, PAIRS_OF_SOLIDS]  # as drawn, m
     solid_pair_play: Annotated[Floats, PAIRS_OF_SOLIDS]  # that, and what it has been given for a tight fit
     level_play: Annotated[Floats, LEVELS]  # the same for outlines
+    solid_pair_start_depth: Annotated[Floats, PAIRS_OF_SOLIDS]  # beyond its play, at the start of the step
     solid_pair_travel: Annotated[Floats, PAIRS_OF_SOLIDS]  # since its meshes were known not to cross, m
     solid_acceleration: float  # the greatest of any point of a solid, without the centripetal part, m/s^2
     solid_sagging: float  # the same in each solid's radii, 1/s^2
