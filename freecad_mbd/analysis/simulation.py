@@ -18,6 +18,7 @@ from ..engine.layout.follower_arrays import pulling_warnings
 from ..engine.layout.law_arrays import RecordedLaw
 from ..engine.mesh_play import parting_warnings, topology_for
 from ..engine.result_builder import energy_limit, judge_energy, new_result
+from ..engine.solid_statics import Slots, with_room
 from ..engine.state import State
 from ..engine.statistics import Panels, StatisticsRecorder
 from ..engine.stepper import StepperOptions
@@ -39,7 +40,7 @@ from .kinematic_check import first_lapse, require_driven
 from .motor_sizing.duty_cycle import drive_trains
 from .slow_runs import WORTH_SAYING, interpreted_seconds, slow_run_text, with_time_left
 from .statics.equilibrium_path import at_rest
-from .statics.static_analysis import solve_statics, with_static_efforts
+from .statics.static_analysis import solve_statics, static_summary
 from .surprises import find_surprises
 
 DEFAULT_STEPS = 500
@@ -230,9 +231,16 @@ def _parts_of_step(result: Result, step: float) -> int:
 
 
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
+    if job.analysis != "static":
+        return _solve_model(job, job.model, None)
+    return with_room(job.model, partial(_solve_model, job), partial(job.report, 0.0, COMPILING))
+
+
+def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, StatisticsRecorder | None]:
+    """`given` is the job's model, in statics with stand-ins for its solids."""
     is_static = job.analysis == "static"
-    model = at_rest(job.model) if is_static else job.model
-    if model.has_solid_contact and job.compiled and not (is_static or job.ignores_solids) and can_compile():
+    model = at_rest(given) if is_static else given
+    if model.has_solid_contact and job.compiled and not job.ignores_solids and can_compile():
         compiler().entry(STEPPING, partial(job.report, 0.0, COMPILING))  # of all builds, it is needed most
     system = System(
         model,
@@ -248,13 +256,16 @@ def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
         job = _keeping_duties(job, system)
     recorder: StatisticsRecorder | None
     if is_static:
-        result, recorder = solve_statics(job.model, system, times, job.report, job.keep, job.least_panels)
+        result, recorder, table = solve_statics(
+            given, system, times, job.report, job.keep, job.least_panels, slots
+        )
     else:
         result, recorder = _run_through_time(system, job, times)
+        table = result.table
     result.model = job.model
     if recorder and len(result.time):
         result.summary_source = partial(
-            _summarise, recorder, result.time, result.table, result.undetermined, is_static
+            _summarise, recorder, result.time, table, result.undetermined, set(result) if is_static else None
         )
         laws, length = system.python_laws, system.length
         result.accuracy_source = partial(
@@ -331,11 +342,11 @@ def _summarise(
     times: Array,
     table: Array,
     undetermined: list[str],
-    is_static: bool,
+    static_channels: set[str] | None,
     progress: Progress | None,
 ) -> Summary:
     summary = recorder.summary(times, table, undetermined, Reporter(progress, "Finding the peaks"))
-    return with_static_efforts(summary) if is_static else summary
+    return static_summary(summary, static_channels) if static_channels else summary
 
 
 def _find_accuracy(

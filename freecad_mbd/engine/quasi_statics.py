@@ -74,6 +74,11 @@ class QuasiStatics(Continuation):
         finally:
             self.system.free_stuck()
 
+    def check_routes(self) -> None:
+        """Raise Failure if a cable has lost its route. With friction, every `record` does."""
+        if not self.has_friction:
+            require(self.system, codes.SELECT_MODES)
+
     def independent_of(self, freedoms: list[int]) -> list[int]:
         """As few of these freedoms as hold them all."""
         w = self._w

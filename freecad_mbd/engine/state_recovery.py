@@ -56,7 +56,8 @@ def sampled_state(
     model = model or result.model
     if model is None:
         raise InputError("The result does not hold its model. Give the model that was solved.")
-    found = tuple(contact for contact in result.solids.found if contact not in model.contacts)
+    named = {contact.name for contact in model.contacts}
+    found = tuple(contact for contact in result.solids.found if contact.name not in named)
     model = model.replace(contacts=model.contacts + found) if found else model
     topology = topology_for(model, result.analysis)
     state = State(System(model, compiled, topology=topology), is_kinematic=result.analysis == "kinematic")

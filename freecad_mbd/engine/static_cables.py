@@ -12,12 +12,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..kernels import codes
 from ..spatial import Array
 from ..spatial.subspaces import NOISE, complement
 from .cable_constraints import slackening_rates, taut_segments
 from .cable_following import NO_STRETCH
-from .failures import Failure, require
+from .failures import Failure
 from .quasi_statics import QuasiStatics
 
 STRAIN = 2e-7  # of an inextensible cable as long as the mechanism, under a typical load
@@ -57,8 +56,7 @@ class StaticCables:
                 return found
             statics.place()
             statics.record()
-            if not statics.has_friction:  # choosing modes checks the routes
-                require(self._system, codes.SELECT_MODES)
+            statics.check_routes()
             stretch = {index: abs(w.segment_gap[index]) for index in self.taut()}
             tension = max((float(w.segment_tension[index]) for index in stretch), default=0.0)
             if tension > 2 * self._load:

@@ -6,7 +6,6 @@ A touch gathers the points of a SolidContact, or of two solids of a Collision th
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import count
 
 import numpy as np
 
@@ -22,8 +21,7 @@ from ..kernels.workspace.solid_run_fields import (
     TOUCHES,
 )
 from ..model import SolidContact
-from ..model.colliding_pairs import CollidingPairs, pair_contact
-from ..model.parameters import GROUND
+from ..model.colliding_pairs import CollidingPairs, names_in_use, pair_contact, pair_name
 from ..spatial import Array
 from .layout.allocation import allocate
 from .system import System
@@ -41,7 +39,7 @@ class Touches:
         self.named_columns = [system.columns.contact(place) for place in self._places]
         self._contacts = [law for law in pairs.laws if isinstance(law, SolidContact)]
         self._names = [system.owner_of(column) for column in self.named_columns]
-        self._taken: set[str] = set()
+        self._taken = names_in_use(model) | set(self._names)
         self._columns: list[Array] = [np.empty((0, TOUCH_RECORD))]
         self._points: list[Array] = [np.empty((0, POINT_RECORD))]
         if not system.w.touch_capacity:
@@ -110,7 +108,7 @@ class Touches:
                 solids[first],
                 solids[second],
             )
-            self._names.append(self._free_name(f"{one.name}_{other.name}"))
+            self._names.append(pair_name(one, other, self._taken))
             self._contacts.append(pair_contact(self._names[-1], one, other, law))
         return self._contacts
 
@@ -123,16 +121,6 @@ class Touches:
     def names(self) -> list[str]:
         """What the channels of each touch start with."""
         return self._names[: len(self.contacts)]
-
-    def _free_name(self, wanted: str) -> str:
-        if not self._taken:
-            model = self._system.model
-            groups = model.bodies, model.joints, model.forces, model.paths, model.contacts, model.probes
-            self._taken = {GROUND, *self._names, *(element.name for group in groups for element in group)}
-        names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
-        name = next(name for name in names if name not in self._taken)
-        self._taken.add(name)
-        return name
 
     def drain(self) -> Array:
         """Take the records of the samples, and return those of the changes."""

@@ -10,6 +10,7 @@ from .kinematics.branch_search import close_on_nearest_branch, step_along_pertur
 from .kinematics.cable_routes import place_cables
 from .kinematics.loop_closure import solve_kinematics
 from .nonsmooth.equations_of_motion import evaluate
+from .nonsmooth.given_forces import record_given_forces, renew_contact_points
 from .nonsmooth.impacts import resolve_jam
 from .nonsmooth.stick_slip import select_modes, set_up_for_choice
 from .output.output_row import fill_output_row
@@ -20,6 +21,8 @@ from .workspace import Workspace
 
 # Commands for panels, after those of codes.py.
 ADD_PANEL, REPLAY_TAPE, CHECK_PANEL, FIND_EXIT = range(ADVANCE + 1, ADVANCE + 5)
+# Commands for statics with contacts.
+RENEW_POINTS, RECORD_GIVEN = range(FIND_EXIT + 1, FIND_EXIT + 3)
 
 
 def run_command(w: Workspace, command: int) -> int:
@@ -37,6 +40,8 @@ def run_command(w: Workspace, command: int) -> int:
     | ADD_PANEL, CHECK_PANEL | Adds `panel_rows` to the statistics; tells whether they are resolved |
     | REPLAY_TAPE | Adds the steps on the tape to the statistics |
     | FIND_EXIT | Finds where a guard first leaves its band, along a path that the engine follows |
+    | RENEW_POINTS | Assigns and places the contact points |
+    | RECORD_GIVEN | As RECORD, but the sites bear `site_force` as it is |
     """
     w.fault, solved = DONE, True
     if command == ADVANCE:
@@ -69,8 +74,13 @@ def run_command(w: Workspace, command: int) -> int:
         return DONE if roughness(w) <= 1.0 else PAUSED
     elif command == FIND_EXIT:
         find_exit(w)
-    elif command == RECORD:
-        solved = evaluate(w, w.time, EXACT) and fill_output_row(w, True)
+    elif w.site_count > 0 and command == RENEW_POINTS:
+        solved = renew_contact_points(w)
+    elif command == RECORD or command == RECORD_GIVEN:  # noqa: SIM109
+        if w.site_count > 0 and command == RECORD_GIVEN:
+            solved = record_given_forces(w)
+        else:
+            solved = evaluate(w, w.time, EXACT) and fill_output_row(w, True)
         w.fired = -1
         if solved:
             a_condition_holds(w)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,20 @@ def pair_contact(name: str, one: Solid, other: Solid, law: SolidContact | Collis
         friction=law.friction,
         restitution=law.restitution,
     )
+
+
+def names_in_use(model: Model) -> set[str]:
+    """Those that channels start with."""
+    groups = model.bodies, model.joints, model.forces, model.paths, model.contacts, model.probes
+    return {GROUND, *(element.name for group in groups for element in group)}
+
+
+def pair_name(one: Solid, other: Solid, taken: set[str]) -> str:
+    """A free name for a pair of a collision, which is added to those `taken`."""
+    wanted = f"{one.name}_{other.name}"
+    names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
+    taken.add(name := next(name for name in names if name not in taken))
+    return name
 
 
 def with_named_pairs(model: Model, names: Collection[str]) -> Model:

@@ -128,6 +128,5 @@ def test_the_linkage_report_tells_of_limits_and_contacts(saved, capsys):
     assert main(["linkage", saved(model), "--joint", "main"]) == 0
     text = capsys.readouterr().out
     assert "ends at a limit of 'bore'" in text and "may open 'floor'" in text
-    for words in (["modes"], ["run", "--analysis", "static"]):
-        assert main([*words, saved(model)]) == 2
-        assert "cannot solve contacts ('floor')" in capsys.readouterr().err
+    for words in (["modes"], ["run", "--analysis", "static", "--end", "0.1"]):
+        assert main([*words, saved(model)]) == 0

@@ -9,6 +9,8 @@ import numpy as np
 
 from ...engine.layout.contact_arrays import site_warnings
 from ...engine.release import Outcome, Release, Trial
+from ...engine.solid_points import SolidPoints
+from ...engine.stand_ins import as_drawn
 from ...errors import InputError, quoted
 from ...model import Model
 from ...model.couplings import Toothed
@@ -19,9 +21,12 @@ from .critical_friction import MOST_COEFFICIENT, least_holding
 from .friction_demand import gap_warnings, giving_way, grips, undetermined_warnings
 from .hold_result import Grip, Holding, Slip
 from .holding_range import NoRange, check_joint, holding_range
+from .solid_supports import greatest_play, with_play_taken_up
 
 # Shares of the least friction that holds, at which to see what slips. The next serves if one is undecided.
 JUST_SHORT = (1 - 1e-5, 1 - 1e-3, 0.97, 0.7)
+BEARING = 0.01  # in contact tolerances: the greatest gap of a point that has settled
+SETTLED = "The solids are drawn with play. This answer is for the pose in which they have taken it up."
 JAMS = (
     "It jams: no finite force lets it slide. That is counted as holding, but the loads in its joints and "
     "contacts depend on their stiffness."
@@ -42,17 +47,17 @@ def hold(
             raise InputError(f"Give the joint by its name, not as {joint!r:.60}.")
         check_joint(model, joint)
     report = Reporter(progress, "Solving")
-    release = Release(model, partial(report, 0.0, COMPILING))
-    report(0.0, "Solving")
-    verdict = Verdict(release, partial(report, 0.2))
+    release, verdict = _let_go_of_solids(model, report) if model.has_solid_contact else _let_go(model, report)
     found, reason = None, ""
     if travel:
         try:
-            found = holding_range(release, joint, verdict.holds, partial(report, 0.6))
+            found = holding_range(
+                release, joint, verdict.holds, partial(report, 0.6), model.has_solid_contact
+            )
         except NoRange as lack:
             reason = str(lack)
     report(1.0, "Solving")
-    warnings = [*model.warnings, *site_warnings(model), *release.warnings, *verdict.warnings]
+    warnings = [*release.model.warnings, *site_warnings(model), *release.warnings, *verdict.warnings]
     return Holding(
         holds=verdict.holds,
         margin=verdict.margin,
@@ -66,6 +71,28 @@ def hold(
         surprises=[surprise.text for surprise in surprises_at_rest(model, dict.fromkeys(warnings))],
         self_locking=_self_locking(model, verdict.grips),
     )
+
+
+def _let_go(model: Model, report: Reporter) -> tuple[Release, Verdict]:
+    release = Release(model, partial(report, 0.0, COMPILING))
+    report(0.0, "Solving")
+    return release, Verdict(release, partial(report, 0.2))
+
+
+def _let_go_of_solids(model: Model, report: Reporter) -> tuple[Release, Verdict]:
+    solids = SolidPoints(model, partial(report, 0.0, COMPILING))
+    play = greatest_play(solids)
+    drawn, has_play = as_drawn(solids, play), (solids.search(play).gap > solids.tolerance).any()
+    # Between the walls of a tight fit, the loads could be shared so as to clamp the part.
+    found = None if solids.loosen_fits() else _let_go(drawn, report)
+    if found and (found[1].holds or not has_play):
+        return found
+    if not (settled := with_play_taken_up(model, partial(report, 0.2))):
+        return found or _let_go(drawn, report)
+    bearing = as_drawn(SolidPoints(settled), touching=BEARING).replace(warnings=drawn.warnings)
+    release, verdict = _let_go(bearing, report)
+    verdict.warnings += [SETTLED] * bool(has_play)
+    return release, verdict
 
 
 def _self_locking(model: Model, grips: list[Grip]) -> list[str]:

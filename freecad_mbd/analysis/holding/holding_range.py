@@ -235,9 +235,11 @@ def _collapsed(ends: Interval, drawn: float, least_width: float) -> Interval:
     return position, position
 
 
-def holding_range(release: Release, joint: str | None, holds: bool, tick: Callable[[], None]) -> HoldingRange:
+def holding_range(
+    release: Release, joint: str | None, holds: bool, tick: Callable[[], None], has_solids: bool
+) -> HoldingRange:
     """Raises NoRange. The release is of no use for the drawn pose afterwards."""
-    if release.model.contacts:
+    if release.model.contacts or has_solids:
         raise NoRange("No range of travel is given, since moving a joint would open or press the contacts.")
     if release.system.segments:
         raise NoRange("No range of travel is given, since moving a joint would slacken or stretch a cable.")

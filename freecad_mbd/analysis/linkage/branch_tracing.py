@@ -102,6 +102,11 @@ class Segment:
         return self.where(lambda point: point.rate[index])
 
 
+def contact_warnings(model: Model) -> list[str]:
+    names = quoted(each.name for each in (*model.contacts, *model.collisions))
+    return [f"Only joints guide this move, so it may open {names} or push through them."] if names else []
+
+
 class BranchTracer:
     """Moves the joints of a model alone, within their limits."""
 
@@ -142,9 +147,7 @@ class BranchTracer:
         warnings = self.continuation.leave_singular_pose(
             lambda: [float(k in indices) for k in range(self.continuation.count)]
         )
-        if contacts := quoted(each.name for each in (*self.model.contacts, *self.model.collisions)):
-            warnings.append(f"Only joints guide this move, so it may open {contacts} or push through them.")
-        return warnings
+        return warnings + contact_warnings(self.model)
 
     def other_drives(self, moved: Iterable[Coordinate]) -> list[int]:
         """The driven freedoms that can be held still while these coordinates move."""

@@ -119,6 +119,9 @@ def carried(model: Model, moves: Moves, positions: Mapping[tuple[str, str], floa
             for body in model.bodies
         ],
         joints=joints,
+        solids=[
+            s if np.array_equal(moves[s.body], np.eye(4)) else s.moved(moves[s.body]) for s in model.solids
+        ],
         forces=[_load(load, model, moves) for load in model.forces],
         **{
             group: [_element(e, moves) for e in getattr(model, group)]

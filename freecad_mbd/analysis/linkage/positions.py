@@ -19,7 +19,7 @@ from ...results.result import Result
 from ...units.formatting import format_quantity
 from ..mobility.taut_cables import taut_cables
 from ..simulation import follow_drives, require_runnable
-from .branch_tracing import SAME, STILL, BranchPoint, BranchTracer, Coordinate
+from .branch_tracing import SAME, STILL, BranchPoint, BranchTracer, Coordinate, contact_warnings
 from .posed_model import carried
 
 # A position that lies this little beyond the end of the travel is that end.
@@ -342,5 +342,11 @@ def cycle_of(full_travel: FullTravel, samples: int) -> Result:
         plain = joint.replace(friction=None, switch=None, limits=None, initial_velocity=None)
         joints.append(plain.replace(drive=tuple(drives) or None))
     bodies = [body.replace(mass=0.0, inertia=np.zeros((3, 3))) for body in model.bodies]
-    bare = Model(name=model.name, bodies=tuple(bodies), joints=tuple(joints), probes=model.probes)
+    bare = Model(
+        name=model.name,
+        bodies=tuple(bodies),
+        joints=tuple(joints),
+        probes=model.probes,
+        warnings=contact_warnings(model),
+    )
     return follow_drives(bare, np.linspace(0.0, 1.0, samples))

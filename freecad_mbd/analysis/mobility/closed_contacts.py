@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from ...engine.release import closed_contact_rank
+from ...engine.solid_points import SolidPoints
+from ...engine.stand_ins import as_drawn
 from ...engine.system import System
 from ...model import Body, Model
 from .motion_space import bare_model
 from .taut_cables import taut_cables
 
 MOST_INTERPRETED = 30  # contacts; beyond that, waiting for the compiler is quicker
+MOST_POINTS = 12  # of a contact between solids, which takes away at most six freedoms
 
 
 def closed_contacts(model: Model) -> tuple[list[str], list[str], int]:
     """The names of both, and how many independent constraints they are while they stay so and may slide."""
+    model = as_drawn(SolidPoints(model), most=MOST_POINTS) if model.has_solid_contact else model
     cables = taut_cables(model)
     if not (model.contacts or cables):
         return [], [], 0

@@ -36,6 +36,9 @@ def mobility(model: Model) -> Mobility:
     singular = [block for block in space.blocks if block.rank > block.drawn_rank]
     order = {joint.name: index for index, joint in enumerate(model.joints)}
     closed, taut, constraints = closed_contacts(model)
+    floating = (
+        [] if model.has_solid_contact else floating_warnings(model, topology)
+    )  # solids are meant to be loose
     found = Mobility(
         dof=space.dof,
         idle=len(freedoms.idle),
@@ -43,7 +46,7 @@ def mobility(model: Model) -> Mobility:
         kutzbach=6 * len(model.bodies) - sum(6 - joint.dof for joint in model.joints),
         joints=[JointEntry(joint.name, joint.type, joint.dof) for joint in model.joints],
         bodies=[BodyEntry(body.name, body.mass) for body in model.bodies],
-        warnings=list(dict.fromkeys([*model.warnings, *model.faults, *floating_warnings(model, topology)])),
+        warnings=list(dict.fromkeys([*model.warnings, *model.faults, *floating])),
         planar=planar,
         verdict="",
         singular=bool(singular),

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...engine.contact_statics import ContactStatics
 from ...engine.failures import Failure
 from ...engine.mesh_play import topology_for
 from ...engine.quasi_statics import QuasiStatics
 from ...engine.result_builder import model_warnings, new_result
+from ...engine.solid_statics import Slots, with_room
 from ...engine.system import System
 from ...errors import SolveError, quoted
 from ...model import Model
@@ -23,6 +25,7 @@ from ...results.result import Result
 from ...results.text_report import text_table
 from ...spatial import Array
 from ..simulation import MOST_INTERPRETED, require_runnable
+from ..statics.contact_step import free_mixes, holding_sites
 from ..statics.equilibrium_path import EquilibriumPath, at_rest
 from ..statics.pose_chart import Chart
 from .mode_shapes import mode_animation
@@ -104,6 +107,22 @@ def _matrices(chart: Chart, statics: QuasiStatics) -> tuple[Array, Array, Array,
     mass = chart.mass_matrix()
     damping = [chart.force(-TEST_RATE * x) - chart.force(TEST_RATE * x) for x in chart.motions.T]
     return mass, np.array(damping).T / (2 * TEST_RATE), stiffness, work
+
+
+def _hold_contacts(chart: Chart, statics: ContactStatics) -> tuple[Array, Array]:
+    """Keep the motions in which loaded contacts stay closed and roll. Returns C and K of compliant ones."""
+    chart.force()
+    holds = holding_sites(statics, at_limit_too=True)
+    chart.restrict(
+        free_mixes(statics, statics.rows(statics.points, chart.motions), holds & ~statics.is_compliant)
+    )
+    soft = holds & statics.is_compliant
+    rows, (stiffness, damping, exponent) = (
+        statics.rows(statics.points, chart.motions)[soft, 0],
+        statics.compliances[soft].T,
+    )
+    slopes = exponent * stiffness * (statics.forces[soft, 0] / stiffness) ** (1 - 1 / exponent)
+    return rows.T * damping @ rows, rows.T * slopes @ rows
 
 
 def _split(matrix: Array, floor: float) -> tuple[Array, Array]:
@@ -200,9 +219,22 @@ def _shape(system: System, row: Array) -> dict[str, float]:
 
 def _unloaded_meshes(path: EquilibriumPath) -> list[str]:
     """Those whose wheels are free to part, and of whose flanks neither bears."""
-    bearing = {stop.joint for stop in path.stops.pressed}
+    bearing = {name for name, _ in path.pressed_stops()}
     links = path.system.topology.joint_links
     return [name for name, link in links.items() if link.flanks and name not in bearing]
+
+
+def _contact_notes(statics: ContactStatics) -> list[str]:
+    sites = statics.system.sites
+    loaded = dict.fromkeys(site.name for site in statics.loaded_sites() if site.pair)
+    idle = dict.fromkeys(s.name for s, near in zip(sites, statics.is_near, strict=True) if near and s.pair)
+    notes = {
+        "The loaded contacts {} are taken to stay closed, and to stick if they have friction.": list(loaded),
+        "The contacts {} touch without a load, so they are taken as open.": [
+            n for n in idle if n not in loaded
+        ],
+    }
+    return [note.format(quoted(names)) for note, names in notes.items() if names]
 
 
 def _modes_in_mesh(model: Model, meshes: list[str]) -> Modes:
@@ -221,25 +253,33 @@ def modes(model: Model) -> Modes:
     """The natural frequencies, damping ratios and shapes of small motions, with the drives held.
 
     They are taken about the drawn pose if that is an equilibrium, stable or not, and otherwise about
-    the one that lies downhill from it. Dry friction is left out.
+    the one that lies downhill from it. Dry friction in joints is left out. Loaded contacts stay closed, and
+    those with friction roll.
     """
     require_runnable(model)
+    return with_room(model, partial(_modes, model))
+
+
+def _modes(given: Model, model: Model, slots: Slots | None) -> Modes:
+    """`model` has stand-ins for the solids of the one that was given."""
     rough = [joint.name for joint in model.joints if joint.friction and joint.friction.static]
     rested, is_large = at_rest(model, vibrates=True), len(model.bodies) > MOST_INTERPRETED
     system = System(rested, is_large, topology=topology_for(rested, "static"), is_static=True)
-    path = EquilibriumPath(model, system, model.end_time, keeps_unstable=True)
+    path = EquilibriumPath(model, system, model.end_time, slots, keeps_unstable=True)
     statics, found, animations = path.statics, [], list[Callable[[], Result]]()
     try:
         path.start()
         row, chart = path.row_at(0.0), Chart(statics)
         if idle := _unloaded_meshes(path):
-            return _modes_in_mesh(model, idle)
+            return _modes_in_mesh(given, idle)
         equilibrium = new_result(system, "static", np.zeros(1), np.array([row]), RunLog())
         with chart.held(), path.cables.as_constraints(chart.motions) as mixes:
             chart.restrict(mixes)
+            soft = _hold_contacts(chart, statics) if isinstance(statics, ContactStatics) else (0.0, 0.0)
             if chart.count:
+                M, C, K, work = _matrices(chart, statics)
                 for kind, frequency, ratio, value, shape in _solve(
-                    *_matrices(chart, statics), statics.least_acceleration, statics.usual_inertia
+                    M, C + soft[0], K + soft[1], work, statics.least_acceleration, statics.usual_inertia
                 ):
                     rates = chart.motions @ shape
                     rates = statics.motion_outputs(rates / statics.size(rates))
@@ -250,9 +290,10 @@ def modes(model: Model) -> Modes:
     warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *path.log.warnings]
     if rough:
         warnings.append(f"The dry friction in {quoted(rough)} is left out: it would stop a small vibration.")
-    limited = [stop for stop in path.stops.pressed if model.joint(stop.joint).stops]
-    if pressed := [statics.name_of(stop.freedom) for stop in limited]:
+    if pressed := [statics.name_of(k) for name, k in path.pressed_stops() if model.joint(name).stops]:
         warnings.append(f"An end stop holds {', '.join(pressed)} still.")
+    if isinstance(statics, ContactStatics):
+        warnings += _contact_notes(statics)
     if path.servos.integrators:
         warnings.append("The integral action of servos sets the equilibrium, but is left out of the modes.")
     positions = {

@@ -10,11 +10,12 @@ from ...engine.event_stepper import EventDrivenStepper
 from ...engine.failures import Failure
 from ...engine.state_recovery import sampled_state
 from ...engine.stepper import StepperOptions
-from ...model import Model
+from ...model import Collision, Model
 from ...model.contacts import Contact
 from ...model.joints import Joint
 from ...model.parameters import GROUND
 from ...results.result import Result
+from ...results.solid_contacts import contacts_of
 from ...spatial import Array, Indices
 from .duty_cycle import DriveTrain, DutyCycle, Start
 
@@ -30,9 +31,8 @@ MIDDLE = 0.5
 Sampler = Callable[[Array], Result]  # solves the same run again, with samples at these times
 
 
-def _gripping(model: Model) -> list[str]:
-    """The joints and contacts whose static friction is above the kinetic."""
-    elements: tuple[Joint | Contact, ...] = (*model.joints, *model.contacts)
+def _gripping(*elements: Joint | Contact | Collision) -> list[str]:
+    """Those whose static friction is above the kinetic."""
     return [e.name for e in elements if e.friction and e.friction.kinetic < e.friction.static]
 
 
@@ -43,7 +43,7 @@ def add_break_aways(
 
     `report` is called before each, and may cancel.
     """
-    if not _gripping(model):
+    if not _gripping(*model.joints, *model.contacts, *model.collisions):
         return {}
     chosen = [duty.starts() for _, duty in duties]
     times = [_times_after(start) for starts in chosen for start in starts]
@@ -99,7 +99,7 @@ def _times_after(start: Start) -> Array:
 
 def _outputs_against_static_friction(model: Model, result: Result, start: Start) -> Array:
     *rows, later = _rows_at(_times_after(start), result).tolist()
-    slips = {name: _slip(result, name) for name in _gripping(model)}
+    slips = {name: _slip(result, name) for name in _gripping(*model.joints, *contacts_of(model, result))}
     starting = {name for name, slip in slips.items() if slip[rows[0]] < STILL_SLOW * slip[later]}
     stuck = [column for name in starting for column in _columns(result, name, "stuck")]
     row = next(
@@ -108,9 +108,9 @@ def _outputs_against_static_friction(model: Model, result: Result, start: Start)
     changed = {
         group: [
             e.replace(friction=e.friction.replace(kinetic=e.friction.static)) if e.name in starting else e
-            for e in getattr(model, group)
+            for e in elements
         ]
-        for group in ("joints", "contacts")
+        for group, elements in {"joints": model.joints, "contacts": contacts_of(model, result)}.items()
     }
     state = sampled_state(result, row, model.replace(**changed))
     EventDrivenStepper(state, StepperOptions(start.time + start.duration, model.tolerance)).advance(

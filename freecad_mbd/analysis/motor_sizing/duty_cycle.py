@@ -21,7 +21,8 @@ from ...model.joints import Joint
 from ...model.laws import Moves, less, select, variable
 from ...spatial import Array
 from ..channel_expressions import Trace
-from ..statics.static_analysis import WAYS, effort_channel
+from ..statics.equilibrium_path import WAYS
+from ..statics.static_analysis import effort_channel
 
 OF_FREEDOM = ("velocity", "acceleration", "effort", "inertia")
 # Those whose panels are kept. The efforts for each way differ from `effort` only in statics with friction.

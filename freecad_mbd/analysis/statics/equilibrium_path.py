@@ -4,30 +4,35 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.breakpoints import Breakpoints
+from ...engine.contact_statics import ContactStatics
 from ...engine.continuation import BESIDE, STRADDLE_PLACES, STRADDLE_WEIGHTS, Configuration
+from ...engine.events import overlap_warnings
 from ...engine.failures import MOVE_LIMITS, Failure
 from ...engine.initial_conditions import drive_starts, unreachable_start
 from ...engine.path_subdivision import GuardReading, read_guards
 from ...engine.quasi_statics import QuasiStatics
+from ...engine.solid_statics import Slots, SolidStatics
 from ...engine.static_cables import StaticCables
 from ...engine.switches import Switches
 from ...engine.system import DrivenFreedom, System
-from ...errors import InputError, quoted
 from ...model import Model, Servo
 from ...model.laws.discontinuities import find_discontinuities
 from ...model.notices import Notice, WarningKind
 from ...results.event_log import RunLog
 from ...spatial import Array
 from ...units.formatting import format_quantity
+from .contact_settling import ContactSettling
 from .static_servos import Servos
 from .static_stops import Stops
 from .trust_region import TRUST_RADIUS, Equilibrium, TrustRegionDescent
 
+WAYS = ("forward", "backward")
 LEAST_STEPS = 32
 # As shares of the run: to which the time of a condition is found, and the shortest step of the drives.
 TRIGGER_PRECISION, SHORTEST_STEP = 1e-10, 1e-5
@@ -45,11 +50,9 @@ class PathPoint(NamedTuple):
 def at_rest(model: Model, vibrates: bool = False) -> Model:
     """The model as statics hands it to the kernels: friction is static, and end stops are left to `Stops`.
 
-    A vibration has no dry friction and no backlash. Otherwise a servo must not see the speed of its target.
+    With contacts they stay, and are solved with those. A vibration has no dry friction in its joints, and no
+    backlash. Otherwise a servo must not see the speed of its target.
     """
-    if model.contacts:
-        names = quoted(contact.name for contact in model.contacts)
-        raise InputError(f"Statics cannot solve contacts ({names}). Let a dynamic run come to rest instead.")
     joints = []
     for joint in model.joints:
         changes: dict[str, object] = {"efficiency": 1.0} if vibrates and hasattr(joint, "efficiency") else {}
@@ -58,20 +61,31 @@ def at_rest(model: Model, vibrates: bool = False) -> Model:
         if joint.friction:
             coefficient = 0.0 if vibrates else joint.friction.static
             changes["friction"] = joint.friction.replace(static=coefficient, kinetic=coefficient)
-        joints.append(joint.replace(limits=None, **changes))
+        joints.append(joint.replace(limits=joint.limits if model.contacts else None, **changes))
     forces = [f.replace(derivative=0.0) if isinstance(f, Servo) and not vibrates else f for f in model.forces]
-    return model.replace(joints=joints, forces=forces)
+    contacts = [
+        c.replace(friction=c.friction.replace(kinetic=c.friction.static)) if c.friction else c
+        for c in model.contacts
+    ]
+    return model.replace(joints=joints, forces=forces, contacts=contacts)
 
 
 class EquilibriumPath:
     """Its rows are the system's, then each drive's effort forward and backward if there is friction."""
 
-    def __init__(self, model: Model, system: System, end: float, keeps_unstable: bool = False) -> None:
-        """`system` is that of the model `at_rest`."""
-        self.system, self.statics = system, QuasiStatics(system)
+    def __init__(
+        self, model: Model, system: System, end: float, slots: Slots | None, keeps_unstable: bool = False
+    ) -> None:
+        """`system` is that of the model `at_rest`, with the stand-ins of the `slots` for any solids."""
+        self.system = system
+        self.solid_points: dict[float, Array] = {}  # the loaded ones, by time
+        plain = ContactStatics if system.model.contacts else QuasiStatics
+        self.statics: QuasiStatics = SolidStatics(system, slots) if slots else plain(system)
+        self._settling: ContactSettling | None = None
         self.log = RunLog()
-        self.imbalance, self.has_crept = 0.0, False
-        self.two_way_drives = system.drives if self.statics.has_friction else []
+        self.imbalance = 0.0
+        self.depends_on_steps = bool(system.model.contacts)  # as it does once it has crept against friction
+        self.two_way_drives = system.drives if any(site.friction.static for site in system.sites) else []
         self.column_count = system.columns.count + 2 * len(self.two_way_drives)
         self._switches, self.servos = Switches(system), Servos(self.statics)
         self.stops, self.cables = Stops(model, self.statics), StaticCables(self.statics)
@@ -95,7 +109,11 @@ class EquilibriumPath:
         ]
         self._marked = np.zeros(system.columns.count, dtype=bool)
 
-    def start(self) -> None:
+    def start(self, furthest: float = math.inf, tick: Callable[[], None] = lambda: None) -> None:
+        """Parts on contacts that creep beyond `furthest`, in rad or sizes of the mechanism, raise Failure.
+
+        `tick` is called while they settle, now or later, and may cancel.
+        """
         system, statics = self.system, self.statics
         driven = {drive.freedom for drive in system.drives}
         self.log.warnings += statics.leave_singular_pose(
@@ -109,6 +127,9 @@ class EquilibriumPath:
         self._switches.set_up()
         self._engage(starts)
         self._throw_switches()
+        if isinstance(statics, ContactStatics):
+            self._settling = ContactSettling(statics, self.log, furthest, tick)
+            self.log.warnings += overlap_warnings(system)
         self._row = self._solve(0.0)
         self._check_limits()
         self._throw_switches()
@@ -133,6 +154,12 @@ class EquilibriumPath:
                 self._find_trigger(start)
         return self._row
 
+    def pressed_stops(self) -> list[tuple[str, int]]:
+        """The joint and the freedom of each end stop or flank that bears a load."""
+        sites = self.statics.loaded_sites() if isinstance(self.statics, ContactStatics) else []
+        own = [(site.name, site.freedoms[0]) for site in sites if site.link]
+        return own + [(stop.joint, stop.freedom) for stop in self.stops.pressed]
+
     def save(self) -> PathPoint:
         return PathPoint(self.statics.time, self.statics.save(), self._equilibrium, self._row, self.guards)
 
@@ -140,6 +167,8 @@ class EquilibriumPath:
         """Go back, to where nothing was triggered."""
         self.statics.restore(point.pose)
         self.statics.time, _, self._equilibrium, self._row, self.guards = point
+        if self._settling and point.equilibrium.rest:
+            self._settling.rest = point.equilibrium.rest
         self._switches.forget_condition()
         for drive in self._offsets:  # a lock-up has handed them to the kernels
             self.system.hold(drive.freedom)
@@ -285,7 +314,7 @@ class EquilibriumPath:
         rough, before = [k for site in statics.friction_sites for k in site.freedoms], statics.position
         equilibrium = self._equilibrium = self.servos.settle(
             lambda: self.cables.settle(
-                lambda: TrustRegionDescent(statics, self.stops).run(self._stays_on_top)
+                lambda: (self._settling or TrustRegionDescent(statics, self.stops)).run(self._stays_on_top)
             )
         )
         self.imbalance = max(self.imbalance, 0.0 if equilibrium.is_singular else equilibrium.imbalance)
@@ -298,13 +327,15 @@ class EquilibriumPath:
                     "For those, hold the mechanism a little way off with a drive or a stop.",
                 )
             )
+        if self._settling:
+            return self._row_on_contacts(self._settling)
         if equilibrium.ignores_friction:
             self.log.warn(
                 "Creeping against friction did not settle, so the pose was found without the friction of the "
                 "joints that slide. Friction holds that pose, and others near it."
             )
         elif (abs(statics.position - before) > LEAST_CREEP * statics.scale)[rough].any():
-            self.has_crept = True
+            self.depends_on_steps = True
             if not self.cables.taut():  # which may be what moves it
                 self.log.warn(
                     "Friction does not hold the mechanism where it is. It is taken to creep, without "
@@ -331,6 +362,24 @@ class EquilibriumPath:
         self._marked |= marks
         return np.concatenate([row, efforts])
 
+    def _row_on_contacts(self, settling: ContactSettling) -> Array:
+        acting = [drive for drive in self.two_way_drives if drive in self._offsets]
+        self.system.mark_undetermined()
+        loads = settling.loads([drive.freedom for drive in acting])
+        self.guards = read_guards(self.system)
+        self._marked |= self.system.undetermined_columns() | loads.undetermined
+        self._marked[self.cables.shared_columns()] = True
+        if isinstance(self.statics, SolidStatics):
+            self.solid_points[self.statics.time] = self.statics.loaded_points(loads.forces)
+        efforts = np.zeros((len(self.two_way_drives), 2))
+        efforts[[drive in acting for drive in self.two_way_drives]] = np.reshape(loads.efforts, (-1, 2))
+        for index, side in np.argwhere(np.isinf(efforts)):
+            self.log.warn(
+                f"In some poses no effort can move '{self.two_way_drives[index].name}' {WAYS[side]}, since a "
+                "contact blocks it or friction jams the mechanism."
+            )
+        return np.concatenate([loads.row, efforts.ravel()])
+
     def _effort(self, drive: DrivenFreedom, sign: int, others: list[int]) -> float:
         """What it takes to start a drive moving one way, while the others stand still or follow cables."""
         if drive not in self._offsets:
@@ -342,7 +391,7 @@ class EquilibriumPath:
         except Failure as failure:
             if not failure.is_jam:
                 raise
-        way = "forward" if sign > 0 else "backward"
+        way = WAYS[sign < 0]
         self.log.warn(
             f"In some poses no effort can move '{drive.name}' {way}, since friction jams the mechanism."
         )

@@ -48,7 +48,7 @@ class LoadStepping:
 
     def run(self) -> None:
         path, start = self._path, 0.0
-        path.start()
+        path.start(tick=lambda: self._report(path.statics.time / (self._end or 1.0)))
         while True:
             row = path.row_at(start)[None].copy()
             self._work.add_to(row)
@@ -89,7 +89,9 @@ class LoadStepping:
         if self._recorder.resolves(np.array(rows)):
             self._rough_width /= 4
             return False
-        narrowest = max(narrowest, self._rough_width, CREEP_PANEL * self._widest * self._path.has_crept)
+        narrowest = max(
+            narrowest, self._rough_width, CREEP_PANEL * self._widest * self._path.depends_on_steps
+        )
         if width > min(narrowest, NARROWEST_PANEL * self._panels.feature_width):
             return True
         self._rough_width = min(4 * width, 0.25 * self._widest)

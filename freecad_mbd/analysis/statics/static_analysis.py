@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from ...engine.failures import EARLY, Failure
 from ...engine.result_builder import new_result
+from ...engine.solid_statics import Slots
 from ...engine.statistics import StatisticsRecorder
 from ...engine.system import System
 from ...errors import Cancelled, InputError
@@ -15,10 +16,10 @@ from ...results.channel_names import Channels
 from ...results.result import Result
 from ...results.summary import Summary
 from ...spatial import Array
-from .equilibrium_path import EquilibriumPath
+from .equilibrium_path import WAYS, EquilibriumPath
 from .load_stepping import LoadStepping
+from .solid_channels import add_solids
 
-WAYS = ("forward", "backward")
 LARGEST_IMBALANCE = 1e-6
 
 
@@ -48,10 +49,14 @@ def solve_statics(
     report: Callable[[float], None],
     keep: Callable[[Channels], list[int]] | None,
     least_panels: int,
-) -> tuple[Result, StatisticsRecorder]:
-    """`system` is that of the model `at_rest`. `keep` chooses the columns whose panels are kept."""
+    slots: Slots | None,
+) -> tuple[Result, StatisticsRecorder, Array]:
+    """`system` is that of the model `at_rest`. `keep` chooses the columns whose panels are kept.
+
+    Also returns the samples in the system's own columns, which with solids are not the result's.
+    """
     end = float(times[-1]) or model.end_time
-    path = EquilibriumPath(model, system, end)
+    path = EquilibriumPath(model, system, end, slots)
     efforts = _add_channels(path)
     recorder = StatisticsRecorder(system, keep(system.channels) if keep else (), path.column_count)
     stepping = LoadStepping(path, recorder, times, end / least_panels, report)
@@ -67,6 +72,8 @@ def solve_statics(
     for channels in efforts.values():
         if frictions or channels["effort"] in result.undetermined:
             result.undetermined += [channels[way] for way in WAYS if way in channels]
+    if slots:
+        add_solids(result, system, slots, path.solid_points)
     result.message, result.energy_error = str(stopped or ""), path.imbalance
     if result.success and not path.imbalance <= LARGEST_IMBALANCE:
         result.message = (
@@ -74,11 +81,12 @@ def solve_statics(
         )
     if isinstance(stopped, Cancelled):
         raise Cancelled(result.message, result)
-    return result, recorder
+    return result, recorder, stepping.table[: stepping.count]
 
 
-def with_static_efforts(summary: Summary) -> Summary:
+def static_summary(summary: Summary, own_channels: set[str]) -> Summary:
     """A drive has no speed here, but may have an effort for each way. One that jams is left out."""
+    summary.statistics = {name: own for name, own in summary.statistics.items() if name in own_channels}
     for drive, channels in summary.drives.items():
         before, _, after = channels["effort"].rpartition(".effort")
         names = {"effort": channels["effort"]} | {way: f"{before}.effort_{way}{after}" for way in WAYS}

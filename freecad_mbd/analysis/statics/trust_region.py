@@ -12,6 +12,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from ...engine.contact_statics import Rest
 from ...engine.continuation import HOP
 from ...engine.failures import Failure
 from ...engine.quasi_statics import BALANCED, QuasiStatics
@@ -49,6 +50,7 @@ class Equilibrium:
     stuck: list[int] = field(default_factory=list)  # independent freedoms that friction holds
     is_singular: bool = False
     ignores_friction: bool = False  # of the sliding joints, since the creep did not settle
+    rest: Rest | None = None  # with contacts
 
 
 class Move(Enum):

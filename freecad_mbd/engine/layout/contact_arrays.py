@@ -229,9 +229,13 @@ def _separation_sites(model: Model, topology: Topology, others: list[Site]) -> l
 
 
 def find_sites(model: Model, topology: Topology, segments: list[Segment], is_static: bool) -> list[Site]:
-    """Those of the joints, meshes, cables and contacts, in that order. Statics sees to flanks itself."""
+    """Those of the joints, meshes, cables and contacts, in that order.
+
+    Statics sees to flanks itself, unless there are contacts.
+    """
     sites = [site for joint in model.joints for site in _joint_sites(joint, topology.joint_links[joint.name])]
-    sites += ([] if is_static else _flank_sites(topology)) + _separation_sites(model, topology, sites)
+    sites += [] if is_static and not model.contacts else _flank_sites(topology)
+    sites += _separation_sites(model, topology, sites)
     sites += [Site(codes.SEGMENT, s.cable, restitution=s.cable.restitution, segment=s) for s in segments]
     for contact in model.contacts:
         for pair in (

@@ -53,8 +53,8 @@ def apply_loads(w: Workspace) -> bool:
     return True
 
 
-def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
-    """Do all that does not depend on the sites' forces."""
+def set_up_loads(w: Workspace, time: float, choose_pivots: bool) -> bool:
+    """Find the geometry, the inertias and the applied loads, and list the active sites."""
     if not (update_geometry(w, time, choose_pivots) and factor_inertia(w) and apply_loads(w)):
         return False
     list_rows(w)
@@ -62,6 +62,13 @@ def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
         find_joint_centres(w)
         if not find_self_stresses(w):
             return False
+    return True
+
+
+def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
+    """Do all that does not depend on the sites' forces."""
+    if not set_up_loads(w, time, choose_pivots):
+        return False
     if w.row_count > 0:
         find_delassus(w)
     return True

@@ -1,0 +1,200 @@
+"""The points at which a model's solids touch or nearly do, sorted by the contact that they belong to.
+
+A contact is a SolidContact of the model, or two solids of a Collision. Each has a number, its key.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..model import Model, SolidContact
+from ..model.colliding_pairs import NO_LAW, colliding_pairs, names_in_use, pair_contact, pair_name
+from ..model.parameters import GROUND
+from ..model.surfaces import Indices
+from ..spatial import Array, Transform
+from ..spatial.transforms import transform_points
+from ..units.formatting import format_quantity
+from .layout.stepping_arrays import contact_tolerance
+from .rim_points import with_rim_points
+from .solid_queries import ContactPoints, SolidQueries
+
+MOST_POINTS = 64  # of one contact; a round rim with so many tips 0.1 % early
+TOLERANCE = 1e-6  # of a run, whose contact tolerance is used
+# As shares of the smaller solid's size: the overlap in which points are always found, and the most.
+USUAL_DEPTH, DEEPEST = 1e-3, 0.025
+OPPOSED = -0.9  # the cosine between the normals of two walls that hold a part between them
+
+
+class Points(NamedTuple):
+    """A row for each point, in the model's coordinates."""
+
+    key: Indices
+    position: Array  # on the surface of the contact's `body`
+    normal: Array  # towards that body
+    gap: Array
+    found: ContactPoints
+
+    def chosen(self, rows: Indices) -> Points:
+        """`rows` ascend."""
+        return Points(*(each[rows] for each in self[:4]), self.found.chosen(rows))  # type: ignore[index,call-arg,arg-type]
+
+
+class SolidPoints:
+    """Rigid solids that are drawn overlapping are taken to touch at that depth."""
+
+    def __init__(self, model: Model, announce: Callable[[], None] = lambda: None) -> None:
+        self.model, self._pairs = model, colliding_pairs(model)
+        self.tolerance, laws = contact_tolerance(model, TOLERANCE), self._pairs.law_index
+        self._queries = SolidQueries(model.solids, laws, self.tolerance, announce=announce)
+        self._contacts = dict(enumerate(law for law in self._pairs.laws if isinstance(law, SolidContact)))
+        self.named, self._taken = list(self._contacts), names_in_use(model)
+        own = len(self.named) + np.arange(laws.size).reshape(laws.shape)
+        self._keys = (
+            np.triu(np.where(laws < len(self.named), laws, own) + 1, 1) - 1
+        )  # NO_LAW below the diagonal
+        self.sizes = np.array([np.linalg.norm(np.ptp(solid.shape.bounds, axis=0)) for solid in model.solids])
+        self._least_size = np.minimum.outer(self.sizes, self.sizes)
+        self._depths, self._play = np.zeros((2, *laws.shape))
+        self._centres = np.array(
+            [transform_points(s.placement.transform, s.shape.bounds.mean(axis=0)) for s in model.solids]
+        )
+        self.warnings: list[str] = []
+        self.place_as_drawn()
+        self._measure_overlaps()
+
+    @property
+    def keys(self) -> list[int]:
+        """Of all contacts that can close."""
+        return np.unique(self._keys[self._keys != NO_LAW]).tolist()
+
+    def contact(self, key: int) -> SolidContact:
+        if key not in self._contacts:
+            places = divmod(key - len(self.named), len(self.model.solids))
+            one, other = sorted((self.model.solids[p] for p in places), key=lambda s: s.body == GROUND)
+            law = self._pairs.laws[self._pairs.law_index[places]]
+            self._contacts[key] = pair_contact(pair_name(one, other, self._taken), one, other, law)
+        return self._contacts[key]
+
+    def place_as_drawn(self) -> None:
+        self.place(np.tile(np.eye(4), (len(self.model.solids), 1, 1)))
+
+    def place(self, moves: Transform) -> None:
+        """Give each solid its displacement from as drawn."""
+        self._queries.place(moves)
+        self._placed = np.einsum("sij,sj->si", moves[:, :3, :3], self._centres) + moves[:, :3, 3]
+
+    def search(self, reach: float) -> Points:
+        """Those with a gap below `reach`, m."""
+        found = self._queries.points(reach)
+        finer = with_rim_points(found, self.model.solids, MOST_POINTS)
+        return self._described(self._queries.follow(finer) if len(finer.gap) > len(found.gap) else found)
+
+    def follow(self, points: Points) -> Points:
+        return self._described(self._queries.follow(points.found))
+
+    def _described(self, found: ContactPoints) -> Points:
+        first, second = found.solids.T
+        signs = np.ones(len(first))
+        for one, other in set(zip(first.tolist(), second.tolist(), strict=True)):
+            if self.model.solids[one].body != self.contact(int(self._keys[one, other])).body:
+                signs[(first == one) & (second == other)] = -1.0
+        normal = signs[:, None] * found.normal
+        position = found.position + 0.5 * found.gap[:, None] * normal
+        return Points(
+            self._keys[first, second], position, normal, found.gap + self._play[first, second], found
+        )
+
+    def nearest(self, key: int) -> tuple[Array, Array, float]:
+        """The position, normal and gap at which the solids of a contact that is open are nearest."""
+        pairs = np.argwhere(self._keys == key).tolist()
+        (gap, one, other), first = min(
+            ((self._queries.distance(*p), p[0]) for p in pairs), key=lambda d: d[0][0]
+        )
+        one, other = (one, other) if self.model.solids[first].body == self.contact(key).body else (other, one)
+        across = np.subtract(one, other)
+        return np.array(one), across / np.linalg.norm(across) if across.any() else np.eye(3)[2], gap
+
+    def _pairs_in_reach(self) -> list[list[int]]:
+        distances = np.linalg.norm(self._placed[:, None] - self._placed, axis=2)
+        return np.argwhere(
+            (self._keys != NO_LAW) & (distances < np.add.outer(self.sizes, self.sizes))
+        ).tolist()
+
+    def _crosses(self, first: int, second: int) -> bool:
+        return self._queries.crosses(first, second, 0.5 * self._depths[first, second])
+
+    def have_crossed(self) -> bool:
+        """Whether any two solids lie so deep in each other that their points could be missed."""
+        return any(self._crosses(*pair) for pair in self._pairs_in_reach())
+
+    def _allow(self, first: int, second: int, depth: float) -> None:
+        self._depths[first, second] = min(depth, DEEPEST * self._least_size[first, second])
+        self._queries.allow_depth(first, second, self._depths[first, second])
+
+    def allow_depths_of(self, points: Points) -> None:
+        """Let the next search find these points again, however deep a compliant contact has let them sink."""
+        for (first, second), gap in zip(points.found.solids.tolist(), points.found.gap.tolist(), strict=True):
+            if -4 * gap > self._depths[first, second]:
+                self._allow(first, second, -4 * gap)
+
+    def _measure_overlaps(self) -> None:
+        for first, second in np.argwhere(self._keys != NO_LAW).tolist():
+            self._allow(first, second, USUAL_DEPTH * self._least_size[first, second])
+        for first, second in self._pairs_in_reach():
+            while self._crosses(first, second):
+                if self._depths[first, second] >= DEEPEST * self._least_size[first, second]:
+                    names = (self.model.solids[place].name for place in (first, second))
+                    raise InputError(
+                        "'{}' and '{}' are drawn deep in each other. Move them apart, or leave that pair out "
+                        "of the collision.".format(*names)
+                    )
+                self._allow(first, second, 2 * self._depths[first, second])
+        points = self.search(0.0)
+        is_rigid = np.array([not self.contact(key).compliance for key in points.key.tolist()], dtype=bool)
+        np.maximum.at(self._play, tuple(points.found.solids[is_rigid].T), -points.gap[is_rigid])
+        for first, second in np.argwhere(self._play > self.tolerance).tolist():
+            self.warnings.append(
+                f"Contact '{self.contact(int(self._keys[first, second])).name}' is drawn "
+                f"{format_quantity(self._play[first, second], 'm', 2)} deep, and is taken to touch there."
+            )
+
+    def loosen_fits(self) -> bool:
+        """As drawn: give play to what has none between two walls of one body, so that it is not clamped.
+
+        Returns whether there is any such fit.
+        """
+        points = self.search(0.25 * self.tolerance)
+        points = points.chosen(np.flatnonzero(points.gap < 0.25 * self.tolerance))
+        keys = [key for key in np.unique(points.key).tolist() if not self.contact(key).compliance]
+        tight = set()
+        for one, other in product(keys, keys):
+            ends = [(self.contact(key).body, self.contact(key).other) for key in (one, other)]
+            sign = (ends[0] == ends[1]) - (ends[0] == ends[1][::-1])
+            if (
+                sign
+                and (sign * points.normal[points.key == one] @ points.normal[points.key == other].T).min()
+                < OPPOSED
+            ):
+                tight.add(one)
+        self._play[np.isin(self._keys, list(tight))] += 0.5 * self.tolerance
+        return bool(tight)
+
+
+def spread_out(points: Points, rows: Indices, count: int) -> Indices:
+    """At most `count` of these rows, beginning with the deepest, that differ most in place and normal."""
+    if len(rows) <= count or not count:
+        return rows[:count]
+    places = points.position[rows]
+    features = np.hstack(
+        [places / (np.linalg.norm(np.ptp(places, axis=0)) or 1.0), 0.5 * points.normal[rows]]
+    )
+    chosen, distances = [int(points.gap[rows].argmin())], np.full(len(rows), np.inf)
+    while len(chosen) < count:
+        distances = np.minimum(distances, np.linalg.norm(features - features[chosen[-1]], axis=1))
+        chosen.append(int(distances.argmax()))
+    return np.unique(rows[chosen])
