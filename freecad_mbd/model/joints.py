@@ -180,6 +180,10 @@ class Joint(Element):
             raise self.error(f"it has no freedom '{freedom}'. {suggest(freedom, self.coordinates)}")
         return freedom
 
+    def coordinate_name(self, freedom: str) -> str:
+        """`joint`, or `joint.freedom` where it has several coordinates."""
+        return f"{self.name}.{freedom}" if len(self.coordinates) > 1 else self.name
+
     def with_drive(self, freedom: str, drive: Drive | None) -> Joint:
         """The joint with this drive, or none, on one freedom. A drive sets the starting rate too."""
         named = drive and drive.replace(freedom=freedom if len(self.coordinates) > 1 else None)

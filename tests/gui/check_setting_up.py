@@ -112,7 +112,6 @@ def test_the_falling_rod_from_plain_solids_and_its_replay():
     command("Multibody_Overview")
     assert widget("headline").text() == "2 degrees of freedom, 0 redundant constraints"
     assert cells("bodies") == [["Slider", "massless"], ["Rod", "2 kg"], ["Rail", "stands still"]]
-    assert cells("joints") == [["Guide", "Prismatic", "1"], ["Pin", "Revolute", "1"]]
     type_in("EndTime", "7 s")
     tick("More")
     type_in("Tolerance", "1e-10")
@@ -158,9 +157,6 @@ def test_sizing_the_excavators_cylinders(tmp_path):
     assert shown_centre(document.Bucket) == pytest.approx(drawn, abs=1e-3)
     assert Gui.Selection.getSelection() == [document.Bucket]
     screenshot("overview-bodies")
-    click_row("joints", 1)
-    assert [figure.label for figure in markers()] == [cells("joints")[1][0]]
-    screenshot("overview-joints")
     click_row("warnings", 0)
     screenshot("overview-warnings")
     choose("Analysis", "Kinematic")

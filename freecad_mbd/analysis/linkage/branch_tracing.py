@@ -121,7 +121,7 @@ class BranchTracer:
         self.system, self.limits = system, joint_limits(model, system)
         self.continuation = Continuation(self.system)
         self.coordinates = [
-            self.coordinate(f"{joint.name}.{freedom}" if len(joint.coordinates) > 1 else joint.name)
+            self.coordinate(joint.coordinate_name(freedom))
             for joint in model.joints
             for freedom in system.topology.joint_links[joint.name].coordinates
         ]
@@ -132,8 +132,9 @@ class BranchTracer:
         name, freedom = split_freedom(self.model, name)
         joint = self.model.joint(name)
         freedom = joint.freedom_named(freedom, "position")
-        title = f"{name}.{freedom}" if len(joint.coordinates) > 1 else name
-        return Coordinate(title, self._index(name, freedom), joint.coordinates[freedom])
+        return Coordinate(
+            joint.coordinate_name(freedom), self._index(name, freedom), joint.coordinates[freedom]
+        )
 
     def _index(self, joint: str, freedom: str) -> int:
         link = self.system.topology.joint_links[joint]

@@ -37,7 +37,7 @@ def keys_of(drive: Drive | None) -> dict[float, float]:
 
 def _drives(model: Model) -> dict[str, Drive]:
     return {
-        f"{joint.name}.{freedom}" if len(joint.coordinates) > 1 else joint.name: drive
+        joint.coordinate_name(freedom): drive
         for joint in model.joints
         for freedom, drive in joint.drives.items()
     }

@@ -47,7 +47,7 @@ class Poser:
         self._steering = Steering(self._continuation, tracer.limits)
         self.coordinates = {coordinate.name: coordinate for coordinate in tracer.coordinates}
         self._drives = {
-            tracer.coordinate(f"{joint.name}.{freedom}").name: drive
+            joint.coordinate_name(freedom): drive
             for joint in model.joints
             for freedom, drive in joint.drives.items()
         }
@@ -65,6 +65,8 @@ class Poser:
         for name in locks:
             self._system.hold(self.coordinates[name].freedom)
         self._start = self._continuation.save()
+        self._continuation.place()
+        self.is_immobile = not self._continuation.free_motions().size
 
     @classmethod
     def at_sample(cls, model: Model, result: Trajectory, index: int) -> Poser:
@@ -189,11 +191,13 @@ class Poser:
         target: ArrayLike,
         *,
         along: ArrayLike | None = None,
+        home: Mapping[str, float | str] | None = None,
         most_steps: int = MOST_STEPS,
     ) -> Reach:
         """Bring the point of a body that the model has at `point` as near to `target` as it comes.
 
-        With `along`, the target is a line in that direction, such as a line of sight.
+        With `along`, the target is a line in that direction, such as a line of sight. Freedoms that are to
+        spare lean towards the positions in `home`.
         """
         if body == GROUND:
             raise InputError("The ground cannot be pulled. Name a body.")
@@ -209,7 +213,8 @@ class Poser:
             return across @ (goal - position), across @ jacobian
 
         pose, before = self._continuation.save(), self.positions
-        reach = self._steering.approach(miss, most_steps)
+        preferred = {self.coordinates[name].freedom: x for name, x in self.checked(home or {}).items()}
+        reach = self._steering.approach(miss, most_steps, preferred)
         if self._cables is None:
             return reach
         after = self.positions

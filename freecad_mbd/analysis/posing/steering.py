@@ -15,6 +15,7 @@ import numpy as np
 
 from ...engine.continuation import USUAL_STEP, Configuration, Continuation, JointLimit
 from ...spatial import Array
+from ...spatial.subspaces import complement
 from ..linkage.branch_tracing import STILL, TRIAL_STEP
 from .bounded_step import bounded_step
 
@@ -144,8 +145,11 @@ class Steering:
             self._free(pose)
         return False
 
-    def approach(self, miss: Miss, most_steps: int = MOST_STEPS) -> Reach:
-        """Lessen a miss as far as it goes, sliding along stops. This is Levenberg and Marquardt's method."""
+    def approach(self, miss: Miss, most_steps: int, home: Mapping[int, float]) -> Reach:
+        """Lessen a miss as far as it goes, sliding along stops. This is Levenberg and Marquardt's method.
+
+        What the miss leaves open goes towards the positions in `home`, so that no pose drifts.
+        """
         stops, free, binding = self._stops_from_here(), self._free(), list[int]()
         (missing, rates), caution, has_moved, is_settled = miss(), 0.1, False, True
         for _ in range(most_steps):
@@ -156,7 +160,8 @@ class Steering:
             # Gauss and Newton leave out a curvature that is in proportion to the miss.
             matrix = np.vstack([gains, math.sqrt(caution * distance) * np.eye(count)])
             rows, room = stops.sides[:, None] * free[stops.freedoms], self._room(stops).clip(0)
-            mix, binding = bounded_step(matrix, np.append(missing, np.zeros(count)), rows, room)
+            homeward = matrix[-count:] @ self._homeward(free, gains, home, distance)
+            mix, binding = bounded_step(matrix, np.append(missing, homeward), rows, room)
             mix *= USUAL_STEP / max(abs(free @ mix).max(), USUAL_STEP)
             promised = distance - np.linalg.norm(missing - gains @ mix)
             if promised <= ARRIVED * distance:
@@ -175,6 +180,15 @@ class Steering:
             is_settled = False
         is_reached = bool(np.linalg.norm(missing) <= ARRIVED)
         return Reach(is_reached, () if is_reached else self._names(binding), is_reached or is_settled)
+
+    def _homeward(self, free: Array, gains: Array, home: Mapping[int, float], longest: float) -> Array:
+        """A mix of the free motions that changes no miss to first order."""
+        if not home:
+            return np.zeros(free.shape[1])
+        own, idle = list(home), complement(gains.T)
+        way = (np.array([*home.values()]) - self._continuation.position[own]) / self._scale[own]
+        mix = idle @ (idle.T @ (free[own].T @ way))
+        return mix * min(1.0, longest / max(float(np.linalg.norm(mix)), EXACT))
 
     def _back_within(self, stops: _Stops, binding: list[int], free: Array) -> Array | None:
         """A step along a tangent overruns the stops of dependent joints a little. None if that stays."""

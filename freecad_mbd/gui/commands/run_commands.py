@@ -78,6 +78,18 @@ class Plot(Command):
         opened_dock().bring_up("plot")
 
 
+class JointTable(Command):
+    name = "Multibody_JointTable"
+    text = QT_TRANSLATE_NOOP("Multibody_JointTable", "Joints and Poses")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_JointTable",
+        "Lists the joints to lock or drive them, and lets you drag parts and key poses",
+    )
+
+    def act(self) -> None:
+        opened_dock().bring_up("joints")
+
+
 class OpenExample(Command):
     icon = "Multibody_Example"
 
@@ -103,4 +115,6 @@ def register_run_commands() -> tuple[list[str], list[str]]:
     """Returns the names of the tools, and of the examples."""
     QtCore.QTimer.singleShot(0, prepare_solver)
     openers = (OpenExample(name, description) for name, description in examples.EXAMPLES.items())
-    return register(Run(), Hold(), Modes(), Harmonics(), Linkage(), Play(), Plot()), register(*openers)
+    return register(JointTable(), Run(), Hold(), Modes(), Harmonics(), Linkage(), Play(), Plot()), register(
+        *openers
+    )

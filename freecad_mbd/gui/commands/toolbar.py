@@ -22,6 +22,7 @@ _SECTIONS: list[list[str | tuple[str, str, str]]] = [
         ("Contacts", QT_TRANSLATE_NOOP("Workbench", "Contacts"), "Collide Contact ProfileContact"),
     ],
     [
+        "JointTable",
         ("Drives", QT_TRANSLATE_NOOP("Workbench", "Drives"), "Drive PathDrive InitialVelocity"),
         ("Resistances", QT_TRANSLATE_NOOP("Workbench", "Friction and Stops"), "Friction Stop"),
         "Springs",

@@ -15,10 +15,11 @@ from ...model.parameters import GROUND, Record
 from ..services.field_values import Values, default_value, initial_optional, resolved
 from .edit_panel import FieldRef
 
+FIRST_SPEEDS = {"rad": math.pi / 3, "m": 0.01}
 # By a record's type or noun, in SI. A dictionary has a value for a turn and one for a slide.
 _FIRST: dict[str, Values] = {
     "friction": {"static": 0.2, "radius": 0.005, "length": 0.02},
-    "drive": {"velocity": {"rad": math.pi / 3, "m": 0.01}},
+    "drive": {"velocity": FIRST_SPEEDS},
     "gearbox": {"ratio": 10.0, "lead": {"rad": None, "m": 0.01}},
     "motor rating": {"peak": 3.0, "continuous": 1.0, "top_speed": 100 * math.pi},
     "compliance": {"stiffness": 1e6},

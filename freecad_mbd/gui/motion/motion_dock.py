@@ -79,6 +79,7 @@ class MotionDock(QtWidgets.QDockWidget):
         session.player.refused.connect(self._tell_if_folded)
         self.runner.verdict.refused.connect(self._tell_if_folded)
         transport.play_requested.connect(self.play)
+        signals.plot_requested.connect(self.plot)
         self.runner.answered.connect(lambda: self.tabs.bring_up("results"))
 
     @classmethod
@@ -125,6 +126,10 @@ class MotionDock(QtWidgets.QDockWidget):
         self.session.check()
         self._set_folded(False)
         return self.tabs.bring_up(name)
+
+    def plot(self, channels: list[str]) -> None:
+        if (tab := self.bring_up("plot")) is not None:
+            tab.channels.check_only(channels)
 
     def play(self) -> None:
         self.with_result(self.session.player.play)

@@ -32,6 +32,7 @@ _DRAWS = "scipy", "matplotlib"
 _DERIVES = *_DRAWS, "sympy"
 TABS = {
     "plot": TabKind(QT_TRANSLATE_NOOP("Multibody", "Plot"), "plotting.plot_tab:PlotTab", _DRAWS, True),
+    "joints": TabKind(QT_TRANSLATE_NOOP("Multibody", "Joints"), "joints.joints_tab:JointsTab"),
     "results": TabKind(QT_TRANSLATE_NOOP("Multibody", "Results"), "running.results_tab:ResultsTab"),
     "free_body": TabKind(
         QT_TRANSLATE_NOOP("Multibody", "Free Body"), "derivation.free_body_tab:FreeBodyTab", _DRAWS, True

@@ -1,4 +1,4 @@
-"""The overview's tabs: freedoms, bodies, joints and warnings."""
+"""The overview's tabs: freedoms, bodies and warnings."""
 
 from __future__ import annotations
 
@@ -97,9 +97,6 @@ def overview_tables(
     ]
     moving = set(parts(reading.members))
     bodies += [Row([member.name, fixed], [member.obj]) for member in design.parts if member.obj not in moving]
-    joints = [
-        Row([j.name, words(j.type), str(j.dof)], parts(j.bodies), objects(j.name)) for j in model.joints
-    ]
     known = {member.name: member.obj for member in design.parts} | {
         obj.Label: obj for obj in children(design.study)
     }
@@ -118,12 +115,6 @@ def overview_tables(
             freedoms,
         ),
         ("bodies", translate("Multibody", "Bodies"), [words("body"), words("mass")], bodies),
-        (
-            "joints",
-            translate("Multibody", "Joints"),
-            [words("joint"), words("type"), translate("Multibody", "DOF")],
-            joints,
-        ),
         ("warnings", f"\N{WARNING SIGN} {len(warnings)}", [], warnings),
     ]
     return [(title, OverviewTable(name, headings, rows)) for name, title, headings, rows in tabs if rows]

@@ -45,6 +45,7 @@ class Player(QtCore.QObject):
         self.layers = {TRACES, STICK_SLIP, CONTACTS}  # of the overlays
         self.traces: list[Array] = []  # of points that the user picked
         self.draws_overlays = True
+        self.is_lent = False  # another tool moves the parts, through `poses`
         self.poses, self.transport = DisplayedPoses(), Transport()
         self.transport.moved.connect(self._show)
         self.transport.glided.connect(self._glide)
@@ -77,9 +78,10 @@ class Player(QtCore.QObject):
         recording = self.recording
         if self.playback is not None or recording is None:
             return recording is not None
+        if self.is_lent:
+            self.rest()
         try:
-            if is_busy() or not close_open_panel():
-                raise InputError(translate("Multibody", "The parts move once the task panel is closed."))
+            _close_panel()
             self.members = recording.members()
             self.playback = Playback(recording.result, self.members, self.poses, recording.study)
         except InputError as error:
@@ -90,24 +92,50 @@ class Player(QtCore.QObject):
         geometry = OverlayGeometry(recording.model or Model(bodies=()), recording.result)
         self.overlays = Overlays(document, geometry, size_of(self.members))
         self.overlays.traces += self.traces
+        self.preview(None)
+        self._draw_traces()
+        self._leave_rest(document)
+        return True
+
+    def lend(self, document: FreeCAD.Document, members: dict[str, list[Member]]) -> bool:
+        """Let another tool move parts until the next rest. Returns whether they can be moved."""
+        self.rest()
+        try:
+            _close_panel()
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        self.poses.add(part for parts in members.values() for part in parts)
+        self.is_lent = True
+        self._leave_rest(document)
+        return True
+
+    def _leave_rest(self, document: FreeCAD.Document) -> None:
         markers.hide_for(self, document)
         for observer in self._observers:
             observer.start()
         self.transport.rest.setEnabled(True)
-        self._draw_traces()
         self.state_changed.emit()
-        return True
+
+    def preview(self, times: Array | None) -> None:
+        """Give the time bar these times in place of the recording's, or with None give it those back."""
+        if times is not None:
+            self.transport.preview(times)
+        elif self.transport.is_preview:
+            self.transport.load(None if self.recording is None else self.recording.result)
 
     def rest(self) -> None:
         self.transport.pause()
         playback, overlays, self.playback, self.overlays = self.playback, self.overlays, None, None
-        if playback is None or overlays is None:
+        if playback is None and not self.is_lent:
             return
         for observer in self._observers:
             observer.stop()
-        overlays.remove()
-        playback.restore()
-        self.poses, self.members = DisplayedPoses(), {}
+        if playback is not None and overlays is not None:
+            overlays.remove()
+            playback.restore()
+        self.poses.restore()
+        self.poses, self.members, self.is_lent = DisplayedPoses(), {}, False
         markers.show_again(self)
         self.transport.rest.setEnabled(False)
         self.state_changed.emit()
@@ -156,3 +184,8 @@ class Player(QtCore.QObject):
         if obj in self.poses:
             self.poses.release(obj)
             self.rest()
+
+
+def _close_panel() -> None:
+    if is_busy() or not close_open_panel():
+        raise InputError(translate("Multibody", "The parts move once the task panel is closed."))

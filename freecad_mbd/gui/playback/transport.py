@@ -31,6 +31,7 @@ _FEW_FRAMES = 50  # in a second of showing; with fewer, the poses between them a
 class Transport(QtWidgets.QWidget):
     moved = QtCore.Signal(int)  # each frame that is to be shown
     glided = QtCore.Signal(float)  # a time between frames, while it plays
+    previewed = QtCore.Signal(float)  # a time, in place of `moved`, while the frames are those of no run
     play_requested = QtCore.Signal()  # which may take a run first, and ends in `start`
     rest_requested = QtCore.Signal()
 
@@ -39,6 +40,7 @@ class Transport(QtWidgets.QWidget):
         self.times: Array = np.zeros(1)
         self._time = 0.0  # of the motion, s; it runs on between frames
         self._proposed = 0.0  # the speed
+        self.is_preview = False
         self._clock = QtCore.QElapsedTimer()
         self._timer = timer(_TICK, self._advance, self, repeats=True)
 
@@ -80,6 +82,7 @@ class Transport(QtWidgets.QWidget):
         return self._timer.isActive()
 
     def load(self, result: Result | None) -> None:
+        self.is_preview = False
         if result is None:
             self.set_times(np.zeros(1))
         else:
@@ -88,6 +91,23 @@ class Transport(QtWidgets.QWidget):
         peaks = [] if result is None else peak_instants(result, display_units())
         self.slider.set_marks(PEAKS, [Mark(*instant, _PEAK_COLOUR) for instant in peaks])
         self.slider.set_marks(EVENTS, [Mark(*instant, _EVENT_COLOUR) for instant in events])
+
+    def preview(self, times: Array) -> None:
+        """Offer times that no run has. The handle stays at its time."""
+        if not (self.is_preview and np.array_equal(times, self.times)):
+            time, self.is_preview = self._time, True
+            for kind in (PEAKS, EVENTS):
+                self.slider.set_marks(kind, [])
+            self.set_times(times)
+            self.point_at(time)
+
+    def point_at(self, time: float) -> None:
+        """Move the handle alone."""
+        frame = self.frame_at(time)
+        self._time = float(self.times[frame])
+        with QtCore.QSignalBlocker(self.slider):
+            self.slider.setValue(frame)
+        self.show_time(self._time)
 
     def set_times(self, times: Array, speed: float | None = None) -> None:
         """The speed stays as the user set it, if the one that suits the motion is the same as before."""
@@ -161,7 +181,7 @@ class Transport(QtWidgets.QWidget):
         with QtCore.QSignalBlocker(self.slider):
             self.slider.setValue(frame)
         self.show_time(float(self.times[frame]))
-        self.moved.emit(frame)
+        self.previewed.emit(float(self.times[frame])) if self.is_preview else self.moved.emit(frame)
 
     def _step_button(self, name: str, step: int, tip: str) -> QtWidgets.QToolButton:
         widget = tool_button(name.lower(), "", lambda: self.pause_at(self.frame + step), tip)

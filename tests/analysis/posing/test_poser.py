@@ -197,3 +197,17 @@ def test_a_bounded_step_is_the_best_of_all_sets_of_binding_rows(seed):
             best = min(best, np.linalg.norm(matrix @ z - wanted))
     z = bounded_step(matrix, wanted, rows, room)[0]
     assert (rows @ z <= room + 1e-9).all() and np.linalg.norm(matrix @ z - wanted) == pytest.approx(best)
+
+
+def test_a_freedom_to_spare_does_not_drift_while_a_point_goes_round():
+    wrist = mbd.Model(
+        bodies=[*arm().bodies, bar("hand", TIP, (0.5, 0.2, 0), 1)],
+        joints=[*arm().joints, pin("wrist", "fore", "hand", TIP)],
+    )
+    poser = mbd.Poser(wrist)
+    poser.set({"elbow": 1.0})
+    home, start = poser.positions, poser.point("hand", (0.5, 0.2, 0))
+    for angle in np.linspace(0, 5 * math.tau, 200):
+        target = start + polar(0.1, angle) - (0.1, 0, 0)
+        assert poser.pull("hand", (0.5, 0.2, 0), target, home=home)
+    assert poser.positions == pytest.approx(home, abs=0.01)
