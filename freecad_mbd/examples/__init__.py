@@ -37,6 +37,9 @@ EXAMPLES = {
     "ratchet": "A pawl clicks over a winch's teeth, and then holds its load",
     "involute-gears": "Two gears keep their ratio by tooth contact alone, and show their backlash",
     "worm-hoist": "A worm drive lifts a load on a cable, and holds it by self-locking",
+    "gripper": "A gripper lifts a block by friction, and drops it when the grip is too weak",
+    "chute": "Ten loose parts slide down a chute, and come to rest in a bin",
+    "nut-on-thread": "A nut spins down a real thread, or holds on it by friction",
 }
 
 

@@ -1,0 +1,17 @@
+"""The problems of contact between FreeCAD's solids are solved to their tolerances."""
+
+import pytest
+from document.documents import App  # noqa: F401  (skips where there is no FreeCAD)
+from solid_cad_cases import CAD_CASES, MM, overlap
+
+import freecad_mbd as mbd
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", CAD_CASES)
+def test_case(key):
+    case = CAD_CASES[key]()
+    result = mbd.simulate(case.model)
+    assert [error for error in case.errors(result) if not error.is_met] == []
+    if key == "10":
+        assert overlap(case.model, result, -1)[0] < 0.05 * MM
