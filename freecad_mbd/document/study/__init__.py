@@ -355,7 +355,7 @@ def contact_between(
     first: Any,
     second: Any,
     *,
-    simple: bool | None = True,
+    simple: bool | None = None,
     **settings: Any,
 ) -> Contact:
     """The contact that two picks stand for, to be given to `add`. Their order does not matter.

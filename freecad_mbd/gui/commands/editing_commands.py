@@ -78,7 +78,7 @@ def register_editing_commands() -> tuple[list[str], list[MenuEntry]]:
         Ground(),
         AddElement("Joint.revolute", "Joint"),
         Collide(),
-        AddElement("Contact.point_plane", "Contact"),
+        AddElement(SOLID_CONTACT, "Contact"),
     )
     second = register(
         Drive(), AddElement("PathDrive"), Friction(), Transmission(), Stop(), SwitchJoint(), InitialVelocity()

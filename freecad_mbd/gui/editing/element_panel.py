@@ -73,7 +73,7 @@ class ElementPanel(EditPanel):
         self._picks: dict[int, Pick] = {}  # by the number of their body
         self._selected: dict[int, Selected] = {}
         self._to_free: dict[str, bool] = {}  # whether to free a part that stands still, by its name
-        self._simple = True if obj is None else marker != SOLID_CONTACT  # with None, the picks decide
+        self._simple = None if obj is None else marker != SOLID_CONTACT  # with None, the picks decide
         self.values = first_values(self.fields) if obj is None else self._stored()
         if obj is not None:
             self.picks.start(self.values)
