@@ -23,7 +23,9 @@ def test_the_gripper_drops_its_block_when_the_grip_fades():
     slips_at = 1.5 + 1 - G / (2 * 0.4 * 20)
     height, late = result["Block.z"] - 0.04, np.maximum(result.time - slips_at, 0)
     # Friction fades by 16 N/s, so the block falls by 16 t^3 / 6 until it is back on the table.
-    close(height, np.maximum(result["Lift.position"] - result["Lift.position"][0] - 16 * late**3 / 6, 0), 2e-5)
+    close(
+        height, np.maximum(result["Lift.position"] - result["Lift.position"][0] - 16 * late**3 / 6, 0), 2e-5
+    )
     close(np.ptp(height[(result.time > 1.2) & (result.time < slips_at - 0.005)]), 0, 1e-9)
 
 

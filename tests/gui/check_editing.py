@@ -123,6 +123,7 @@ def test_a_contact_is_measured_and_frees_its_part():
     command("Multibody_Contact")
     assert message().startswith("Against")
     pick((document.Ball, "Face1"))
+    tick("Simple")
     tick("UseFriction")
     type_in("Restitution", "0.125")
     screenshot("contact")

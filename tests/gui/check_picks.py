@@ -93,6 +93,7 @@ def test_a_contact_and_a_centre_of_mass_follow_too():
     document.recompute()
     select(ball, clicked(document.Base, lambda each: each.BoundBox.ZMin > 9))
     command("Multibody_Contact")
+    widget("Simple").click()
     ok()
     select(ball)
     command("Multibody_Body")

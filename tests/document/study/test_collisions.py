@@ -14,6 +14,7 @@ from freecad_mbd.document.experiments.designs import Design
 from freecad_mbd.document.study import (
     add,
     change,
+    contact_between,
     create_study,
     merge_parts,
     result_is_current,
@@ -268,3 +269,20 @@ def test_sweeps_rebuild_the_shapes_and_vary_the_friction():
     assert laws(varied)["Block Floor"].friction == mbd.Friction(static=0.75)
     design.write({"Collision.friction": 0.75})
     assert mbd.load(study).collisions == varied.collisions
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("face", ["", "Face5", "Face6", "Face1"])
+def test_a_block_lands_on_a_table_whichever_face_was_picked_and_falls_off_its_edge(face):
+    document = App.newDocument()
+    table, block = (document.addObject("Part::Box", name) for name in ("Table", "Block"))
+    table.Length = table.Width = 100
+    block.Placement.Base = (45, 45, 15)
+    document.recompute()
+    study = create_study(document, end_time=0.3)
+    set_body(study, block, support="free", velocity=(0.4, 0, 0))
+    add(study, contact_between(study, "Touch", (block, face), (table, "Face6")))
+    result = mbd.simulate(mbd.load(study))
+    on_top = (result.time > 0.04) & (result.time < 0.11)
+    assert result["Block.z"][on_top] == pytest.approx(0.015, abs=2e-6)
+    assert result["Block.z"][-1] < -0.05
