@@ -37,7 +37,11 @@ FREEDOMS = {
     **dict.fromkeys(("disc-on-wall", "disc-in-drum", "towed-boat", "woodpecker", "cam-follower"), 3),
     "skidding-ring": 6,
     "worm-hoist": 7,
+    "nut-on-thread": 6,
+    "gripper": 8,
+    "chute": 60,
 }
+COLLIDING = "gripper", "chute", "nut-on-thread"  # see test_solid_examples.py
 # What the reading of an example says that it has measured.
 MEASURED = {
     "worm-hoist": (
@@ -47,7 +51,9 @@ MEASURED = {
 }
 
 NAMES = [
-    pytest.param(name, id=name, marks=[pytest.mark.slow] * (name in ("involute-gears", "worm-hoist")))
+    pytest.param(
+        name, id=name, marks=[pytest.mark.slow] * (name in ("involute-gears", "worm-hoist", "nut-on-thread"))
+    )
     for name in examples.EXAMPLES
 ]
 
@@ -57,7 +63,7 @@ def shipped(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", examples.EXAMPLES)
+@pytest.mark.parametrize("name", [name for name in examples.EXAMPLES if name not in COLLIDING])
 def test_only_the_examples_with_rigid_hits_have_a_surprise(name):
     places = {"toggle-clamp": ["Pivot"], "woodpecker": ["Beak"], "ratchet": ["Catch"]}.get(name, [])
     said = [text.split(".")[0] for text in mbd.simulate(shipped(name)).surprises]
@@ -101,6 +107,8 @@ def test_parts_are_sound_solids_that_do_not_overlap(name):
         if first.Label == "Worm" and second.Label == "Wheel":  # a boolean with a thread takes many seconds
             corners = [v.Point for v in second.Shape.Vertexes if v.Z > 55]
             assert not any(first.Shape.isInside(corner, 1e-6, False) for corner in corners)
+        elif first.Label == "Bolt":
+            assert not any(first.Shape.isInside(v.Point, 1e-6, False) for v in second.Shape.Vertexes[::8])
         else:
             assert first.Shape.common(second.Shape).Volume < 1e-3, (first.Label, second.Label)
 
