@@ -34,6 +34,40 @@ TUNED = {
         impratio=10.0,
         noslip=10,
     ),
+    "4": Settings(step=0.0005, noslip=10),
+    "4-heavy": Settings(step=0.0002, cone="pyramidal", impratio=100.0),
+    "4-leans": Settings(step=0.0002, integrator="discrete", impratio=100.0),
+    "5-loose": Settings(step=0.002, integrator="RK4", noslip=10),
+    "5-exact": Settings(step=0.002, integrator="RK4", noslip=10),
+    "5-tight": Settings(step=6e-05, cone="pyramidal", impratio=10.0, noslip=10),
+    "5-spins-loose": Settings(
+        step=5e-05, time_constant=20.0, damping_ratio=0.075, impedance=0.9, impratio=10.0
+    ),
+    "5-spins-exact": Settings(
+        step=0.002, integrator="discrete", time_constant=20.0, damping_ratio=0.1, impedance=0.99
+    ),
+    "9-bounces": Settings(
+        step=0.0002,
+        integrator="RK4",
+        time_constant=1.0,
+        damping_ratio=0.3,
+        cone="pyramidal",
+        impratio=100.0,
+        noslip=10,
+    ),
+    "9-sheet": Settings(
+        step=2e-06,
+        integrator="RK4",
+        time_constant=1.0,
+        damping_ratio=0.3,
+        impedance=0.99,
+        cone="pyramidal",
+        impratio=100.0,
+        noslip=10,
+    ),
+    "11": Settings(step=1e-05, impedance=0.9, impratio=100.0, noslip=50),
+    "10": Settings(step=0.002, impedance=0.9, cone="pyramidal"),
+    "7-smooth": Settings(step=0.0004, time_constant=20.0, impedance=0.99, noslip=10, grid_depth=8),
 }
 
 

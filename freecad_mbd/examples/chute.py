@@ -31,6 +31,8 @@ def build() -> App.Document:
     trough = fused(box((250, 84, 16), (-125, 0, 6)), holes=[box((260, 80, 20), (-125, 0, 10))])
     chute = builder.part("Chute", trough, slope, PALE, grounded=True)
     container = builder.part("Bin", machine_parts.open_box(170, 55, 3), grounded=True)
+    if container.ViewObject:
+        container.ViewObject.Transparency = 70
     parts = []
     for index in range(10):
         name, make, colour = _PARTS[index % len(_PARTS)]
