@@ -8,6 +8,7 @@ import numpy as np
 
 from ...kernels.workspace import Workspace
 from ...kernels.workspace.array_shapes import ONE
+from ...kernels.workspace.front_fields import FRONT_ENTRIES, WATCHES
 from ...kernels.workspace.solid_fields import BOX_STACK, BOXES, SOLID_POINTS, SOLIDS
 from ...kernels.workspace.surface_fields import FACES
 from ...kernels.workspace.tile_fields import TileSearch
@@ -19,6 +20,7 @@ from .solids.shape_arrays import shape_arrays
 from .surface_arrays import surface_fields
 
 STARTING_POINTS = 256
+WATCHES_OF_SOLID, ENTRIES_OF_WATCH, ENTRIES_OF_TRIANGLE, MOST_ENTRIES = 24, 400, 30, 1 << 21
 # The arrays that hold numbers of items, and for each an array with one row for each such item. In all of
 # them a negative number stands for none.
 _NUMBERED = {
@@ -51,6 +53,7 @@ def solid_fields(
     return (
         allocate({SOLIDS: len(solids)}, SOLIDS)
         | point_fields(STARTING_POINTS)
+        | _front_fields(len(solids), sum(len(solid.shape.triangles) for solid in solids))
         | surface_fields(list(shapes))
         | meshes
         | _tile_search_fields(len(meshes.get("box_child", ())), len(meshes.get("face_trim", ())))
@@ -66,9 +69,16 @@ def solid_fields(
             "p_WS": origins,
             "box_stack": BOX_STACK,
             "trim_stack": BOX_STACK,
-            "search_motion": 6,
+            "search_motion": 12,
         }
     )
+
+
+def _front_fields(solids: int, triangles: int) -> Fields:
+    watches = max(min(solids * (solids - 1) // 2, WATCHES_OF_SOLID * solids), 1)
+    entries = min(ENTRIES_OF_TRIANGLE * triangles + ENTRIES_OF_WATCH * watches, MOST_ENTRIES)
+    sizes = {"watch_capacity": watches, "watch_count": 0, "entry_capacity": entries, "entry_count": 0}
+    return allocate({WATCHES: watches, FRONT_ENTRIES: entries}) | sizes
 
 
 def point_fields(capacity: int) -> Fields:

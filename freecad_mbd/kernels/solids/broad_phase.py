@@ -64,6 +64,31 @@ def sphere_gap(w: Workspace, first: int, second: int) -> float:
     )
 
 
+def sweep_spheres(w: Workspace, step: float, margin: float) -> None:
+    """Find a sphere round all that each solid sweeps in a step, which takes in half of a margin."""
+    for solid in range(w.solid_count):
+        centre, radius = centre_of(w, solid), radius_of(w, solid)
+        twist, i = solid_twist_at(w, solid, centre), 4 * solid
+        travel = step * (norm(linear(twist)) + radius * norm(angular(twist)))
+        w.solid_sphere[i], w.solid_sphere[i + 1], w.solid_sphere[i + 2] = centre
+        w.solid_sphere[i + 3] = radius + travel + 0.5 * margin
+
+
+def next_near_pair(w: Workspace, pair: int) -> int:
+    """The next pair that collides and whose swept spheres meet, or -1. The first is the next after 0."""
+    count, spheres = w.solid_count, w.solid_sphere
+    start, last = solids_of(w, pair)
+    for first in range(start, count):
+        i = 4 * first
+        x, y, z, radius = spheres[i], spheres[i + 1], spheres[i + 2], spheres[i + 3]
+        for second in range(last + 1 if first == start else first + 1, count):
+            j = 4 * second
+            a, b, c, reach = spheres[j] - x, spheres[j + 1] - y, spheres[j + 2] - z, spheres[j + 3] + radius
+            if a * a + b * b + c * c <= reach * reach and w.solid_pair_law[first * count + second] >= 0:
+                return first * count + second
+    return -1
+
+
 def pair_clearance(w: Workspace, pair: int, enough: float) -> float:
     """No more than the distance of a pair's surfaces, and never negative. Boxes further apart than `enough`
     are not opened."""

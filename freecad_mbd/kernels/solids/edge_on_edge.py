@@ -1,10 +1,9 @@
-"""The points at which an edge of one solid crosses an edge of the other. X takes the one's frame to the other's."""
+"""The points at which edges of two solids cross. X takes the one solid's frame to the other's."""
 
 from ..float_limits import TINY
 from ..spatial_algebra import (
     Vec,
     across,
-    add_scaled,
     cross,
     dot,
     norm,
@@ -21,7 +20,7 @@ from .solid_poses import Pose, carried, unrotate
 
 PARALLEL = 1e-14  # the square of a sine
 SETTLED, NEARLY_SETTLED = 1e-10, 1e-3  # a step in the parameters
-# Rad. How far the normal may lie outside an edge's cone of normals: always, and more if the edges cross squarely.
+# Rad. How far the normal may lie outside an edge's cone of normals, and how much more if they cross squarely.
 LEAST_LEEWAY, SQUARE_LEEWAY = 0.02, 0.25
 
 
@@ -88,7 +87,7 @@ def is_within(w: Workspace, arc: int, t: float, speed: Vec, other_speed: Vec) ->
 
 
 def only_graze(w: Workspace, arc: int, other: int, sine: float, normal: Vec, bends: tuple[Vec, Vec]) -> bool:
-    """Whether two edges cross so flatly that they stay within the skin of each other, as if they were flush."""
+    """Whether two edges cross so flatly that they stay within the skin of each other, as if flush."""
     bend, other_bend = across(bends[0], normal), across(bends[1], normal)
     if sine * sine < 2.0 * w.search_skin * norm(subtract(bend, other_bend)):
         return True
@@ -132,7 +131,7 @@ def seek_edge_on_edge(w: Workspace, arc: int, other: int, X: Pose) -> None:
         rotate(X[0], curvature_vector(own_speed, turn)),
         curvature_vector(other_speed, other_turn),
     )
-    if not is_wanted(w, point, normal, gap, norm(add_scaled(bend, other_bend, -1.0))):
+    if not is_wanted(w, point, normal, gap):
         return
     if only_graze(w, arc, other, sine, normal, (bend, other_bend)):
         return

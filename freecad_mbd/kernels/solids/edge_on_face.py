@@ -4,12 +4,11 @@ X takes the one solid's frame to the other's. Whether a point lies on the face i
 into its own solid by the search's *skin*. So of faces that are drawn flush, neither catches on the other.
 """
 
-from ..float_limits import TINY
 from ..spatial_algebra import Vec, across, add_scaled, dot, norm, rotate, subtract, unit, vec_at
 from ..workspace import Workspace
 from ..workspace.solid_fields import LEEWAY
-from .curvatures import curvature_at, gap_curvature
-from .edges import ARC_END, edge_outward, edge_point, wing_at
+from .curvatures import Curvature, curvature_at, gap_curvature
+from .edges import ARC_END, curvature_vector, edge_outward, edge_point, wing_at
 from .face_cells import beyond_cell, lies_on_face, wall_heights
 from .point_list import (
     EDGE_ON_FACE,
@@ -26,6 +25,7 @@ from .surfaces import PLANE, SPLINE, surface_distance, triangle_distance
 
 LEVEL, LEVEL_ON_SPLINE = 1e-12, 1e-9  # the slope of an edge at its lowest point
 STRAIGHT = 1e-6  # 1/m
+FIT, FIT_PLACES = 2.0, (-1.0 / 3.0, 1.0 / 3.0)  # a gap in contact tolerances, and parameters of an arc
 
 
 def bears_on(w: Workspace, triangle: int, point: Vec, normal: Vec, gap: float, outward: Vec) -> bool:
@@ -35,12 +35,29 @@ def bears_on(w: Workspace, triangle: int, point: Vec, normal: Vec, gap: float, o
 
 
 def reach_of_cell(w: Workspace, triangle: int, point: Vec, size: float) -> tuple[float, float]:
-    """How far above a triangle's face, and how far beside its cell, what is within `size` of a point may count."""
-    spread, turned = w.triangle_spread[triangle], w.search_turn * size
-    above = reach_along(w, point, vec_at(w.triangle_axis, triangle), 0.0) + turned
-    if spread > 0.0:
-        above = reach_along(w, point, vec_at(w.triangle_axis, triangle), 1.0 / TINY) + turned
+    """How far above a triangle's face and beside its cell anything within `size` of a point may count."""
+    spread = w.triangle_spread[triangle]
+    above = reach_along(w, point, vec_at(w.triangle_axis, triangle), spread) + w.search_turn * size
     return above, 2.0 * spread * (max(above, w.search_most_depth) + w.triangle_sag[triangle]) + w.search_skin
+
+
+def arc_clearance(w: Workspace, arc: int, triangle: int, start: Vec, end: Vec) -> float:
+    """No more than the distance of an arc, whose ends are given, from a triangle's part of its face."""
+    axis, loose = vec_at(w.triangle_axis, triangle), vec_at(w.triangle_loose, triangle)
+    first, second = dot(start, axis), dot(end, axis)
+    over = max(
+        min(first, second) - w.triangle_slab[2 * triangle + 1],
+        w.triangle_slab[2 * triangle] - max(first, second),
+    )
+    a, b, c = subtract(wall_heights(w, triangle, start), loose)
+    d, e, f = subtract(wall_heights(w, triangle, end), loose)
+    return max(over, min(a, d), min(b, e), min(c, f)) - w.arc_sag[arc]
+
+
+def hugs(w: Workspace, curvature: Curvature, normal: Vec, tangent: Vec, bend: Vec) -> bool:
+    sharpest = max(norm(bend), abs(curvature[0]), abs(curvature[1]))
+    limit = (HUGGING + min(w.search_turn, LEEWAY)) * sharpest + STRAIGHT
+    return dot(tangent, normal) < LEEWAY and abs(gap_curvature(curvature, normal, tangent, bend)) < limit
 
 
 def hugs_at_node(
@@ -49,11 +66,9 @@ def hugs_at_node(
     """Whether an edge follows a face so closely at a node that its lowest point alone would not do."""
     gap, normal, u, v = found
     curvature = curvature_at(w, face, carried(X, vec_at(w.vertex_position, vertex)), gap, normal, u, v)
-    sharpest = max(abs(curvature[0]), abs(curvature[1]))
     for spoke in range(w.vertex_spokes[2 * vertex], w.vertex_spokes[2 * vertex + 1]):
         tangent, bend = rotate(X[0], vec_at(w.spoke, 2 * spoke)), rotate(X[0], vec_at(w.spoke, 2 * spoke + 1))
-        limit = (HUGGING + min(w.search_turn, LEEWAY)) * max(norm(bend), sharpest) + STRAIGHT
-        if dot(tangent, normal) < LEEWAY and abs(gap_curvature(curvature, normal, tangent, bend)) < limit:
+        if hugs(w, curvature, normal, tangent, bend):
             return True
     return False
 
@@ -63,7 +78,7 @@ def seek_vertex(w: Workspace, vertex: int, triangle: int, X: Pose) -> None:
     point = carried(X, place)
     found = triangle_distance(w, triangle, point)
     gap, normal, u, v = found
-    if not is_wanted(w, point, normal, gap, -min(w.triangle_curvature[3 * triangle + 1], 0.0)):
+    if not is_wanted(w, point, normal, gap):
         return
     own_normal = unrotate(X[0], normal)
     for spoke in range(w.vertex_spokes[2 * vertex], w.vertex_spokes[2 * vertex + 1]):
@@ -101,6 +116,19 @@ def slope_at(w: Workspace, arc: int, t: float, triangle: int, X: Pose) -> tuple[
     return dot(rotate(X[0], speed), normal), u, v
 
 
+def edge_bears_on(
+    w: Workspace, at: tuple[int, float], triangle: int, X: Pose, found: tuple[Vec, Vec, Vec], gap: float
+) -> bool:
+    """At an arc's parameter, given the point there, its tangent in its own frame, and the face's normal."""
+    (arc, t), (point, tangent, normal) = at, found
+    if not is_wanted(w, point, normal, gap):
+        return False
+    left, right, own_normal = wing_at(w, arc, 0, t), wing_at(w, arc, 1, t), unrotate(X[0], normal)
+    if min(dot(left, own_normal), dot(right, own_normal)) < -LEEWAY:
+        return False
+    return bears_on(w, triangle, point, normal, gap, rotate(X[0], edge_outward(unit(tangent), left, right)))
+
+
 def seek_lowest_point(w: Workspace, arc: int, triangle: int, X: Pose, low: float, high: float) -> None:
     """Find where the gap along an arc has a minimum within a range, by the Anderson-Bjorck method."""
     face = w.triangle_surface[triangle]
@@ -129,19 +157,30 @@ def seek_lowest_point(w: Workspace, arc: int, triangle: int, X: Pose, low: float
         t, slope = new_t, new_slope
         if abs(slope) <= level:
             break
-    if not is_wanted(w, point, normal, gap, w.triangle_curvature[3 * triangle + 2]):
-        return
-    left, right, own_normal = wing_at(w, arc, 0, t), wing_at(w, arc, 1, t), unrotate(X[0], normal)
-    if min(dot(left, own_normal), dot(right, own_normal)) < -LEEWAY:
-        return
-    if bears_on(w, triangle, point, normal, gap, rotate(X[0], edge_outward(unit(tangent), left, right))):
+    if edge_bears_on(w, (arc, t), triangle, X, (point, tangent, normal), gap):
         add_point(w, (EDGE_ON_FACE, arc, face), (t, 0.0, 0.0), (0.0, 0.0, u, v), point, normal, gap)
 
 
-def seek_edge_on_face(w: Workspace, arc: int, triangle: int, X: Pose) -> None:
-    """Add the points of an arc, and of its own vertices, that lie over a triangle."""
-    start = carried(X, vec_at(w.vertex_position, w.arc_vertices[2 * arc]))
-    end = carried(X, vec_at(w.vertex_position, w.arc_vertices[2 * arc + 1]))
+def seek_in_fit(w: Workspace, arc: int, t: float, triangle: int, X: Pose) -> None:
+    """A pin without play would wedge between two nodes, as in a groove. So it gets more, between them."""
+    place, speed, turn = edge_point(w, arc, t)
+    point, face = carried(X, place), w.triangle_surface[triangle]
+    gap, normal, u, v = triangle_distance(w, triangle, point)
+    if gap < FIT * w.solid_tolerance:
+        tangent, bend = rotate(X[0], unit(speed)), rotate(X[0], curvature_vector(speed, turn))
+        is_hugging = hugs(w, curvature_at(w, face, point, gap, normal, u, v), normal, tangent, bend)
+        if (
+            is_hugging
+            and abs(dot(tangent, normal)) * w.arc_length[arc] < FIT * w.solid_tolerance
+            and edge_bears_on(w, (arc, t), triangle, X, (point, speed, normal), gap)
+        ):
+            add_point(
+                w, (FIXED_ON_FACE, w.arc_faces[2 * arc], face), place, (0.0, 0.0, u, v), point, normal, gap
+            )
+
+
+def seek_edge_on_face(w: Workspace, arc: int, triangle: int, X: Pose, start: Vec, end: Vec) -> None:
+    """Add the points of an arc, whose ends are given, and of its own vertices, that lie over a triangle."""
     axis, sag, length = vec_at(w.triangle_axis, triangle), w.arc_sag[arc], w.arc_length[arc]
     above, beside = reach_of_cell(w, triangle, add_scaled(start, subtract(end, start), 0.5), length)
     top = w.triangle_slab[2 * triangle + 1] + above
@@ -164,3 +203,7 @@ def seek_edge_on_face(w: Workspace, arc: int, triangle: int, X: Pose) -> None:
     low, high = clipped_to_cell(w, triangle, start, end, beside + sag)
     if low < high:
         seek_lowest_point(w, arc, triangle, X, low, high)
+    if sag > 0.0 and w.arc_wobble[arc] == 0.0 and w.triangle_spread[triangle] > 0.0:
+        for t in FIT_PLACES:
+            if low <= t <= high:
+                seek_in_fit(w, arc, t, triangle, X)

@@ -28,10 +28,10 @@ from .surfaces import REVOLVED_CIRCLE, SPLINE, surface_distance, surface_guess
 
 LEVEL, LEVEL_ON_SPLINE = 1e-11, 1e-8  # the slope of the gap at its minimum
 LONGEST_TURN = 0.5  # rad, of the one face's normal in an iteration
-CONFORMING = (
-    0.25  # of the sharper curvature: faces whose mean curvatures cancel so nearly touch at their edges
-)
+# Of the sharper curvature: faces whose mean curvatures cancel so nearly touch only at their edges.
+CONFORMING = 0.25
 OPPOSED = 0.02  # rad
+ASTRAY = 0.4  # of its length: how far the first step of Newton's method may miss a clear minimum
 
 # The one face's point in its own frame, the gap, the other's normal in its own frame, and both faces' (u, v).
 Touch = tuple[Vec, float, Vec, Parameters]
@@ -119,7 +119,7 @@ def keep(w: Workspace, kind: int, triangle: int, other: int, X: Pose, touch: Tou
     place, gap, normal, uv = touch
     point = carried(X, place)
     if (
-        is_wanted(w, point, normal, gap, w.triangle_curvature[3 * other + 2])
+        is_wanted(w, point, normal, gap)
         and lies_on_face(w, w.search_solid, triangle, place)
         and lies_on_face(w, w.search_other, other, add_scaled(point, normal, -gap))
     ):
@@ -129,8 +129,8 @@ def keep(w: Workspace, kind: int, triangle: int, other: int, X: Pose, touch: Tou
 
 
 def may_touch(w: Workspace, triangle: int, other: int, X: Pose) -> bool:
-    """Whether two triangles face each other within reach, and the one is the right one to search from."""
-    axis, own_axis = vec_at(w.triangle_axis, other), vec_at(w.triangle_axis, triangle)
+    """Whether two triangles are within reach, and the one is the right one to search from."""
+    axis = vec_at(w.triangle_axis, other)
     greatest, least, sharpest = vec_at(w.triangle_curvature, triangle)
     other_greatest, other_least, other_sharpest = vec_at(w.triangle_curvature, other)
     face, other_face = w.triangle_surface[triangle], w.triangle_surface[other]
@@ -143,30 +143,27 @@ def may_touch(w: Workspace, triangle: int, other: int, X: Pose) -> bool:
         sharpest, other_sharpest
     ):
         return False
-    if dot(rotate(X[0], own_axis), axis) > -math.cos(
-        min(w.triangle_spread[triangle] + w.triangle_spread[other] + OPPOSED, 3.0)
-    ):
-        return False
     lowest, beyond = math.inf, math.inf
     middle, side = middle_of(w, triangle)
     for corner in range(3):
         point = carried(X, vec_at(w.vertex_position, w.triangle_vertices[3 * triangle + corner]))
         lowest, beyond = min(lowest, dot(point, axis)), min(beyond, beyond_cell(w, other, point))
     above, beside = reach_of_cell(w, other, carried(X, middle), norm(side))
-    return lowest - w.triangle_sag[triangle] <= w.triangle_slab[
-        2 * other + 1
-    ] + above and beyond <= beside + norm(side)
+    top = w.triangle_slab[2 * other + 1] + above
+    return lowest - w.triangle_sag[triangle] <= top and beyond <= beside + norm(side)
 
 
-def has_minimum_near(w: Workspace, face: int, other: int, place: Vec, distance: float) -> bool:
-    for i in range(w.search_first_point, min(w.point_count, w.point_capacity)):
-        if w.point_features[4 * i] == FACE_ON_FACE and w.point_features[4 * i + 2] == face:
-            is_same = w.point_features[4 * i + 3] == other and w.point_features[4 * i + 1] == (
-                w.search_other < w.search_solid
-            )
-            if is_same and norm(subtract(vec_at(w.point_place, i), place)) < distance:
-                return True
-    return False
+def is_near_minimum(w: Workspace, triangle: int, other: int) -> bool:
+    """Whether the last point found is a clear minimum of the same faces, so near that it is the only one."""
+    i = w.search_minimum
+    if i < 0 or w.point_features[4 * i + 2] != w.triangle_surface[triangle]:
+        return False
+    middle, side = middle_of(w, triangle)
+    distance = norm(subtract(vec_at(w.point_place, i), middle))
+    is_near = (
+        distance < 3.0 * norm(side) and distance * w.triangle_curvature[3 * triangle + 2] < 2.0 * LONGEST_TURN
+    )
+    return is_near and w.point_features[4 * i + 3] == w.triangle_surface[other]
 
 
 def start_between(w: Workspace, triangle: int, other: int, X: Pose) -> Vec:
@@ -182,14 +179,14 @@ def start_between(w: Workspace, triangle: int, other: int, X: Pose) -> Vec:
 
 
 def seek_face_on_face(w: Workspace, triangle: int, other: int, X: Pose) -> None:
-    if not may_touch(w, triangle, other, X):
+    if is_near_minimum(w, triangle, other) or not may_touch(w, triangle, other, X):
         return
     face, other_face = w.triangle_surface[triangle], w.triangle_surface[other]
     start, size = start_between(w, triangle, other, X), norm(middle_of(w, triangle)[1])
     u, v = surface_guess(w, triangle, start)
     other_u, other_v = surface_guess(w, other, carried(X, start))
     touch, own_normal = touch_at(w, face, other_face, X, start, (u, v, other_u, other_v))
-    (steep, gentle, _, along_way), sharpest = gap_hessian(w, face, other_face, X, touch, own_normal)
+    (steep, gentle, across_way, along_way), sharpest = gap_hessian(w, face, other_face, X, touch, own_normal)
     is_closed = (
         w.surface_kind[face] == REVOLVED_CIRCLE or w.triangle_curvature[3 * triangle + 1] > HUGGING * sharpest
     )
@@ -204,11 +201,18 @@ def seek_face_on_face(w: Workspace, triangle: int, other: int, X: Pose) -> None:
             bottom, is_found = slide_down(w, VALLEY_ON_FACE, face, other_face, X, touch[0], touch[3], size)
             if is_found and abs(dot(rotate(X[0], along_way), bottom[2])) < HUGGING + w.search_turn:
                 keep(w, VALLEY_ON_FACE, triangle, other, X, bottom)
-    if has_minimum_near(w, face, other_face, touch[0], min(2.0 * size, 2.0 * LONGEST_TURN / sharpest)):
+    slope = unrotate(X[0], touch[2])
+    move = scaled(across_way, step_down(dot(slope, across_way), steep, 2.0 * size))
+    move = add_scaled(move, along_way, step_down(dot(slope, along_way), gentle, 2.0 * size))
+    if gentle > 2.0 * HUGGING * sharpest and beyond_cell(w, triangle, add(touch[0], move)) > ASTRAY * norm(
+        move
+    ):
         return
     bottom, is_found = slide_down(w, FACE_ON_FACE, face, other_face, X, touch[0], touch[3], size)
     if is_found and beyond_cell(w, triangle, bottom[0]) <= 0.0:
         bottom, own_normal = touch_at(w, face, other_face, X, bottom[0], bottom[3])
-        gentle = gap_hessian(w, face, other_face, X, bottom, own_normal)[0][1]
+        gentle, count = gap_hessian(w, face, other_face, X, bottom, own_normal)[0][1], w.point_count
         if 0.5 * gentle * size * size > SHALLOW * w.solid_tolerance:
             keep(w, FACE_ON_FACE, triangle, other, X, bottom)
+        if count < w.point_count <= w.point_capacity and gentle > 2.0 * HUGGING * sharpest:
+            w.search_minimum = count

@@ -7,7 +7,7 @@ A point lies between a feature of one solid and one of the *other*, and is worke
 |---|---|---|
 | FIXED_ON_FACE | Two faces | A point that is fixed in the one solid, such as a corner |
 | EDGE_ON_FACE | An arc and a face | The arc's parameter |
-| VALLEY_ON_FACE | Two faces, which touch along a curve | The point of the one face. It slides only across that |
+| VALLEY_ON_FACE | Two faces, which touch along a curve | Its point; it slides only across that |
 | FACE_ON_FACE | Two faces | The point of the one face |
 | EDGE_ON_EDGE | Two arcs | Their parameters, and the sign that turns their cross product into the normal |
 
@@ -34,11 +34,9 @@ FIXED_ON_FACE, VALLEY_ON_FACE, FACE_ON_FACE, EDGE_ON_FACE, EDGE_ON_EDGE = range(
 # Two features *hug* each other along a direction in which their curvatures differ by less than this share.
 HUGGING = 0.05
 SHALLOW = 1e-3  # in contact tolerances: a dip that is no deeper needs no point of its own
-TWIN_DISTANCE, TWIN_COSINE, TWIN_RANGE = (
-    1.0,
-    0.999,
-    48,
-)  # in tolerances; of the normals; the last so many points
+SWERVE = 0.05  # of its travel: how far a point is taken to leave its straight path in a step
+# Two points are twins within so many tolerances and this cosine of their normals. The last few are tried.
+TWIN_DISTANCE, TWIN_COSINE, TWIN_RANGE = 1.0, 0.999, 48
 
 Features = tuple[int, int, int]  # the kind, and the two features
 Parameters = tuple[float, float, float, float]
@@ -49,12 +47,10 @@ def travel_at(w: Workspace, point: Vec) -> Vec:
     return add(vec_at(w.search_motion, 1), cross(vec_at(w.search_motion, 0), point))
 
 
-def reach_along(w: Workspace, point: Vec, normal: Vec, curvature: float) -> float:
-    """The greatest gap that may close at a point, against a surface of up to this curvature."""
+def reach_along(w: Workspace, point: Vec, normal: Vec, spread: float) -> float:
+    """The greatest gap that may close at a point, along normals within an angle of this one."""
     travel = travel_at(w, point)
-    length = norm(travel)
-    swerve = 0.5 * length * (w.search_turn + length * curvature)
-    return w.search_margin + min(abs(dot(travel, normal)) + swerve, length * (1.0 + w.search_turn))
+    return w.search_margin + abs(dot(travel, normal)) + (SWERVE + spread) * norm(travel)
 
 
 def depth_at(w: Workspace, point: Vec) -> float:
@@ -62,8 +58,8 @@ def depth_at(w: Workspace, point: Vec) -> float:
     return min(w.search_depth + norm(travel_at(w, point)), w.search_most_depth)
 
 
-def is_wanted(w: Workspace, point: Vec, normal: Vec, gap: float, curvature: float) -> bool:
-    return gap < reach_along(w, point, normal, curvature) if gap > 0.0 else gap > -depth_at(w, point)
+def is_wanted(w: Workspace, point: Vec, normal: Vec, gap: float) -> bool:
+    return gap < reach_along(w, point, normal, 0.0) if gap > 0.0 else gap > -depth_at(w, point)
 
 
 def in_world(

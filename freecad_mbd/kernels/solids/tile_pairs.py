@@ -3,7 +3,7 @@
 from ..spatial_algebra import Vec, norm, scaled, set_vec, subtract
 from ..workspace import Workspace
 from ..workspace.tile_fields import MOST_INWARD, TILE_STACK, TILES
-from .crossing import carried_triangle
+from .cores import carried_triangle
 from .solid_poses import carried
 from .tile_bounds import (
     Range,

@@ -185,7 +185,7 @@ def finish_trial(w: Workspace, step: float, reach: float) -> float:
     if not kick_again(w, 0.5 * step):
         return math.inf
     error = max(error, kick_error(w, step), motion_error(w, step))
-    return error if error > 1.0 or stay_uncrossed(w, step) else math.inf
+    return error if error > 1.0 or stay_uncrossed(w) else math.inf
 
 
 def add_works(w: Workspace, step: float) -> None:

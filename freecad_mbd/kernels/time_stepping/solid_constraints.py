@@ -5,8 +5,8 @@ import math
 from ..faults import fail
 from ..float_limits import TINY
 from ..kinematics.forward_kinematics import body_twist_at
-from ..solids.broad_phase import centre_of, pair_speed, radius_of, sphere_gap
-from ..solids.crossing import solids_cross
+from ..solids.broad_phase import centre_of, pair_speed, radius_of
+from ..solids.crossing import crossed_pair, solids_cross
 from ..solids.point_following import point_bias
 from ..solids.point_search import find_solid_points
 from ..solids.solid_poses import place_solids, solid_twist_at, solids_of
@@ -179,17 +179,10 @@ def have_crossed(w: Workspace, pair: int) -> bool:
     return solids_cross(w, pair, NET_DEPTH * w.contact_tolerance + w.solid_pair_depth[pair])
 
 
-def stay_uncrossed(w: Workspace, step: float) -> bool:
+def stay_uncrossed(w: Workspace) -> bool:
     """The safety net: a point that the search has lost must not let two solids through each other."""
-    for first in range(w.solid_count):
-        for second in range(first + 1, w.solid_count):
-            pair = first * w.solid_count + second
-            if w.solid_pair_law[pair] < 0 or sphere_gap(w, first, second) > 0.0:
-                continue
-            w.solid_pair_travel[pair] += step * pair_speed(w, pair)
-            if w.solid_pair_travel[pair] > w.contact_tolerance:
-                if have_crossed(w, pair):
-                    w.fault_index = pair
-                    return fail(w, CROSSED)
-                w.solid_pair_travel[pair] = 0.0
-    return True
+    pair = crossed_pair(w, NET_DEPTH * w.contact_tolerance) if w.solid_count > 0 else -1
+    if pair < 0:
+        return True
+    w.fault_index = pair
+    return fail(w, CROSSED)

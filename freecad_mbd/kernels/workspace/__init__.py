@@ -21,6 +21,7 @@ otherwise, and all is in SI units.
 from .cable_fields import Cables
 from .collision_fields import ContactPoints, Outlines, Primitives
 from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, State
+from .front_fields import Fronts
 from .model_fields import Followers, Forces, Meshes, Sites, Structure
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
 from .solid_fields import ShapeMeshes, SolidPoints, Solids
@@ -31,6 +32,7 @@ from .tile_fields import Cores, Tiles, TileSearch
 
 
 class Workspace(
+    Fronts,
     TileSearch,
     Tiles,
     Cores,

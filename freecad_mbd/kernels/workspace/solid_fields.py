@@ -14,7 +14,7 @@ SOLID_POINTS = Size("solid_points")  # a capacity, which grows when a kernel fai
 NEEDS_POINTS = 40  # a fault, after those of codes.py
 BOX_STACK = 512  # a descent of two trees stacks two entries for each of their levels
 CORRECTION_TERMS, WING_PLACE = 5, 0.75**0.5  # see solids/edges.py
-# Rad. A corner or edge counts if a normal is this near to its cone of normals, since a step may turn it so far.
+# Rad. A corner or edge counts if a normal is this near to its cone of normals: a step may turn it so far.
 LEEWAY = 0.3
 
 
@@ -58,12 +58,18 @@ class SolidPoints:
     search_solid: int
     search_other: int
     search_first_point: int  # of their pair
-    search_margin: float  # this and the next three are in m
+    search_minimum: int  # its last point that is a clear minimum between two faces, or -1
+    search_radius: float  # of the smaller solid. This and the next seven are in m
+    search_reach: float  # the most for any of their points
+    search_shrink: float  # of the cores, in a search for a crossing
+    search_other_shrink: float
+    search_margin: float
     search_depth: float
     search_most_depth: float
     search_skin: float
     search_turn: float  # within the step, rad
-    search_motion: Annotated[Floats, ONE, 6]  # the relative twist times the step, in the other's frame
+    # The relative twist times the step, in the other's axes: at its origin, and at its shape's centre.
+    search_motion: Annotated[Floats, ONE, 2, 6]
 
     # The question and answer of solids/solid_commands.py.
     query_pair: int
@@ -90,6 +96,8 @@ class ShapeMeshes:
     box_radius: Annotated[Floats, BOXES]
     box_axis: Annotated[Floats, BOXES, 3]  # of a cone that holds the normals at which its items can touch
     box_cone: Annotated[Floats, BOXES, 2]  # the cosine and sine of its half angle
+    # The middle and half the range of its triangles' normals, as unit wrenches about the shape's centre:
+    box_lines: Annotated[Floats, BOXES, 2, 6]
     box_child: Annotated[Ints, BOXES]  # the first of two in a row; for a leaf, -1 less its item
     box_stack: Annotated[Ints, ONE, BOX_STACK]
     trim_stack: Annotated[Ints, ONE, BOX_STACK]

@@ -177,7 +177,6 @@ class SolidLaws:
     solid_pair_play: Annotated[Floats, PAIRS_OF_SOLIDS]  # that, and what it has been given for a tight fit
     level_play: Annotated[Floats, LEVELS]  # the same for outlines
     solid_pair_start_depth: Annotated[Floats, PAIRS_OF_SOLIDS]  # beyond its play, at the start of the step
-    solid_pair_travel: Annotated[Floats, PAIRS_OF_SOLIDS]  # since its meshes were known not to cross, m
     solid_acceleration: float  # the greatest of any point of a solid, without the centripetal part, m/s^2
     solid_sagging: float  # the same in each solid's radii, 1/s^2
     searched_margin: float  # the gap within which the last search has listed all points, m

@@ -21,6 +21,7 @@ class Leaves(NamedTuple):
     high: Array
     axis: Array  # of the cone
     angle: Array
+    extremes: Array  # any further columns, of which a box keeps the greatest
 
 
 class Forest(NamedTuple):
@@ -41,7 +42,10 @@ def forest_of(leaves: Leaves, trees: Sequence[Indices]) -> Forest:
         axis = unit(np.add.reduceat(axes, starts))
         angles = np.arccos(np.clip(dot(axes, axis[box]), -1, 1)) + leaves.angle[items]
         angle = np.where(axis.any(axis=1), np.minimum(np.maximum.reduceat(angles, starts), np.pi), np.pi)
-        levels.append((np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts), axis, angle))
+        extremes = np.maximum.reduceat(leaves.extremes[items], starts)
+        levels.append(
+            (np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts), axis, angle, extremes)
+        )
         total, splits = total + len(counts), counts > 1
         children.append(np.where(splits, total + 2 * (np.cumsum(splits) - 1), -1 - items[starts]))
         kept, counts = splits[box], counts[splits]

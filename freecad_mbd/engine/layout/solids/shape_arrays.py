@@ -18,7 +18,7 @@ from .corners import Corners, corners_of
 from .facets import SAG_SAFETY, Facets, facets_of
 from .tiles import tile_arrays
 
-BULGE_SAFETY = 1.1
+BULGE_SAFETY = LINE_SAFETY = 1.1
 RULED = 2e-3  # a face is straight one way if its two curvatures are in a smaller ratio
 LEAST_TURN = 1e-6  # rad; a face that bends less over the whole shape is flat
 _SHARED = 1e-9  # of the shape's size: cells overlap by this, so that round-off leaves no crack
@@ -46,7 +46,7 @@ def shape_arrays(shape: Shape) -> Arrays:
             *map(np.flatnonzero, (is_rounded, is_ruled)),
         ],
     )
-    low, high, axis, angle = forest.boxes
+    low, high, axis, angle, lines = forest.boxes
     holds_arc = forest.child < -count
     points = shape.vertices[shape.triangles] - centre
     areas = area_vectors(points)
@@ -68,6 +68,8 @@ def shape_arrays(shape: Shape) -> Arrays:
         "box_radius": norms(high - low) / 2,
         "box_axis": axis,
         "box_cone": np.column_stack([np.cos(angle), np.sin(angle)]),
+        "box_lines": np.hstack([lines[:, :6] - lines[:, 6:], LINE_SAFETY * (lines[:, :6] + lines[:, 6:])])
+        / 2,
         "box_child": forest.child + count * holds_arc,
         "box_holds_arc": holds_arc,
         "face_is_rounded": _convex_faces(shape, facets, size)[0].astype(int),
@@ -87,7 +89,7 @@ def _face_maxima(shape: Shape, faces: Indices, values: Array) -> Array:
 
 
 def _convex_faces(shape: Shape, facets: Facets, size: float) -> tuple[np.ndarray, np.ndarray]:
-    """Of the faces that are convex in some direction: those that are curved in the other too, and the rest."""
+    """Of the faces that are convex in some direction: those that curve in the other too, and the rest."""
     greatest, least = facets.curvatures.T
     is_convex = greatest > np.maximum(RULED * facets.sharpest, LEAST_TURN / size)
     is_convex, is_twofold = (
@@ -96,6 +98,15 @@ def _convex_faces(shape: Shape, facets: Facets, size: float) -> tuple[np.ndarray
     )
     is_twofold = (is_twofold & (shape.face_kind != REVOLVED_LINE)) | (shape.face_kind == REVOLVED_CIRCLE)
     return is_convex & is_twofold, is_convex & ~is_twofold
+
+
+def _normal_lines(shape: Shape, facets: Facets, hull: Array) -> Array:
+    """The greatest components of each triangle's normals as wrenches, and those of their opposites."""
+    corners = hull[:, :3] - shape.bounds.mean(axis=0)
+    arms = np.concatenate([corners, (corners + np.roll(corners, -1, axis=1)) / 2], axis=1)
+    normals = np.concatenate([facets.corner_normals, facets.side_normals], axis=1)
+    lines = np.concatenate([cross(arms, normals), normals], axis=2)
+    return np.hstack([lines.max(axis=1), -lines.min(axis=1)])
 
 
 def _triangles(shape: Shape, facets: Facets, arcs: Arcs, size: float) -> tuple[Arrays, Leaves]:
@@ -136,7 +147,13 @@ def _triangles(shape: Shape, facets: Facets, arcs: Arcs, size: float) -> tuple[A
         "triangle_tight": np.where(is_trimmed, on_chord, beyond),
         "face_trim": SAG_SAFETY * _face_maxima(shape, shape.triangle_face, offsets),
     }
-    return arrays, Leaves(hull.min(axis=1) - extents, hull.max(axis=1) + extents, facets.axis, facets.spread)
+    return arrays, Leaves(
+        hull.min(axis=1) - extents,
+        hull.max(axis=1) + extents,
+        facets.axis,
+        facets.spread,
+        _normal_lines(shape, facets, hull),
+    )
 
 
 def _arcs(shape: Shape, arcs: Arcs, corners: Corners) -> tuple[Arrays, Leaves]:
@@ -186,4 +203,10 @@ def _arcs(shape: Shape, arcs: Arcs, corners: Corners) -> tuple[Arrays, Leaves]:
         "arc_spread": 1.2 * norms(wings - wings[:, 1:2]).max(axis=(1, 2), initial=0),
         "arc_is_smooth": arcs.is_smooth.astype(int),
     }
-    return arrays, Leaves(hull.min(axis=1) - padding, hull.max(axis=1) + padding, axis, angle + LEEWAY)
+    return arrays, Leaves(
+        hull.min(axis=1) - padding,
+        hull.max(axis=1) + padding,
+        axis,
+        angle + LEEWAY,
+        np.zeros((len(axis), 12)),
+    )
