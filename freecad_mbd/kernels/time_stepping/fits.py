@@ -9,7 +9,7 @@ import math
 from ..collision.outline_contacts import level_of
 from ..faults import fail
 from ..nonsmooth.stick_slip import is_on_profile
-from ..solids.broad_phase import sphere_gap
+from ..solids.broad_phase import pair_speed, sphere_gap
 from ..solids.point_search import find_solid_points
 from ..solids.solid_poses import place_solids
 from ..spatial_algebra import matrix_times, set_six, six_at
@@ -17,11 +17,12 @@ from ..workspace import Workspace
 from ..workspace.stepping_fields import CROSSED
 from .kicks import IGNORED_DEPTH
 from .manifold_list import OF_SITE, RIGID, along_normal, twist_from
-from .solid_constraints import deepest_allowed, have_crossed, is_soft_pair, least_gap_of
+from .solid_constraints import NET_DEPTH, deepest_allowed, have_crossed, is_soft_pair, least_gap_of
 
 OPPOSED, EXACTLY_OPPOSED = -0.95, -0.9999  # cosines
 # In contact tolerances: less play is none, and the most that is given beyond twice the drawn overlap.
 TIGHT, MOST_PLAY = 0.25, 10.0
+MOST_WIDENING = 4.0  # of a pair's net, in its usual depths
 
 
 def find_drawn_depth(w: Workspace, pair: int) -> bool:
@@ -58,6 +59,19 @@ def keep_drawn_overlaps(w: Workspace) -> bool:
             found, w.solid_pair_depth[pair] = w.solid_pair_depth[pair], depth
             w.solid_pair_depth[pair] = found if have_crossed(w, pair) else depth
     w.has_measured_fits = 1
+    return True
+
+
+def widen_net(w: Workspace, pair: int, step: float) -> bool:
+    """Where no shorter step would keep two meshes from crossing, seek deeper points. False if not."""
+    extra, tolerance = w.solid_pair_depth[pair] - w.solid_pair_play[pair], w.contact_tolerance
+    if (
+        step * pair_speed(w, pair) > NET_DEPTH * tolerance
+        or extra > (MOST_WIDENING - 0.5) * NET_DEPTH * tolerance
+    ):
+        return False
+    w.deepest_overlap = max(w.deepest_overlap, extra + NET_DEPTH * tolerance)
+    w.solid_pair_depth[pair] += NET_DEPTH * tolerance
     return True
 
 

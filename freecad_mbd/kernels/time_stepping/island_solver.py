@@ -25,7 +25,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .constraint_laws import STICKS, pressing_impulse, rubbing_impulse, update_bound, update_multipliers
-from .islands import is_pile, order_nodes
+from .islands import is_pile, may_be_coarse, order_nodes
 from .manifold_list import RIGID, along_normal, along_surface, force_at, twist_from
 from .newton_matrix import find_newton_step
 
@@ -42,7 +42,7 @@ MOST_ITERATIONS, MOST_TRIALS = 40, 30
 INNER_REDUCTION, INNER_MARGIN = 0.02, 0.1
 # The same while impacts shake a crowd of solids. What a kick leaves undone, the next one does.
 SHAKEN_PENALTY, SHAKEN_REDUCTION, SHAKEN_INNER_REDUCTION = 20.0, 0.1, 0.3
-MOST_SHAKEN_ROUNDS, MOST_SHAKEN_ITERATIONS = 3, 20
+MOST_SHAKEN_ROUNDS = 3
 FLAT_SLOPE = 1e-2  # the line search ends at this fraction of its first slope
 ROUND_OFF = 1e-14
 LEAST_NORMAL_SHARE = 1e-3  # of its manifold's mobility: a normal with less gets the penalty for this
@@ -147,9 +147,9 @@ def search_line(w: Workspace, island: int) -> float:
     return length
 
 
-def minimise(w: Workspace, island: int, residual: float, goal: float, iterations: int) -> float:
+def minimise(w: Workspace, island: int, residual: float, goal: float) -> float:
     """Take Newton's steps from a residual that has just been found. Returns what is left of it."""
-    for _ in range(iterations):
+    for _ in range(MOST_ITERATIONS):
         if residual <= goal:
             break
         w.newton_iterations += 1
@@ -190,28 +190,28 @@ def give_way(w: Workspace, island: int, goal: float) -> None:
         set_six(w.quasi_change, w.ordered_node[i], ZERO6)
 
 
-def effort_for(w: Workspace, island: int) -> tuple[float, float, int, int]:
-    """The first penalty, the reduction to aim at, and the most rounds and iterations in a round."""
-    if w.is_shaken:
-        return SHAKEN_PENALTY, SHAKEN_REDUCTION, MOST_SHAKEN_ROUNDS, MOST_SHAKEN_ITERATIONS
-    if is_pile(w, island):
-        return PILE_PENALTY, PILE_REDUCTION, MOST_PILE_ROUNDS, MOST_ITERATIONS
-    return PENALTY, REDUCTION, MOST_ROUNDS, MOST_ITERATIONS
+def effort_for(w: Workspace, island: int) -> tuple[float, float, float, int]:
+    """The first penalty, the reductions that all rounds and each one aim at, and the most rounds."""
+    if is_pile(w, island) and may_be_coarse(w):
+        return SHAKEN_PENALTY, SHAKEN_REDUCTION, SHAKEN_INNER_REDUCTION, MOST_SHAKEN_ROUNDS
+    if is_pile(w, island) or may_be_coarse(w):
+        return PILE_PENALTY, PILE_REDUCTION, INNER_REDUCTION, MOST_PILE_ROUNDS
+    return PENALTY, REDUCTION, INNER_REDUCTION, MOST_ROUNDS
 
 
 def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float:
     """Solve to a residual between two speeds, as far as the rounds allow. Returns that residual."""
-    penalty, reduction, most, iterations = effort_for(w, island)
+    penalty, reduction, inner, most = effort_for(w, island)
     set_penalties(w, island, penalty)
     goal, residual, last_violation, is_ordered = fine, math.inf, math.inf, False
-    first_penalty, rounds, inner = penalty, 0, SHAKEN_INNER_REDUCTION if w.is_shaken else INNER_REDUCTION
+    first_penalty, rounds = penalty, 0
     for index in range(MOST_ROUNDS):
         unbalanced = find_residual(w, island)
         inner_goal = max(goal, min(inner * unbalanced / penalty, INNER_MARGIN * residual))
         if unbalanced > inner_goal and not is_ordered:
             order_nodes(w, island)
             is_ordered = True
-        left = minimise(w, island, unbalanced, inner_goal, iterations)
+        left = minimise(w, island, unbalanced, inner_goal)
         violation, lag = renew_multipliers(w, island)
         residual, rounds = max(violation, lag, left), rounds + 1
         if index == 0:

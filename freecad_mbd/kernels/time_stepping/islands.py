@@ -8,10 +8,16 @@ from ..workspace import Workspace
 
 # An island of more nodes than this is a pile. Its chaos makes high precision useless while it moves.
 PILE = 12
+COARSE_TRIALS = 3
 
 
 def is_pile(w: Workspace, island: int) -> bool:
     return w.island_nodes[island + 1] - w.island_nodes[island] > PILE
+
+
+def may_be_coarse(w: Workspace) -> bool:
+    """Whether the kicks of a shaken crowd need not be solved well. They do once the step keeps failing."""
+    return w.is_shaken != 0 and w.failed_trials < COARSE_TRIALS
 
 
 def is_in_use(w: Workspace, m: int) -> bool:

@@ -12,7 +12,7 @@ from ..workspace import Workspace
 from ..workspace.stepping_fields import NEEDS_ROOM
 from .constraint_laws import revise_regime
 from .island_solver import solve_island
-from .islands import find_islands, is_in_use
+from .islands import find_islands, is_in_use, may_be_coarse
 from .manifold_list import OF_SITE, RUBBING, SEPARATING, along_surface, apply_at_manifold, twist_from
 from .quasi_velocities import add_quasi_change
 
@@ -31,6 +31,12 @@ JAMMING_LOAD = 1e9  # times the first round's: friction that asks for more has l
 
 def fine_speed(w: Workspace) -> float:
     return FINE_SPEED * w.contact_tolerance
+
+
+def coarse_speed(w: Workspace, span: float) -> float:
+    """The most that a kick may be wrong by. Over more than half a step, its error stands for a force."""
+    step, travel = min(w.step, w.max_step), SHAKEN_TRAVEL if may_be_coarse(w) else COARSE_TRAVEL
+    return max(travel * w.contact_tolerance / step * max(2.0 * span / step, 1.0), NOISE * fine_speed(w))
 
 
 def noise_at(w: Workspace, m: int, residuals: Floats) -> float:
@@ -154,8 +160,7 @@ def solve_kick(w: Workspace, span: float, loaded: float) -> bool:
         if w.node_island[node] < 0:
             set_six(w.quasi_change, node, ZERO6)
     fill(w.manifold_wrench, 0, 6 * w.manifold_count, 0.0)
-    travel = SHAKEN_TRAVEL if w.is_shaken else COARSE_TRAVEL
-    coarse = max(travel * w.contact_tolerance / min(w.step, w.max_step), NOISE * fine_speed(w))
+    coarse = coarse_speed(w, loaded * span)
     converged, revisions, relaxation, first_load = False, 0, 1.0, HUGE
     for index in range(MOST_ROUNDS):
         converged = solve_islands(w, coarse)

@@ -44,6 +44,7 @@ from .quasi_velocities import guess_quasi_change
 TOUCHING, IGNORED_DEPTH = 0.05, 0.2
 # Overlap is pushed out by this fraction of itself in a step, and no faster than by this acceleration, m/s^2.
 PUSH_FRACTION, PUSH_ACCELERATION = 0.5, 1.0
+SHAKEN_PUSH = 5.0  # the latter, in a shaken crowd
 # The accelerations at an instant are solved as the speeds that they give in this time, s. What slides gets
 # this speed, m/s, which they cannot turn.
 INSTANT, UNTURNABLE = 1e-2, 1e8
@@ -130,7 +131,7 @@ def allowed_travel(w: Workspace, c: int, step: float) -> float:
     gap = w.constraint_gap[c]
     if gap >= -IGNORED_DEPTH * w.contact_tolerance:
         return max(gap, 0.0)
-    return max(PUSH_FRACTION * gap, -PUSH_ACCELERATION * step * step)
+    return max(PUSH_FRACTION * gap, -(SHAKEN_PUSH if w.is_shaken else PUSH_ACCELERATION) * step * step)
 
 
 def keep_heading(w: Workspace, m: int, c: int, span: float) -> None:
@@ -239,7 +240,7 @@ def solve_instant(w: Workspace) -> bool:
     """Find the constraints' forces at the present state. The manifolds and the biases must be measured."""
     unconverged = w.unconverged_kicks
     set_up_instant(w, 0.0)
-    if not solve_kick(w, INSTANT, 1.0) or w.unconverged_kicks > unconverged:
+    if not solve_kick(w, INSTANT, 1.0) or (w.unconverged_kicks > unconverged and not w.is_shaken):
         if w.fault != DONE and w.fault != NO_FRICTION_SOLUTION:
             return False
         # Sliding may have no solution (Painleve's paradox). The forces are then those that stop it in a kick.

@@ -46,7 +46,7 @@ from ..workspace.stepping_fields import CROSSED, CRUSHED, NEEDS_ROOM
 from .blows import resolve_blows, slowest_hit
 from .constraint_laws import total_impulse
 from .drift import check_constraints, move
-from .fits import keep_drawn_overlaps
+from .fits import keep_drawn_overlaps, widen_net
 from .instants import (
     complete_rates,
     deepest_contact,
@@ -57,6 +57,7 @@ from .instants import (
     set_up_dynamics,
     settle,
 )
+from .islands import may_be_coarse
 from .kick_solver import apply_impulses, noise_at, solve_kick
 from .kicks import (
     IGNORED_DEPTH,
@@ -89,6 +90,7 @@ from .step_control import (
 # The step changes by SAFETY * error ** (-1 / 3), within these limits. One that fails outright is cut to
 # FAILED_CUT, and one that was shortened for an event tells nothing if its error is below SLIGHT_ERROR.
 SAFETY, MAX_GROWTH, MAX_CUT, LEAST_CUT, FAILED_CUT, SLIGHT_ERROR = 0.85, 1.5, 0.2, 0.7, 0.35, 0.5
+SHAKEN_GROWTH = 1.15  # in a shaken crowd, whose errors come without warning
 MOST_CORRECTIONS, MOST_SHAKEN_CORRECTIONS = 3, 1  # of the first kick, for the true travel of its constraints
 NEARLY_THERE = 0.999  # a step stretches by this little to reach its limit, so that no sliver is left
 # As a fraction of its value at the start: a step may not end where a loop's pivot is smaller.
@@ -126,7 +128,7 @@ def kick_and_move(w: Workspace, step: float) -> tuple[bool, float]:
         if not move(w, step):
             return False, 1.0
         missed, cut = check_constraints(w, step)
-        if cut < 1.0 or not missed or (w.is_shaken and correction == MOST_SHAKEN_CORRECTIONS):
+        if cut < 1.0 or not missed or (may_be_coarse(w) and correction == MOST_SHAKEN_CORRECTIONS):
             return True, cut
     return True, 1.0
 
@@ -286,11 +288,19 @@ def plan_step(w: Workspace, planned: float, until: float) -> float:
     return plan_events(w, left if planned > NEARLY_THERE * left else planned)
 
 
+def next_step(w: Workspace, step: float, planned: float, reach: float, error: float) -> float:
+    """What the error control proposes after a step of this error, in tolerances."""
+    factor = SAFETY * max(error, TINY) ** (-1.0 / 3.0)
+    if error > 1.0:
+        return step * (min(max(factor, MAX_CUT), LEAST_CUT) if error < math.inf else FAILED_CUT)
+    return min(reach, step * factor) if error > SLIGHT_ERROR or step >= planned else planned
+
+
 def find_step(w: Workspace, until: float) -> bool:
     planned, cause, index = longest_step(w), STALLED, -1
     remember(w)
     shortest = 0.5 * min(max(TIME_ROUND_OFF * w.time, MIN_STEP * min(w.end_time, 1.0)), until - w.time)
-    cap = math.inf
+    cap, w.failed_trials = math.inf, 0
     while min(planned, cap) > shortest:
         if not (knows_points_for(w, planned) or search_again(w, planned)):
             return False
@@ -302,18 +312,17 @@ def find_step(w: Workspace, until: float) -> bool:
         if cut < 1.0:
             cap = cut * step
             continue
-        reach = min(max(planned, MAX_GROWTH * step), w.max_step)
+        reach = min(max(planned, (SHAKEN_GROWTH if w.is_shaken else MAX_GROWTH) * step), w.max_step)
         error = finish_trial(w, step, reach) if is_moved else math.inf
         if w.fault in (OUT_OF_CAPACITY, NEEDS_ROOM, NEEDS_POINTS):
             return False
-        factor = SAFETY * max(error, TINY) ** (-1.0 / 3.0)
+        w.step = next_step(w, step, planned, reach, error)
         if error <= 1.0:
-            w.step = min(reach, step * factor) if error > SLIGHT_ERROR or step >= planned else planned
             return accept(w, step, until if step == until - w.step_start else w.step_start + step, reach)
         if w.fault != DONE:
             cause, index = w.fault, w.fault_index
-        w.rejected_steps += 1
-        planned = w.step = step * (min(max(factor, MAX_CUT), LEAST_CUT) if error < math.inf else FAILED_CUT)
+        w.rejected_steps, w.failed_trials = w.rejected_steps + 1, w.failed_trials + 1
+        planned = w.step = step if w.fault == CROSSED and widen_net(w, index, step) else w.step
     is_crushed = cause == CROSSED and w.is_driven and w.solid_pair_start_depth[index] > w.contact_tolerance
     w.fault, w.fault_index = CRUSHED if is_crushed else cause, index
     return False

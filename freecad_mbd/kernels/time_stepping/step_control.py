@@ -100,7 +100,7 @@ def plan_events(w: Workspace, step: float) -> float:
         first_event, events = min(first_event, earliest), events + (1 if earliest <= step else 0)
         first_located, rebounds = min(first_located, located), rebounds + (1 if located <= step else 0)
         first_soft = min(first_soft, located) if is_soft(w, w.manifold_constraints[m]) else first_soft
-    w.is_shaken = 1 if is_crowded(w) and events > 0 and (events > CROWD or w.is_shaken) else 0
+    w.is_shaken = 1 if is_crowded(w) and events + w.is_shaken > 1 else 0
     if events <= CROWD and not w.is_shaken:
         w.ends_in_jump = 1 if events > 0 else 0
         return first_event

@@ -133,6 +133,7 @@ class Steps:
     searched_step: float  # the longest for which all points are known; 0 if they must be found again
     ends_in_jump: int
     is_shaken: int  # 1 while a crowd of solids takes impacts that are not located
+    failed_trials: int  # of the present step
     locates_rebounds: int  # 0 if it has too many of those too
     arrival_rates: Annotated[Floats, FREEDOMS]
     halfway_rates: Annotated[Floats, FREEDOMS]
