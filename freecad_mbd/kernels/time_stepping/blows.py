@@ -9,9 +9,10 @@ from ..spatial_algebra import add, norm, set_vec, six_at, vec_at
 from ..workspace import Workspace
 from .constraint_laws import total_impulse
 from .kick_solver import noise_at, solve_kick
-from .kicks import measure_manifolds, note_rigid_work, set_up_impact, work_of_kick
+from .kicks import measure_manifolds, set_up_impact
 from .manifold_list import RIGID, along_normal, along_surface
 from .quasi_velocities import add_quasi_change
+from .works import note_rigid_work, work_of_kick
 
 SLOWEST_HIT = 100.0  # in contact tolerances, 1/s
 

@@ -64,6 +64,8 @@ def keep_drawn_overlaps(w: Workspace) -> bool:
 
 def widen_net(w: Workspace, pair: int, step: float) -> bool:
     """Where no shorter step would keep two meshes from crossing, seek deeper points. False if not."""
+    if is_soft_pair(w, pair):
+        return False
     extra, tolerance = w.solid_pair_depth[pair] - w.solid_pair_play[pair], w.contact_tolerance
     if (
         step * pair_speed(w, pair) > NET_DEPTH * tolerance

@@ -21,7 +21,6 @@ from .kick_solver import NOISE, apply_impulses, fine_speed
 from .kicks import (
     INSTANT,
     classify_by_speed,
-    elastic_energy_of,
     is_touching,
     measure_manifolds,
     solve_instant,
@@ -33,6 +32,7 @@ from .runs.read_gaps import measure_read_gaps
 from .site_constraints import find_site_bias, list_sites, report_sites, search_outlines
 from .solid_constraints import find_solid_biases, least_gap_of, list_solids, measure_solid_accelerations
 from .stiff_elements import list_stiff_elements
+from .works import elastic_energy_of
 
 
 def place(w: Workspace, time: float, choose_pivots: bool) -> bool:

@@ -4,18 +4,13 @@ They differ in which constraints are enforced, and in what speed each may have a
 """
 
 from ..codes import DONE, NO_FRICTION_SOLUTION
-from ..contact.unilateral import damped_force, elastic_force, stored_energy
+from ..contact.unilateral import damped_force, elastic_force
 from ..spatial_algebra import (
     ZERO3,
     Six,
-    Vec,
     across,
     add_scaled,
     add_scaled6,
-    angular,
-    dot,
-    dot6,
-    linear,
     norm,
     scaled,
     scaled6,
@@ -27,13 +22,12 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .constraint_laws import BROKEN_AWAY, HOLDING, SLIDING, total_impulse
-from .kick_solver import NOISE, fine_speed, noise_at, solve_kick
+from .kick_solver import noise_at, solve_kick
 from .manifold_list import (
     COMPLIANT,
     ELASTIC,
     RIGID,
     RUBBING,
-    SEPARATING,
     along_normal,
     along_surface,
     manifold_motion,
@@ -99,12 +93,21 @@ def implicit_share(ratio: float) -> float:
     return ratio / (1.0 + ratio)
 
 
+def stiffness_of(w: Workspace, c: int) -> float:
+    compliance = vec_at(w.constraint_compliance, c)
+    if compliance[2] == 1.0:
+        return compliance[0]
+    depth = max(-w.constraint_gap[c], w.contact_tolerance)
+    return compliance[2] * elastic_force(compliance, -depth) / depth
+
+
 def implicit_stiffness(w: Workspace, c: int, span: float) -> float:
     """The part of a spring's stiffness that acts on its travel in the step."""
-    (stiffness, damping, exponent), mobility = vec_at(w.constraint_compliance, c), w.constraint_mobility[c]
-    if exponent != 1.0:
-        depth = max(-w.constraint_gap[c], w.contact_tolerance)
-        stiffness = exponent * elastic_force(vec_at(w.constraint_compliance, c), -depth) / depth
+    stiffness, damping, mobility = (
+        stiffness_of(w, c),
+        w.constraint_compliance[3 * c + 1],
+        w.constraint_mobility[c],
+    )
     return stiffness * implicit_share(span * span * stiffness * mobility / (1.0 + span * damping * mobility))
 
 
@@ -112,7 +115,10 @@ def soften(w: Workspace, c: int, span: float, is_first: bool) -> None:
     """Give a constraint the law of its spring and damper. The second kick damps by the speed at its end."""
     compliance, gap, rate = vec_at(w.constraint_compliance, c), w.constraint_gap[c], w.constraint_rate[c]
     stiffness, damping = implicit_stiffness(w, c, span), compliance[1]
-    implicit = damping * implicit_share(span * damping * w.constraint_mobility[c]) if is_first else damping
+    share = implicit_share(span * damping * w.constraint_mobility[c]) if is_first else 1.0
+    implicit = share * damping
+    if is_first and is_touching(w, c):  # as far as its damper acts half way, so must the spring
+        stiffness += 0.5 * share * (stiffness_of(w, c) - stiffness)
     if w.constraint_kind[c] == ELASTIC:
         force, w.least_impulse[c] = implicit * rate, ANY_PULL
     elif is_touching(w, c):
@@ -259,46 +265,3 @@ def solve_instant(w: Workspace) -> bool:
             if w.is_enforced[c] and w.friction_regime[c] == BROKEN_AWAY:
                 w.constraint_slides[c] = 1
     return True
-
-
-def elastic_energy_of(w: Workspace) -> float:
-    """What the compliant contacts store, J."""
-    energy = 0.0
-    for c in range(w.constraint_count):
-        if w.constraint_kind[c] == COMPLIANT:
-            energy += stored_energy(vec_at(w.constraint_compliance, c), w.constraint_gap[c])
-    return energy
-
-
-def work_of_kick(w: Workspace, span: float) -> Vec:
-    """The impulses times their mean velocities (Kelvin's formula): of separating, soft and all other ones."""
-    separating = soft = rigid = 0.0
-    for m in range(w.manifold_count):
-        change = add_scaled6(six_at(w.manifold_change, m), six_at(w.manifold_free, m), span)
-        twist = add_scaled6(six_at(w.manifold_twist, m), change, 0.5)
-        if norm(linear(twist)) + w.length * norm(angular(twist)) <= NOISE * fine_speed(w):
-            continue
-        work = dot6(six_at(w.manifold_wrench, m), twist)
-        if w.constraint_kind[w.manifold_constraints[m]] == SEPARATING:
-            separating += work
-        elif is_soft(w, w.manifold_constraints[m]):
-            soft += work
-        else:
-            rigid += work
-    return separating, soft, rigid
-
-
-def work_of_bias(w: Workspace, span: float) -> Vec:
-    """What `work_of_kick` lacks for the turning of the constraints, in a first kick; negated in a second."""
-    soft = rigid = 0.0
-    for place in range(w.manifold_enforced[w.manifold_count]):
-        c = w.enforced[place]
-        work = w.normal_impulse[c] * w.constraint_bend[c]
-        work = 0.5 * span * (work + dot(vec_at(w.friction_impulse, c), vec_at(w.constraint_swerve, c)))
-        soft, rigid = (soft + work, rigid) if is_soft(w, c) else (soft, rigid + work)
-    return 0.0, soft, rigid
-
-
-def note_rigid_work(w: Workspace, work: float) -> None:
-    w.energy_surplus = max(w.energy_surplus + work, 0.0)
-    w.energy_made = max(w.energy_made, w.energy_surplus)

@@ -11,7 +11,7 @@ steps the caller may use `q`, `u`, `time` and all that an evaluation computes.
 
 import math
 
-from ..codes import BLOCKED, DISSIPATED, DONE, HELD, INPUT, OUT_OF_CAPACITY, STALLED
+from ..codes import BLOCKED, DONE, HELD, OUT_OF_CAPACITY, STALLED
 from ..contact.unilateral import mark_stuck_freedoms
 from ..faults import fail
 from ..float_limits import TINY
@@ -23,7 +23,6 @@ from ..kinematics.singular_positions import (
     note_pivot_slopes,
     outruns_regularisation,
 )
-from ..nonsmooth.equations_of_motion import add_drive_power
 from ..register_machine import CHOOSING
 from ..spatial_algebra import (
     add,
@@ -32,11 +31,9 @@ from ..spatial_algebra import (
     copy,
     fill,
     norm,
-    one_if,
     set_six,
     set_vec,
     six_at,
-    subtract,
     vec_at,
 )
 from ..time_loop import MIN_STEP, TIME_ROUND_OFF
@@ -58,17 +55,13 @@ from .instants import (
     settle,
 )
 from .islands import may_be_coarse
-from .kick_solver import apply_impulses, noise_at, solve_kick
+from .kick_solver import noise_at, solve_kick
 from .kicks import (
     IGNORED_DEPTH,
-    elastic_energy_of,
     measure_manifolds,
-    note_rigid_work,
     note_sliding,
     set_up_first_kick,
     set_up_second_kick,
-    work_of_bias,
-    work_of_kick,
 )
 from .manifold_list import along_normal, along_surface, is_contact, manifold_motion
 from .point_memory import remember
@@ -86,6 +79,7 @@ from .step_control import (
     must_be_located,
     plan_events,
 )
+from .works import FIRST_KICK, SECOND_KICK, account_for_kick, add_works
 
 # The step changes by SAFETY * error ** (-1 / 3), within these limits. One that fails outright is cut to
 # FAILED_CUT, and one that was shortened for an event tells nothing if its error is below SLIGHT_ERROR.
@@ -96,24 +90,10 @@ NEARLY_THERE = 0.999  # a step stretches by this little to reach its limit, so t
 # As a fraction of its value at the start: a step may not end where a loop's pivot is smaller.
 NEAR_SINGULAR = 0.15
 CRUSHING_DEPTH = 20.0  # in contact tolerances
-FIRST_KICK, SECOND_KICK = range(2)
 
 
 def needs_reactions(w: Workspace) -> bool:
     return w.is_driven != 0 or w.site_terms[w.site_count] > 0
-
-
-def account_for_kick(w: Workspace, kick: int, span: float) -> None:
-    """Store the works of the kick just solved. The drives' is found by inverse dynamics."""
-    supplied, soft, rigid = add_scaled(
-        work_of_kick(w, span), work_of_bias(w, span), one_if(kick == FIRST_KICK)
-    )
-    if w.is_driven:
-        power = w.integral_rates[INPUT]
-        apply_impulses(w, span, 1.0)
-        add_drive_power(w)
-        supplied, w.integral_rates[INPUT] = supplied + span * (w.integral_rates[INPUT] - power), power
-    set_vec(w.kick_work, kick, (supplied, soft, rigid))
 
 
 def kick_and_move(w: Workspace, step: float) -> tuple[bool, float]:
@@ -188,15 +168,6 @@ def finish_trial(w: Workspace, step: float, reach: float) -> float:
         return math.inf
     error = max(error, kick_error(w, step), motion_error(w, step))
     return error if error > 1.0 or stay_uncrossed(w) else math.inf
-
-
-def add_works(w: Workspace, step: float) -> None:
-    """Add the works of the kicks to the integrals. The biases must be those of the step's end."""
-    second = subtract(vec_at(w.kick_work, SECOND_KICK), work_of_bias(w, 0.5 * step))
-    supplied, soft, rigid = add(vec_at(w.kick_work, FIRST_KICK), second)
-    w.integrals[INPUT] += supplied
-    w.integrals[DISSIPATED] -= soft + rigid + elastic_energy_of(w) - w.elastic_energy
-    note_rigid_work(w, rigid)
 
 
 def keep_second_kick(w: Workspace, span: float) -> None:

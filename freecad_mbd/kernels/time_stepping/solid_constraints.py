@@ -42,7 +42,7 @@ from .manifold_list import (
 # new search, and the depth beyond what is allowed at which meshes count as crossed.
 MARGIN, UNFORESEEN, NET_DEPTH = 5.0, 30.0, 5.0
 LARGEST_SAG = 0.05  # in a solid's radii: the most that its acceleration moves it in a step
-DEEPEST = 0.05  # in the smaller solid's radii: an overlap that is drawn, or compliant
+DEEPEST_RIGID, DEEPEST_SOFT = 0.05, 0.3  # overlaps, in the smaller solid's radii
 
 
 def measure_solid_accelerations(w: Workspace) -> None:
@@ -81,7 +81,8 @@ def is_soft_pair(w: Workspace, pair: int) -> bool:
 
 def deepest_allowed(w: Workspace, pair: int) -> float:
     first, second = solids_of(w, pair)
-    return DEEPEST * min(radius_of(w, first), radius_of(w, second))
+    share = DEEPEST_SOFT if is_soft_pair(w, pair) else DEEPEST_RIGID
+    return share * min(radius_of(w, first), radius_of(w, second))
 
 
 def least_gap_of(w: Workspace, m: int) -> float:

@@ -206,7 +206,9 @@ def break_away_error(w: Workspace, m: int, c: int, step: float) -> float:
 
 def damping_error(w: Workspace, m: int, c: int, step: float) -> float:
     """That of the implicit part of a spring, which damps it."""
-    share = min(0.5 * step * step * implicit_stiffness(w, c, 0.5 * step) * w.constraint_mobility[c], 1.0)
+    span, damping = 0.5 * step, w.constraint_compliance[3 * c + 1]
+    mobility = w.constraint_mobility[c] / (1.0 + span * damping * w.constraint_mobility[c])
+    share = min(span * step * implicit_stiffness(w, c, span) * mobility, 1.0)
     lever = w.length if norm(normal_of(w, c)) == 0.0 else 1.0
     if w.manifold_kind[m] == OF_RATE:
         lever = w.length / w.freedom_scale[w.manifold_item[m]]

@@ -1,0 +1,108 @@
+"""Fits, compliance, blocked drives and crowds of solids, against closed forms."""
+
+import math
+
+import numpy as np
+import pytest
+from solid_cases import FLOOR, MM, G, ball, block, bore, peg, scene, travel
+
+import freecad_mbd as mbd
+
+CUBE = [40 * MM] * 3
+
+
+def ram(name, at, axis, **joint):
+    part = block(name, [20 * MM] * 3, at)
+    return part, mbd.Prismatic(f"{name}_guide", bodies=("ground", name), point=at, axis=axis, **joint)
+
+
+@pytest.mark.parametrize("depth", [0.002, 0.05, 0.3])
+def test_a_block_that_is_drawn_into_the_floor_slides_at_that_depth(depth):
+    model = scene([block("block", CUBE, (0, 0, (20 - depth) * MM), velocity=(0.5, 0, 0))], [FLOOR], 0.2)
+    result = mbd.simulate(model, step=0.05)
+    assert travel(result, "block.z") == pytest.approx(0, abs=1e-9)
+    assert travel(result, "block.x")[-1] == pytest.approx(0.5**2 / G, abs=1e-7)
+
+
+@pytest.mark.parametrize("width", [40, 39.99])
+def test_walls_without_play_do_not_brake_a_block(width):
+    walls = [
+        mbd.Solid(
+            f"wall{side}",
+            shape=mbd.Shape.box(1, 10 * MM, 30 * MM),
+            placement=mbd.Move(shift=(0, side * (width / 2 + 5) * MM, 15 * MM)),
+        )
+        for side in (-1, 1)
+    ]
+    model = scene([block("block", CUBE, (0, 0, 20 * MM), velocity=(0.5, 0, 0))], [FLOOR, *walls], 0.2)
+    assert travel(mbd.simulate(model, step=0.05), "block.x")[-1] == pytest.approx(0.5**2 / G, rel=1e-4)
+
+
+@pytest.mark.slow
+def test_a_peg_that_is_drawn_too_thick_for_its_bore_starts_without_a_jolt():
+    result = mbd.simulate(scene([peg((0, 0, 0))], [bore(9.98)], 0.03, 0.2), step=0.01)
+    assert travel(result, "peg.z") == pytest.approx(-G * result.time**2 / 2, abs=1e-6)
+
+
+@pytest.mark.parametrize("shape", ["ball", "block"])
+@pytest.mark.parametrize("exponent", [1, 1.5])
+def test_a_compliant_pair_is_one_spring_however_many_points_it_has(shape, exponent):
+    part = ball((0, 0, 10 * MM)) if shape == "ball" else block("block", CUBE, (0, 0, 20 * MM))
+    mass, depth = part[0].mass, 0.1 * MM
+    soft = mbd.Compliance(
+        stiffness=mass * G / depth**exponent, damping=2 * mass * math.sqrt(G / depth), exponent=exponent
+    )
+    contacts = [mbd.SolidContact("mat", body=shape, compliance=soft)]
+    result = mbd.simulate(scene([part], [FLOOR], 0.1, contacts=contacts), step=0.05)
+    assert travel(result, f"{shape}.z")[-1] == pytest.approx(-depth, rel=1e-4)
+    assert result["mat.normal"][-1] == pytest.approx(mass * G, rel=1e-4)
+
+
+@pytest.mark.slow
+def test_an_undamped_compliant_pair_throws_a_ball_back():
+    part = ball((0, 0, 11 * MM), velocity=(0, 0, -1))
+    contacts = [mbd.SolidContact("mat", body="ball", compliance=mbd.Compliance(stiffness=part[0].mass * 1e6))]
+    model = scene([part], [FLOOR], 0.01, gravity=(0, 0, 0), contacts=contacts)
+    result = mbd.simulate(model, tolerance=1e-7)
+    assert result["ball.vz"][-1] == pytest.approx(1, rel=1e-3)
+    assert result["ball.z"].min() == pytest.approx(9 * MM, rel=1e-3)
+
+
+@pytest.mark.slow
+def test_a_drive_that_crushes_a_block_fails_and_names_the_parts():
+    part, guide = ram("ram", (0, 0, 51 * MM), (0, 0, -1), drive=mbd.Drive(velocity=0.01))
+    model = scene([part, block("block", CUBE, (0, 0, 20 * MM))], [FLOOR], 0.2, joints=[guide])
+    with pytest.raises(mbd.SolveError, match=r"The drive of 'ram_guide' forces '\w+' into '\w+' at 0\.10"):
+        mbd.simulate(model)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("share", [0.99, 1.01])
+def test_two_jaws_hold_a_block_by_static_friction_alone(share):
+    load = block("block", CUBE, (0, 0, 0))
+    grip = share * load[0].mass * G / (2 * 0.5)
+    parts, joints = zip(
+        *(ram(f"jaw{i}", (s * 30 * MM, 0, 0), (-s, 0, 0)) for i, s in enumerate((-1, 1))), strict=True
+    )
+    forces = [mbd.Effort(joint=joint.name, effort=grip) for joint in joints]
+    model = scene([load, *parts], [], 0.03, joints=joints, forces=forces)
+    model = model.replace(collisions=[mbd.Collision(friction=mbd.Friction(static=0.5, kinetic=0.4))])
+    fall = G * (1 - share * 0.4 / 0.5) * 0.03**2 / 2 * (share < 1)
+    assert travel(mbd.simulate(model), "block.z")[-1] == pytest.approx(-fall, rel=1e-4, abs=1e-9)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("restitution", [0, 0.5])
+def test_a_crowd_of_cubes_lands_gains_no_energy_and_rests(restitution):
+    dice = np.random.default_rng(0)
+    places = [
+        ((i % 3) * 21 * MM, (i // 3 % 3) * 21 * MM, (15 + 23 * (i // 9) + dice.random()) * MM)
+        for i in range(18)
+    ]
+    cubes = [block(f"cube{i}", [20 * MM] * 3, at) for i, at in enumerate(places)]
+    result = mbd.simulate(scene(cubes, [FLOOR], 0.6, restitution=restitution))
+    energy = result["energy.kinetic"] + result["energy.potential"]
+    assert np.diff(energy).max() < 1e-3 * np.ptp(energy)
+    heights = np.array([result[f"cube{i}.z"][-20:] for i in range(18)])
+    assert heights[:, -1] == pytest.approx(np.repeat([10 * MM, 30 * MM], 9), abs=2e-6)
+    assert np.ptp(heights, axis=1).max() < 1e-9
