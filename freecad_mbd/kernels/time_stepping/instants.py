@@ -30,7 +30,13 @@ from .point_memory import inherit
 from .quasi_velocities import find_free_motion, find_quasi_velocities, node_on_path, path_length
 from .runs.read_gaps import measure_read_gaps
 from .site_constraints import find_site_bias, list_sites, report_sites, search_outlines
-from .solid_constraints import find_solid_biases, least_gap_of, list_solids, measure_solid_accelerations
+from .solid_constraints import (
+    find_solid_biases,
+    least_gap_of,
+    list_solids,
+    measure_solid_accelerations,
+    spare_grazing_points,
+)
 from .stiff_elements import list_stiff_elements
 from .works import elastic_energy_of
 
@@ -94,6 +100,8 @@ def find_constraints(w: Workspace, reach: float, step: float) -> bool:
     for c in range(w.constraint_count):
         w.constraint_is_closed[c] = 1 if is_touching(w, c) else 0
     inherit(w, step)
+    for m in range(w.solid_manifolds):
+        spare_grazing_points(w, m)
     w.searched_step = reach
     return True
 

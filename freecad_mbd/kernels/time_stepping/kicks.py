@@ -108,7 +108,9 @@ def implicit_stiffness(w: Workspace, c: int, span: float) -> float:
         w.constraint_compliance[3 * c + 1],
         w.constraint_mobility[c],
     )
-    return stiffness * implicit_share(span * span * stiffness * mobility / (1.0 + span * damping * mobility))
+    return stiffness * implicit_share(
+        span * span * stiffness * mobility / (1.0 + span * damping * mobility) ** 2
+    )
 
 
 def soften(w: Workspace, c: int, span: float, is_first: bool) -> None:

@@ -25,7 +25,8 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from ..workspace.stepping_fields import CROSSED
-from .kicks import IGNORED_DEPTH
+from .blows import slowest_hit
+from .kicks import IGNORED_DEPTH, is_touching
 from .manifold_list import (
     COMPLIANT,
     OF_SOLIDS,
@@ -34,13 +35,16 @@ from .manifold_list import (
     add_manifold,
     add_slack,
     along_normal,
+    along_surface,
     force_at,
+    manifold_motion,
     normal_of,
 )
 
 # In contact tolerances: the gap within which points are always listed, the unforeseen travel that needs no
 # new search, and the depth beyond what is allowed at which meshes count as crossed.
 MARGIN, UNFORESEEN, NET_DEPTH = 5.0, 30.0, 5.0
+GRAZING_DEPTH, GRAZING_ANGLE = 0.3, 1.0  # in contact tolerances, and the approach over the slip
 LARGEST_SAG = 0.05  # in a solid's radii: the most that its acceleration moves it in a step
 DEEPEST_RIGID, DEEPEST_SOFT = 0.05, 0.3  # overlaps, in the smaller solid's radii
 
@@ -158,6 +162,26 @@ def list_solids(w: Workspace, reach: float) -> bool:
     for near in range(w.near_count):
         added = added and add_pair(w, near)
     return added
+
+
+def spare_grazing_points(w: Workspace, m: int) -> None:
+    """Let a point that grazes beside a loaded one go a little deeper than that before it hits.
+
+    As a part slides off an edge, its last corner comes down just where the face ends, and hits nothing.
+    """
+    first, end, depth = w.manifold_constraints[m], w.manifold_constraints[m + 1], -math.inf
+    for c in range(first, end):
+        depth = max(depth, -w.constraint_gap[c]) if w.constraint_has_past[c] else depth
+    if depth == -math.inf or w.constraint_kind[first] != RIGID:
+        return
+    twist = manifold_motion(w, m, w.u, w.V_WB)
+    slack = min(max(depth, 0.0), w.contact_tolerance) + GRAZING_DEPTH * w.contact_tolerance
+    for c in range(first, end):
+        approach = -along_normal(w, c, twist)
+        is_arriving = approach > slowest_hit(w, 0.0) and not w.constraint_has_past[c]
+        if is_arriving and approach < GRAZING_ANGLE * norm(along_surface(w, c, twist)):
+            add_slack(w, c, slack)
+            w.constraint_is_closed[c] = 1 if is_touching(w, c) else 0
 
 
 def find_solid_biases(w: Workspace, m: int) -> None:

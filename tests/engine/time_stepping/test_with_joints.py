@@ -124,7 +124,7 @@ def test_the_error_falls_as_the_square_of_the_step(friction):
     model = parallelogram(1, 1.2, -3, gravity=DOWN, end_time=0.2)
     model = with_friction(model, friction, radius=0.05) if friction else model
     right = by_events(model, 1)
-    errors = [distance(right, by_time_steps(model, 1, 1e-5, step)) for step in (1e-3, 5e-4, 2.5e-4)]
+    errors = [distance(right, by_time_steps(model, 1, 1e-6, step)) for step in (4e-3, 2e-3, 1e-3)]
     assert np.log2(errors[:-1]) - np.log2(errors[1:]) == pytest.approx(2, abs=0.1)
 
 
@@ -166,6 +166,7 @@ def test_a_stiff_damper_creeps_in_few_steps():
     model = cart(mbd.SpringDamper(bodies=("ground", "cart"), points=((-9, 0, 0), ORIGIN), **rates), end=2)
     stepped = by_time_steps(model, 4)
     assert stepped.positions[:, 0] == pytest.approx(0.1 * (1 - np.exp(-sample_times(model, 4))), abs=2e-4)
+    assert stepped.works[-1, 1] == pytest.approx(0.5e9 * 0.1**2 * (1 - math.exp(-4)), rel=1e-3)
     assert stepped.steps < 1000
 
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.integrate import solve_ivp
 from solid_cases import FLOOR, MM, G, ball, block, bore, peg, scene, travel
 
 import freecad_mbd as mbd
@@ -42,6 +43,28 @@ def test_walls_without_play_do_not_brake_a_block(width):
 def test_a_peg_that_is_drawn_too_thick_for_its_bore_starts_without_a_jolt():
     result = mbd.simulate(scene([peg((0, 0, 0))], [bore(9.98)], 0.03, 0.2), step=0.01)
     assert travel(result, "peg.z") == pytest.approx(-G * result.time**2 / 2, abs=1e-6)
+
+
+@pytest.mark.parametrize("speed", [0.6, 1, 2])
+@pytest.mark.parametrize(("tolerance", "error"), [(1e-6, 2e-2), (1e-8, 3e-3)])
+def test_a_block_that_slides_off_an_edge_gets_no_blow_from_its_last_corner(speed, tolerance, error):
+    """The reference is the block's equations of motion, with its underside sliding on the edge."""
+    table = mbd.Solid("table", shape=mbd.Shape.box(1, 1, 0.01), placement=mbd.Move(shift=(-0.5, 0, -0.005)))
+    part = block("block", CUBE, (-10 * MM, 0, 20 * MM), velocity=(speed, 0, 0))
+    result = mbd.simulate(scene([part], [table], 0.1, friction=0), step=0.05, tolerance=tolerance)
+    gyration = (40 * MM) ** 2 / 6
+
+    def rates(_, state):
+        x, z, angle, vx, vz, spin = state
+        sine, cosine = math.sin(angle), math.cos(angle)
+        along, rate = x * cosine - z * sine, vx * cosine - vz * sine
+        push = (G * cosine - 2 * spin * rate + spin**2 * 20 * MM) / (1 + along**2 / gyration)
+        push = max(push, 0) * (along < 20 * MM)
+        return vx, vz, spin, push * sine, push * cosine - G, push * along / gyration
+
+    start = 0, 20 * MM, 0, speed, 0, 0
+    right = solve_ivp(rates, (10 * MM / speed, 0.1), start, rtol=1e-9, atol=1e-12, max_step=1e-3).y[5, -1]
+    assert result["block.wy"][-1] == pytest.approx(right, rel=error)
 
 
 @pytest.mark.parametrize("shape", ["ball", "block"])
