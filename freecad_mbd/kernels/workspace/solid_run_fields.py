@@ -46,6 +46,7 @@ class Touches:
     touch_bodies: Annotated[Ints, TOUCHES, 3]  # the first, the second, and the lighter of them: its anchor
     touch_loads: Annotated[Floats, TOUCHES, 2, LOAD_WIDTH]
     touch_impulse: Annotated[Floats, TOUCHES]  # of all blows so far
+    touch_arrival_slip: Annotated[Floats, TOUCHES]  # just before the jump that ends a step
     touch_mode: Annotated[Ints, TOUCHES]  # as last reported
     touch_statistics: Annotated[Floats, TOUCHES, CONTACT_COLUMNS, 6]
     touch_duration: Annotated[Floats, TOUCHES]  # that those cover
@@ -70,6 +71,7 @@ class SteppedRun:
 
     is_time_stepping: int  # 0 while the integrators of time_loop.py take the steps
     step_phase: int
+    row_fraction: float  # of the step, at which the last row lies
     quiet_steps: int  # in a row, in which no solids have touched
     patience: int  # how many of those end the time stepping; 0 if none do
     load_step: float  # the longest that resolves the laws' loads, s

@@ -104,6 +104,7 @@ def test_the_starting_state_has_its_contacts():
 def test_slip_and_its_end():
     result = mbd.simulate(scene([brick("block", 10 * MM, velocity=(0.2, 0, 0))], [FLOOR], 0.1, step=0.01))
     speeds = np.maximum(0.2 - 0.5 * G * result.time, 0)
+    assert result["block_floor.slip"] == approx(speeds, abs=1e-6)
     assert result["block_floor.friction"] == approx(0.5 * G * (speeds > 0), abs=1e-5)
     assert result["block_floor.stuck"] == approx(1.0 * (speeds == 0))
     assert happenings(result) == [("block_floor", "sticks")]

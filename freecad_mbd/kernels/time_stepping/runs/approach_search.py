@@ -21,7 +21,7 @@ from ..step_control import LARGEST_TURN
 from .run_codes import SOLIDS_MEET
 
 # Solids meet within this many contact tolerances, or within this fraction of their travel in a step.
-LEAST_REACH, REACH_OF_TRAVEL = 20.0, 2e-3
+LEAST_REACH, REACH_OF_TRAVEL = 20.0, 0.02
 LONGEST_STRIDE = 0.25  # as a fraction of the step
 SPEED_MARGIN = 1.25  # between two looks, no pair is taken to be faster than this times at either
 WORTH_MEASURING = 0.05  # as a fraction of the travel: where the boxes give less room, the true gap is found

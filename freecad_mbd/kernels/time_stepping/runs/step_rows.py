@@ -122,7 +122,7 @@ def blend_at(w: Workspace, fraction: float) -> float:
 
 def load_fraction(w: Workspace, fraction: float) -> None:
     """Load the state at a fraction of the step, which at 1 is that before any jump."""
-    n, F, rest = w.state_count, w.step_polynomial, 1.0 - fraction
+    n, F, rest, w.row_fraction = w.state_count, w.step_polynomial, 1.0 - fraction, fraction
     for i in range(n):
         w.trial[i] = w.state[i] + fraction * (F[i] + rest * (F[n + i] + fraction * F[2 * n + i]))
     load_state(w, w.trial)

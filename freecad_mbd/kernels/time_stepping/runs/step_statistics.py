@@ -68,7 +68,7 @@ def add_step(w: Workspace) -> None:
     for touch in range(w.named_touches, w.touch_count):
         if is_loaded(w, touch, START) or (is_loaded(w, touch, END) and not w.ends_in_jump):
             for node in range(3):
-                blend = 0.0 if w.ends_in_jump else 0.5 * node
+                blend, w.row_fraction = 0.0 if w.ends_in_jump else 0.5 * node, 0.5 * node
                 write_touch_loads(w, touch, blend, w.touch_rows, node * CONTACT_COLUMNS)
             first = touch * CONTACT_COLUMNS
             add_columns(

@@ -33,7 +33,7 @@ from .step_rows import (
     site_entry,
 )
 from .step_statistics import add_step
-from .touch_columns import record_touches
+from .touch_columns import find_arrival_slips, record_touches
 from .touch_loads import gather_touches, note_changes, touches_begin_where_they_end
 
 # As fractions of the run: conditions are tested this often within a step; a step that is shorter needs no row
@@ -87,6 +87,8 @@ def find_outer_row(w: Workspace, instant: int) -> bool:
     keep_power(w, instant)
     if instant == END:
         fit_integrals(w)
+        if w.ends_in_jump:
+            find_arrival_slips(w)
     if not fill_row(w, blend_at(w, float(instant)), False):
         return False
     keep_row(w, 2 * instant)

@@ -13,6 +13,7 @@ from ...output.columns import (
 )
 from ...spatial_algebra import (
     Vec,
+    across,
     add,
     add_scaled,
     add_to_six,
@@ -91,6 +92,30 @@ def apply_touches(w: Workspace, blend: float) -> float:
     return power
 
 
+def place_of_point(w: Workspace, touch: int, point: int, blend: float) -> Vec:
+    """A loaded point is carried along with its centre of pressure."""
+    centre = add(anchor_centre(w, touch), blended_vec(w, touch, OFFSET, blend_of_place(w, touch, blend)))
+    return add(
+        centre, rotate(rotation_at(w.R_WB, w.touch_bodies[3 * touch + 2]), vec_at(w.loaded_point, 3 * point))
+    )
+
+
+def find_arrival_slips(w: Workspace) -> None:
+    """With the bodies as they move just before a jump. The END has the slip after it."""
+    fill(w.touch_arrival_slip, 0, w.touch_count, 0.0)
+    for i in range(w.loaded_count[START]):
+        point = 2 * i + START
+        touch = w.loaded_touch[point]
+        place, first, second = (
+            place_of_point(w, touch, point, 0.0),
+            w.touch_bodies[3 * touch],
+            w.touch_bodies[3 * touch + 1],
+        )
+        velocity = subtract(point_velocity(w, first, place), point_velocity(w, second, place))
+        slip = norm(across(velocity, vec_at(w.loaded_point, 3 * point + 1)))
+        w.touch_arrival_slip[touch] = max(w.touch_arrival_slip[touch], slip)
+
+
 def write_touch_loads(w: Workspace, touch: int, blend: float, row: Floats, column: int) -> None:
     """Write the columns of a contact, but with its point as the offset from the anchor's centre.
 
@@ -108,7 +133,10 @@ def write_touch_loads(w: Workspace, touch: int, blend: float, row: Floats, colum
     if is_touching(w, touch, START) and is_touching(w, touch, END):
         row[column + CONTACT_GAP] = blended(w, touch, GAP, blend)
     row[column + CONTACT_STUCK] = one_if(w.touch_loads[entry_of(touch, nearer) + TOUCH_MODE] == STUCK)
-    row[column + CONTACT_SLIP] = blended(w, touch, SLIP, place)
+    slip = blended(w, touch, SLIP, place)
+    if w.ends_in_jump and blend == 0.0 and slip > 0.0:
+        slip += w.row_fraction * (w.touch_arrival_slip[touch] - slip)
+    row[column + CONTACT_SLIP] = slip
     put(row, column + CONTACT_FORCE, force)
     put(row, column + CONTACT_POINT, offset)
     put(row, column + CONTACT_MOMENT, subtract(blended_vec(w, touch, MOMENT, blend), cross(offset, force)))
@@ -141,10 +169,11 @@ def record_touches(w: Workspace, blend: float) -> None:
 
 
 def record_point(w: Workspace, touch: int, point: int, blend: float) -> None:
-    """A point of the nearer end of the step, carried along with its centre of pressure."""
-    at, R_WA = POINT_RECORD * w.point_records, rotation_at(w.R_WB, w.touch_bodies[3 * touch + 2])
-    centre = add(anchor_centre(w, touch), blended_vec(w, touch, OFFSET, blend_of_place(w, touch, blend)))
-    position = add(add(centre, vec_at(w.middle, 0)), rotate(R_WA, vec_at(w.loaded_point, 3 * point)))
+    """A point of the nearer end of the step."""
+    at, position = (
+        POINT_RECORD * w.point_records,
+        add(place_of_point(w, touch, point, blend), vec_at(w.middle, 0)),
+    )
     share = blended(w, touch, NORMAL, blend) / w.touch_loads[entry_of(touch, point % 2) + NORMAL]
     w.point_table[at], w.point_table[at + 1] = float(w.next_sample), float(touch)
     put(w.point_table, at + 2, position)
