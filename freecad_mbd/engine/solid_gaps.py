@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import product
@@ -10,14 +11,16 @@ import numpy as np
 
 from ..kernels import codes
 from ..kernels.output.columns import CONTACT_POINT
-from ..model import Model, SolidContact
+from ..model import Model, Solid, SolidContact
 from ..model.colliding_pairs import contact_solids
 from ..results.trajectory import BodyMotion
 from ..spatial import Array
-from ..spatial.transforms import identities
+from ..spatial.transforms import identities, transform_points
 from .solid_queries import SolidQueries
 
-AT_REST = 1e-11  # m or rad: poses that differ by less have the same gap
+AT_REST = 1e-11  # m: a pair that moves by less keeps its gap
+# With more pairs than this, a gap is measured again only after a travel of this share of it.
+FEW_PAIRS, STRIDE = 20, 0.3
 
 
 def solid_displacements(model: Model, rows: Array, columns: Mapping[str, int]) -> Array:
@@ -34,7 +37,8 @@ def solid_displacements(model: Model, rows: Array, columns: Mapping[str, int]) -
 class GapMeter:
     """Completes the columns of a gap and its point, which the table has as NaN where they are not known."""
 
-    def __init__(self, model: Model, table: Array, columns: Mapping[str, int]) -> None:
+    def __init__(self, model: Model, table: Array, columns: Mapping[str, int], pair_count: int) -> None:
+        self._stride = STRIDE if pair_count > FEW_PAIRS else 0.0
         self._model, self._table, self._columns = model, table, columns
         self._places = {solid.name: place for place, solid in enumerate(model.solids)}
 
@@ -48,19 +52,37 @@ class GapMeter:
 
     def measure(self, contact: SolidContact, first: int, part: int, samples: slice) -> Array:
         """One of the columns of a contact, which start at `first`."""
-        table, gap, point = self._table, first + codes.CONTACT_GAP, first + CONTACT_POINT
-        sides = (
-            [self._places[solid.name] for solid in side] for side in contact_solids(self._model, contact)
-        )
-        pairs = list(product(*sides))
-        own, last = list({place for pair in pairs for place in pair}), None
-        for sample in np.arange(len(table))[samples][np.isnan(table[samples, gap])]:
-            poses = self._displacements[sample]
-            if last is None or abs(poses[own] - last).max() > AT_REST:
-                self._queries.place(poses)
-                distance, one, other = min((self._queries.distance(*p) for p in pairs), key=lambda d: d[0])
-                last = poses[own]
-            table[sample, gap] = distance
-            if np.isnan(table[sample, point]):
-                table[sample, point : point + 3] = 0.5 * np.add(one, other)
-        return table[samples, first + part]
+        gaps = self._table[samples, first + codes.CONTACT_GAP]
+        if np.isnan(gaps).any():
+            points = self._table[samples, first + CONTACT_POINT :][:, :3]
+            self._complete(contact, self._displacements[samples], gaps, points)
+        return self._table[samples, first + part]
+
+    def _complete(self, contact: SolidContact, poses: Array, gaps: Array, points: Array) -> None:
+        """Measure wherever the pair has moved enough since it last was, and interpolate along its travel."""
+        ones, others = contact_solids(self._model, contact)
+        pairs = [(self._places[one.name], self._places[other.name]) for one, other in product(ones, others)]
+        X_WB, X_WO = poses[:, pairs[0][0]], poses[:, pairs[0][1]]
+        X_OW = np.linalg.inv(X_WO)
+        travel = np.minimum(_travel(X_OW @ X_WB, ones), _travel(np.linalg.inv(X_WB) @ X_WO, others))
+        is_open, reached = np.isnan(gaps), -math.inf
+        is_last = np.r_[~is_open[1:], True]
+        for sample in np.flatnonzero(is_open).tolist():
+            if is_last[sample] or not (sample and is_open[sample - 1]) or travel[sample + 1] > reached:
+                self._queries.place(poses[sample])
+                gap, one, other = min((self._queries.distance(*pair) for pair in pairs), key=lambda d: d[0])
+                gaps[sample], reached = gap, travel[sample] + max(self._stride * gap, AT_REST)
+                points[sample] = np.where(np.isnan(points[sample]), 0.5 * (one + other), points[sample])
+        missing, along = np.isnan(gaps), travel + AT_REST * np.arange(len(gaps))
+        p_OQ = np.einsum("sij,sj->si", X_OW[:, :3, :3], points) + X_OW[:, :3, 3]
+        for values in (gaps, *p_OQ.T):
+            values[missing] = np.interp(along[missing], along[~missing], values[~missing])
+        points[missing] = (np.einsum("sij,sj->si", X_WO[:, :3, :3], p_OQ) + X_WO[:, :3, 3])[missing]
+
+
+def _travel(transforms: Array, solids: list[Solid]) -> Array:
+    """By sample, the longest way that a corner of the solids' boxes has come."""
+    boxes = (transform_points(s.placement.transform, list(product(*s.shape.bounds.T))) for s in solids)
+    corners = np.vstack(list(boxes))
+    moves = np.diff(transforms[:, :3, :3] @ corners.T + transforms[:, :3, 3:], axis=0)
+    return np.r_[0.0, np.cumsum(np.linalg.norm(moves, axis=1).max(axis=1))]

@@ -43,7 +43,8 @@ def add_solid_results(result: Result, touches: Touches, length: float) -> Callab
     )
     result.solids = SolidResults(tuple(touches.found), tuple(touches.names), touches.sampled_points(count))
     assert result.model is not None
-    meter = GapMeter(result.model, result.table, {name: body.column for name, body in result.bodies.items()})
+    columns = {name: body.column for name, body in result.bodies.items()}
+    meter = GapMeter(result.model, result.table, columns, len(firsts))
     for touch, (name, contact, first) in enumerate(zip(touches.names, touches.contacts, firsts, strict=True)):
         if touch < len(named):
             result.table[:, first : first + codes.CONTACT_COLUMNS] = blocks[:, touch]

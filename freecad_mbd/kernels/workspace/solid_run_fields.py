@@ -71,6 +71,7 @@ class SteppedRun:
 
     is_time_stepping: int  # 0 while the integrators of time_loop.py take the steps
     step_phase: int
+    change_time: float  # by which a contact is known to break away or lift off
     row_fraction: float  # of the step, at which the last row lies
     quiet_steps: int  # in a row, in which no solids have touched
     patience: int  # how many of those end the time stepping; 0 if none do

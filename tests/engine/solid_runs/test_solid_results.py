@@ -189,3 +189,21 @@ def test_without_numba_a_large_scene_says_how_long_it_takes(monkeypatch):
     with pytest.raises(mbd.Cancelled):
         mbd.simulate(model, progress=lambda share, text: texts.append(text) or "numba" in text)
     assert " min" in texts[-1] and len(texts) == 2
+
+
+@pytest.mark.parametrize(
+    ("vector", "what", "force"), [(X, "breaks away", 0.5 * G), (Z, "lifts off", G)], ids=["slips", "lifts"]
+)
+def test_letting_go_is_timed_within_a_long_step(vector, what, force):
+    pull = mbd.Force("pull", body="block", point=(0, 0, 10 * MM), vector=vector, magnitude="6 * t")
+    result = mbd.simulate(
+        scene([brick("block", 10 * MM)], [FLOOR], force / 6 + 0.02, forces=[pull], step=0.1)
+    )
+    assert [(event.what, event.time) for event in result.events] == [(what, approx(force / 6, abs=5e-5))]
+
+
+def test_the_gaps_of_many_pairs_are_interpolated(monkeypatch):
+    monkeypatch.setattr("freecad_mbd.engine.solid_gaps.FEW_PAIRS", 0)
+    result = mbd.simulate(scene([brick("block", 10 * MM + DROP)], [FLOOR], 0.04, step=5e-4))
+    heights = np.maximum(DROP - G * result.time**2 / 2, 0)
+    assert result["block_floor.gap"] == approx(heights, abs=1e-7)

@@ -15,7 +15,7 @@ from ...integrators.dop853 import load_state
 from ...kinematics.forward_kinematics import body_twist_at, quaternion_index, quaternion_rate
 from ...nonsmooth.equations_of_motion import add_drive_power, update_geometry
 from ...nonsmooth.law_channels import read_channels
-from ...output.columns import contact_column
+from ...output.columns import ENERGY_ERROR, LOST, contact_column
 from ...output.output_row import fill_output_row
 from ...spatial_algebra import dot, fill, set_vec, vec_at
 from ...workspace import Workspace
@@ -136,6 +136,18 @@ def evaluate_fraction(w: Workspace, fraction: float) -> bool:
 
 def find_row_at(w: Workspace, fraction: float, marks: bool) -> bool:
     return evaluate_fraction(w, fraction) and fill_row(w, blend_at(w, fraction), marks)
+
+
+def spread_blows(w: Workspace, fraction: float) -> None:
+    """Blows that the kicks took have no time within the step. So the row has lost what its motion has."""
+    is_hit = False
+    for cluster in range(w.cluster_count):
+        is_hit = is_hit or w.cluster_is_hit[cluster] != 0
+    if is_hit:
+        start, end = w.panel_rows[ENERGY_ERROR], w.panel_rows[2 * w.panel_columns + ENERGY_ERROR]
+        excess = w.output_row[ENERGY_ERROR] - start - blend_at(w, fraction) * (end - start)
+        w.output_row[ENERGY_ERROR] -= excess
+        w.output_row[LOST] -= excess
 
 
 def find_end_row(w: Workspace, marks: bool) -> bool:

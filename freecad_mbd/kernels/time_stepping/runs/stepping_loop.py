@@ -15,6 +15,7 @@ from ...spatial_algebra import copy
 from ...workspace import Workspace
 from ...workspace.solid_run_fields import BUFFERED, END, START
 from ..rattle import take_time_step, undo_time_step
+from .letting_go import before_change, hides_a_change
 from .run_codes import IDLE, NEEDS_TABLES, SAMPLING, SITES_CHANGED, SOLIDS_PARTED, TAKEN
 from .step_rows import (
     SITE_MODE,
@@ -31,6 +32,7 @@ from .step_rows import (
     keep_power,
     load_sites,
     site_entry,
+    spread_blows,
 )
 from .step_statistics import add_step
 from .touch_columns import find_arrival_slips, record_touches
@@ -91,6 +93,8 @@ def find_outer_row(w: Workspace, instant: int) -> bool:
             find_arrival_slips(w)
     if not fill_row(w, blend_at(w, float(instant)), False):
         return False
+    if instant == END and w.ends_in_jump:
+        spread_blows(w, 0.0)
     keep_row(w, 2 * instant)
     return True
 
@@ -116,6 +120,7 @@ def find_three_rows(w: Workspace) -> bool:
         return True
     if not find_row_at(w, 0.5, False):
         return False
+    spread_blows(w, 0.5)
     keep_row(w, 1)
     return True
 
@@ -164,8 +169,8 @@ def first_condition(w: Workspace, precision: float) -> float:
 
 
 def stands(w: Workspace) -> bool:
-    """False if the step must be taken again, to end at a condition or to resolve the loads."""
-    if not resolves_loads(w):
+    """False if the step must be taken again, to find a condition or a change, or to resolve the loads."""
+    if not resolves_loads(w) or hides_a_change(w):
         return False
     step, precision = w.step_end - w.step_start, CONDITION_PRECISION * w.tolerance * min(w.end_time, 1.0)
     fraction = first_condition(w, 0.25 * precision) if has_armed_conditions(w) else NO_CONDITION
@@ -195,6 +200,7 @@ def take_step_samples(w: Workspace) -> int:
         fraction = (time - w.step_start) / (w.step_end - w.step_start)
         if not find_row_at(w, fraction, marks):
             return w.fault
+        spread_blows(w, fraction)
         record_touches(w, blend_at(w, fraction))
         align_orientations(w, w.output_row, 0, w.sampled_orientation)
         for i in range(w.column_count):
@@ -252,7 +258,7 @@ def advance_in_steps(w: Workspace) -> int:
             last = min(w.next_breakpoint, w.end_time, w.due_time)
             # Two even steps leave no sliver before the last.
             limit = w.time + min(w.load_step, 0.5 * (last - w.time)) if w.time + w.load_step < last else last
-            if not take_time_step(w, limit):
+            if not take_time_step(w, before_change(w, limit)):
                 return w.fault
             w.step_phase = TAKEN
         if w.step_phase == TAKEN:

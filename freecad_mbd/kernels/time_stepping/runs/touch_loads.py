@@ -41,9 +41,10 @@ from ...workspace.solid_run_fields import (
     STUCK,
     TOUCH_MODE,
 )
-from ..blows import slowest_hit
+from ..blows import normal_acceleration, slowest_hit
 from ..manifold_list import along_surface, normal_of
 
+LEAVING = 100.0  # in contact tolerances, 1/s^2: what parts at this rate has lifted off, however near it is
 NO_LOAD = 1e-9  # as a fraction of a manifold's largest: a point that bears less is not listed
 
 
@@ -130,7 +131,8 @@ def add_manifold_loads(w: Workspace, m: int, touch: int) -> bool:
         most = max(most, w.constraint_load[c])
     for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
         load, arm = w.constraint_load[c], add(origin, vec_at(w.constraint_arm, c))
-        if not w.constraint_is_closed[c]:
+        is_leaving = most == 0.0 and normal_acceleration(w, m, c) > LEAVING * w.contact_tolerance
+        if is_leaving or not w.constraint_is_closed[c]:
             continue
         gap = w.constraint_gap[c]
         if loads[at + TOUCH_MODE] == APART:
