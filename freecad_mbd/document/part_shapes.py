@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import Cancelled, InputError
 from ..model.faceted_shapes import faceted_shape
 from ..model.shapes import Shape
 from ..spatial import Array, Transform
@@ -41,6 +41,7 @@ def shapes_of(
         del _cache[key]
     found: list[PlacedShape] = []
     pieces = pieces_of(obj, np.eye(4) if frame is None else frame)
+    pieces = [(piece, inner) for piece, inner in pieces if not object_tree.is_datum(piece)]
     for piece, inner in pieces:
         try:
             placement = object_tree.rigid(inner)
@@ -49,6 +50,8 @@ def shapes_of(
             found += [
                 (shape, placement @ own) for shape, own in _piece_shapes(piece, stretch, allow_open, check_in)
             ]
+        except Cancelled:
+            raise
         except InputError as error:
             raise InputError(f"Part '{piece.Label}': {str(error).removeprefix('Shape: ')}") from None
         except shape_errors() as error:

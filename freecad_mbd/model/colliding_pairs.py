@@ -132,6 +132,17 @@ def carried_joints(model: Model) -> list[tuple[str, ...]]:
     ]
 
 
+def with_joints_carried_as(model: Model, before: Model) -> Model:
+    """After joints have moved, each solid carries those that it did, even if they have left its box."""
+    if not model.solids:
+        return model
+    solids = [new.replace(joints=old.joints) for new, old in zip(model.solids, before.solids, strict=True)]
+    found = zip(solids, carried_joints(model.replace(solids=solids)), carried_joints(before), strict=True)
+    return model.replace(
+        solids=[solid if new == old else solid.replace(joints=old) for solid, new, old in found]
+    )
+
+
 def _share_a_joint(model: Model) -> NDArray[np.bool_]:
     carriers: dict[str, list[int]] = {joint.name: [] for joint in model.joints if joint.dof < 6}
     for place, names in enumerate(carried_joints(model)):

@@ -36,8 +36,8 @@ def faceted_shape(vertices: ArrayLike, triangles: ArrayLike | None = None, allow
     elif not allow_open:
         x, y, z = 1000 * points[corners.ravel()[open_sides[0]]]
         raise InputError(
-            f"Shape: the mesh is open along {len(open_sides):,} edges, one at ({x:.6g}, {y:.6g}, {z:.6g}) mm, "
-            "so it has no inside. Close its holes, as with Fill Holes in the Mesh workbench."
+            f"Shape: the mesh is open along {len(open_sides):,} edges, one at ({x:.6g}, {y:.6g}, {z:.6g}) "
+            "mm, so it has no inside. Close its holes, as with Fill Holes in the Mesh workbench."
         )
     face_of, planes = _flat_faces(points, corners, tolerance)
     return Shape(

@@ -15,6 +15,7 @@ SCHEMA = 1
 # MIGRATIONS[n] changes the JSON of schema n into that of schema n + 1. A new key with a default needs none.
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 MOST_BYTES = 100_000_000
+_TOO_LARGE = f"larger than the limit of {MOST_BYTES // 10**6} MB. Shorten its tables, or simplify its solids."
 
 # The keys that describe a benchmark problem. They are accepted and not used.
 DESCRIPTIVE_KEYS = frozenset(
@@ -58,7 +59,7 @@ def read_model(path: PathLike) -> Model:
         with open(path, "rb") as file:
             data = file.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
-            raise InputError(f"It is larger than the limit of {MOST_BYTES // 10**6} MB. Shorten its tables.")
+            raise InputError(f"It is {_TOO_LARGE}")
         return model_from_json(json.loads(data, object_pairs_hook=_without_repeats))
     except OSError as error:
         raise InputError(f"Cannot read '{path}': {error.strerror}. Check the path.") from None
@@ -70,6 +71,8 @@ def read_model(path: PathLike) -> Model:
 
 def write_model(model: Model, path: PathLike) -> None:
     text = _one_element_a_line(model_to_json(model))
+    if len(text.encode()) > MOST_BYTES:
+        raise InputError(f"The model cannot be saved, since its file would be {_TOO_LARGE}")
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
 

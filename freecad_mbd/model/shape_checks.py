@@ -12,7 +12,7 @@ from .surfaces import MOST_DEGREE, REVOLVED_CIRCLE, REVOLVED_LINE, SPLINE, Nurbs
 if TYPE_CHECKING:
     from .shapes import Shape
 
-MOST_TRIANGLES = 1_000_000  # of one shape
+MOST_TRIANGLES = 500_000  # of one shape, which then still fits in a model file
 LARGEST_NUMBER = 1e12  # of a length, a parameter or a weight; products of several stay finite
 _UNIT_TOLERANCE = 1e-9
 
@@ -110,7 +110,7 @@ def check_shape(shape: Shape) -> None:
         require(len(getattr(shape, name)) == wanted, f"{name} needs one entry for each {each}.")
     following = np.roll(triangles, -1, axis=1)
     require((triangles != following).all(), "a triangle has one vertex twice.")
-    require(np.ptp(shape.vertices[triangles[:, 0]] - shape.vertices[triangles[:, 1]]) > 0, "it has no size.")
+    require(np.ptp(shape.vertices[triangles], axis=1).max() > 1 / LARGEST_NUMBER, "it has no size.")
     sides = np.minimum(triangles, following) * count + np.maximum(triangles, following)
     require(
         np.isin(shape.edge_vertices @ (count, 1), sides).all(),
@@ -118,6 +118,14 @@ def check_shape(shape: Shape) -> None:
     )
     require((abs(shape.face_sense) == 1).all(), "face_sense must hold 1 or -1.")
     _check_surfaces(kinds, shape.face_geometry)
+    if shape.splines:
+        domains = np.array([spline.domain for spline in shape.splines])
+        own = shape.face_spline[shape.triangle_face]
+        low, high = domains[own[own >= 0], :, None].swapaxes(0, 1)
+        require(
+            ((low <= shape.spline_uv) & (shape.spline_uv <= high)).all(),
+            "spline_uv must lie within the knots.",
+        )
 
 
 def _check_surfaces(kinds: np.ndarray, geometry: np.ndarray) -> None:

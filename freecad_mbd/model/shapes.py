@@ -107,6 +107,11 @@ class Shape:
         """The lowest and the highest corner of the mesh's box. Curved faces may bulge a little beyond it."""
         return np.array([self.vertices.min(0), self.vertices.max(0)])
 
+    @property
+    def size(self) -> float:
+        """The diagonal of that box."""
+        return float(np.linalg.norm(self.bounds[1] - self.bounds[0]))
+
     @cached_property
     def digest(self) -> str:
         """A hash of the content, the same on every machine."""

@@ -6,14 +6,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import InputError
+import numpy as np
+
+from ..errors import InputError, prefixed
 from ..spatial import Transform, Vec
+from ..spatial.transforms import transform_points
 from ..spatial.vec3 import ZERO
-from .bodies import Move
+from ..spatial.vectors import as_vec
+from .bodies import Body, Move
 from .contacts import Contact, Pair
 from .joints import Friction
 from .parameters import GROUND, BodyName, Element, Flag, Kind, Nested, Number, Several, Text, declare
 from .shape_encoding import shape_from_json, shape_to_json
+from .shape_measures import volume_moments
 from .shapes import Shape
 
 
@@ -56,6 +61,19 @@ class Solid(Element):
         "The joints that it carries; if absent, its body's, or on the ground those that lie in its box.",
         None,
     )
+
+    def as_body(self, density: float) -> Body:
+        """Its body, if that is only this solid, with a density in kg/m^3."""
+        with prefixed(f"{self.title_of(self.name)}: density"):
+            density = Number("kg/m^3", least=0, nonzero=True).clean(density)
+        middle, frame = self.shape.bounds.mean(axis=0), self.placement.transform
+        moments = density * volume_moments(self.shape, middle)
+        if not (mass := moments[3, 3]) > 0:
+            raise self.error("its shape encloses nothing, so it has no mass. Give the body one.")
+        centre = moments[3, :3] / mass
+        spread = frame[:3, :3] @ (moments[:3, :3] - mass * np.outer(centre, centre)) @ frame[:3, :3].T
+        com, inertia = transform_points(frame, middle + centre), np.trace(spread) * np.eye(3) - spread
+        return Body(self.body, mass=mass, com=as_vec(com), inertia=inertia.tolist())
 
     def moved(self, transform: Transform) -> Solid:
         """The solid after a further displacement in world axes."""

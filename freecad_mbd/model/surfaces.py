@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..spatial import Array
+from ..spatial.vectors import cross, dot
 
 Indices = NDArray[np.int64]
 
@@ -53,6 +54,17 @@ class Nurbs(NamedTuple):
             (by_u[:, :3] - by_u[:, 3:] * point) / weight,
             (by_v[:, :3] - by_v[:, 3:] * point) / weight,
         )
+
+    def project(self, points: Array, uv: Array, moves: int) -> tuple[Array, Array, Array, Array]:
+        """`evaluate`, and its parameters, after so many steps of Gauss and Newton's method towards points."""
+        foot, by_u, by_v = self.evaluate(uv)
+        limit = 0.1 * np.ptp(self.domain, axis=0)
+        for _ in range(moves):
+            normal, arm = cross(by_u, by_v), points - foot
+            steps = np.column_stack([dot(cross(arm, by_v), normal), dot(cross(by_u, arm), normal)])
+            steps /= np.maximum(dot(normal, normal), np.finfo(float).tiny ** 0.5)[:, None]
+            foot, by_u, by_v = self.evaluate(uv := uv + np.clip(steps, -limit, limit))
+        return foot, by_u, by_v, uv
 
 
 def _basis(knots: Array, degree: int, at: Array) -> tuple[Indices, Array]:

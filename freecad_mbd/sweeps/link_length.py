@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..model import Body, Cylindrical, Drive, Model, Prismatic, Revolute, Spherical, Universal
+from ..model.colliding_pairs import with_joints_carried_as
 from ..model.forces import with_zeros_of
 from ..model.joints import Joint
 from ..model.parameters import GROUND
@@ -73,7 +74,7 @@ def with_length(model: Model, lengths: Mapping[str, float]) -> Model:
             raise
         wanted = " and ".join(f"'{body}' {format_quantity(x, 'm', 6)} long" for body, x in lengths.items())
         raise InputError(f"The mechanism cannot be assembled in this pose with {wanted}.") from None
-    return moved.replace(
+    moved = moved.replace(
         bodies=moved.bodies[: len(model.bodies)],
         forces=list(map(with_zeros_of, moved.forces, model.forces)),
         joints=[
@@ -81,6 +82,7 @@ def with_length(model: Model, lengths: Mapping[str, float]) -> Model:
             for old, new in zip(model.joints, moved.joints, strict=False)
         ],
     )
+    return with_joints_carried_as(moved, model)
 
 
 def _crank(model: Model) -> str | None:

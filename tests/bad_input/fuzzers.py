@@ -1,5 +1,6 @@
 """Seeded fuzzers. Each spoils a good input, uses it as a user would, and may raise only our own errors."""
 
+import base64
 import contextlib
 import io
 import json
@@ -253,10 +254,32 @@ def good_models():
     return [json.dumps(model) for model in models]
 
 
+def spoilt_solids(chance):
+    """The fixture with solids. Mostly one array of a shape has a wrong number or length, in sound base64."""
+    model = json.loads((FIXTURES / "model-v1-solids.json").read_text("utf-8"))
+    if chance.random() < 0.3:
+        return spoil_json(chance, model)
+    shape = chance.choice([solid["shape"] for solid in model["solids"] if isinstance(solid["shape"], dict)])
+    holder = chance.choice([shape, shape, *shape.get("splines", ())])
+    name = chance.choice([name for name, value in holder.items() if isinstance(value, str)])
+    is_whole = name in ("triangles", "triangle_face", "face_kind", "face_sense", "edge_vertices")
+    numbers = np.frombuffer(base64.b64decode(holder[name]), "<i4" if is_whole else "<f8").copy()
+    wrong = (2, 3, 4, 8, 2**31 - 1, -(2**31)) if is_whole else (np.nan, np.inf, 1e300, 1e11, 1e-300, 0.011)
+    if chance.random() < 0.2:
+        numbers = np.resize(numbers, max(0, len(numbers) + chance.choice((-9, -6, -3, -1, 1, 2, 3, 6, 9))))
+    else:
+        start = chance.randrange(len(numbers))
+        numbers[start : start + chance.choice((1, 1, 3, 1000))] = chance.choice((*wrong, 0, 1, -1))
+    holder[name] = base64.b64encode(numbers.tobytes()).decode()
+    return model
+
+
 def model_file(chance, folder):
     text = chance.choice(good_models())
-    if chance.random() < 0.05:
+    if (share := chance.random()) < 0.05:
         (folder / "model.json").write_bytes(spoilt_bytes(chance, text.encode()))
+    elif share > 0.85:
+        (folder / "model.json").write_text(json.dumps(spoilt_solids(chance)), "utf-8")
     else:
         (folder / "model.json").write_text(json.dumps(spoil_json(chance, json.loads(text))), "utf-8")
     model = mbd.load(folder / "model.json")

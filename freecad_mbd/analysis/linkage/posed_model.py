@@ -11,6 +11,7 @@ from ...engine.layout.cable_geometry import Route, moved_cable
 from ...engine.layout.force_arrays import acted_freedom
 from ...errors import quoted
 from ...model import Bushing, Cable, Curve, Force, Model, Payload, TorsionSpring
+from ...model.colliding_pairs import with_joints_carried_as
 from ...model.forces import JointLoad, LineLoad, Load
 from ...model.joints import Joint
 from ...model.parameters import Direction, Element, Nested, Point, Record, Several, parameters
@@ -113,11 +114,10 @@ def carried(model: Model, moves: Moves, positions: Mapping[tuple[str, str], floa
             f"Setting the joints turns {quoted(turned)}, whose x, y and z now count along other directions. "
             "Check the drives, limits and forces on them."
         )
-    return model.replace(
-        bodies=[
-            body if np.array_equal(moves[body.name], np.eye(4)) else body.moved(moves[body.name])
-            for body in model.bodies
-        ],
+    still = {name for name, move in moves.items() if np.array_equal(move, np.eye(4))}
+    moved = model.replace(
+        bodies=[body if body.name in still else body.moved(moves[body.name]) for body in model.bodies],
+        solids=[solid if solid.body in still else solid.moved(moves[solid.body]) for solid in model.solids],
         joints=joints,
         solids=[
             s if np.array_equal(moves[s.body], np.eye(4)) else s.moved(moves[s.body]) for s in model.solids
@@ -129,3 +129,4 @@ def carried(model: Model, moves: Moves, positions: Mapping[tuple[str, str], floa
         },
         warnings=warnings,
     )
+    return with_joints_carried_as(moved, model)

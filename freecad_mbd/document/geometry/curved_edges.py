@@ -25,7 +25,7 @@ _BATCH = 2**18  # distances at a time
 def curved_edges(
     faces: Sequence[Part.Face], is_flat: np.ndarray, vertices: Array, triangles: Indices, face_of: Indices
 ) -> tuple[Indices, Array]:
-    """The sides that follow curved edges, as pairs of vertices, and the edge's point at the middle of each."""
+    """The sides that follow curved edges, as pairs of vertices, and the edge's point half way along each."""
     ones, others, _ = matched_sides(triangles)
     pairs = np.sort([face_of[ones // 3], face_of[others // 3]], axis=0).T
     may_bend = (pairs[:, 0] != pairs[:, 1]) & ~is_flat[pairs].all(axis=1)

@@ -13,7 +13,7 @@ from ...model.surfaces import PLANE, REVOLVED_CIRCLE, REVOLVED_LINE, SPLINE, Ind
 from ...spatial import Array
 from ...spatial.vectors import cross, norms, unit
 from ..internal_units import MM, point_of
-from ..session import Part
+from ..session import App, Part
 from .surface_fitting import hidden_surface
 
 _SAME_POINT = 1e-10  # m
@@ -97,7 +97,12 @@ def spline_sense(fit: SplineFit) -> int:
 def _as_spline(face: Part.Face, surface: Part.GeometrySurface, nodes: Array) -> tuple[Nurbs, Array]:
     """The surface as a spline, and about where some of its parameters lie on that."""
     ranges = old = np.reshape(face.ParameterRange, (2, 2))
-    if surface.TypeId != "Part::GeomBSplineSurface":
+    if surface.TypeId == "Part::GeomBezierSurface":
+        ends = [(degree + 1,) * 2 for degree in (surface.UDegree, surface.VDegree)]
+        return _nurbs(surface, np.repeat([0.0, 1.0], ends[0]), np.repeat([0.0, 1.0], ends[1])), nodes
+    if surface.TypeId == "Part::GeomSurfaceOfExtrusion" and _is_periodic_spline(surface.BasisCurve):
+        surface = _extruded(surface.BasisCurve, surface.Direction, ranges[1])
+    elif surface.TypeId != "Part::GeomBSplineSurface":
         (converted,) = face.toNurbs().Faces
         surface, ranges = converted.Surface, np.reshape(converted.ParameterRange, (2, 2))
     if any(periodic := (surface.isUPeriodic(), surface.isVPeriodic())):
@@ -109,17 +114,45 @@ def _as_spline(face: Part.Face, surface: Part.GeometrySurface, nodes: Array) -> 
         surface.setUNotPeriodic()
         surface.setVNotPeriodic()
         ranges = np.where(np.array(periodic)[:, None], np.reshape(surface.bounds(), (2, 2)), ranges)
-    spline = Nurbs(
+    spline = _nurbs(
+        surface,
         np.repeat(surface.getUKnots(), surface.getUMultiplicities()),
         np.repeat(surface.getVKnots(), surface.getVMultiplicities()),
-        MM * np.array([[(pole.x, pole.y, pole.z) for pole in row] for row in surface.getPoles()]),
-        np.array(surface.getWeights()),
     )
     return spline, ranges[:, 0] + (nodes - old[:, 0]) * np.ptp(ranges, axis=1) / np.ptp(old, axis=1)
 
 
+def _nurbs(surface: Part.GeometrySurface, u_knots: Array, v_knots: Array) -> Nurbs:
+    poles = np.array([[(pole.x, pole.y, pole.z) for pole in row] for row in surface.getPoles()])
+    return Nurbs(u_knots, v_knots, MM * poles, np.array(surface.getWeights()))
+
+
+def _is_periodic_spline(curve: Part.Curve) -> bool:
+    return bool(curve.TypeId == "Part::GeomBSplineCurve" and curve.isPeriodic())
+
+
+def _extruded(curve: Part.BSplineCurve, direction: App.Vector, heights: Array) -> Part.BSplineSurface:
+    """FreeCAD's own conversion fails if the face's seam is not the curve's."""
+    surface, ends = Part.BSplineSurface(), heights.tolist()
+    poles = [[pole + direction * height for height in ends] for pole in curve.getPoles()]
+    weights = [[weight] * 2 for weight in curve.getWeights()]
+    surface.buildFromPolesMultsKnots(
+        poles,
+        curve.getMultiplicities(),
+        [2, 2],
+        curve.getKnots(),
+        ends,
+        True,
+        False,
+        curve.Degree,
+        1,
+        weights,
+    )
+    return surface
+
+
 def _projected(spline: Nurbs, uv: Array, points: Array) -> tuple[Array, Array, Array]:
-    """The parameters, points and normals of the spline that are nearest to some points, by Newton's method."""
+    """The parameters, points and normals of the spline nearest to some points, by Newton's method."""
     low, high = spline.domain
     for _ in range(_PROJECTIONS):
         feet, by_u, by_v = spline.evaluate(uv := np.clip(uv, low, high))
@@ -134,7 +167,7 @@ def _projected(spline: Nurbs, uv: Array, points: Array) -> tuple[Array, Array, A
 
 
 def _corner_nodes(mesh: FaceMesh, nodes: Array, places: Array) -> Indices:
-    """The node at each corner of each triangle. FreeCAD merges the nodes of a seam or a pole into one point."""
+    """The node at each corner of each triangle. FreeCAD merges the nodes of a seam or a pole."""
     point_at = _nearest(mesh.points, places)
     counts = np.bincount(point_at, minlength=len(mesh.points))
     node_at = np.zeros(len(mesh.points), np.int64)

@@ -9,18 +9,22 @@ from typing import Any
 
 import numpy as np
 
+from ...model.mesh_topology import matched_sides
+from ...model.shape_measures import volume_moments as shape_moments
 from ...spatial import Array
 from .. import object_tree
 from ..geometry.brep import bounds, box_of, local_shape, rough_areas, shape_errors
 from ..geometry.meshing import Triangles, local_mesh, triangles_of
+from ..geometry.solid_shapes import shape_of
 from ..session import App, Mesh, Part
 from .facets import FINE, Facets
-from .volume_moments import Moments, disagreement, mesh_moments, solid_moments
+from .volume_moments import Moments, disagreement, mesh_moments, solid_moments, transformed
 
 _ANALYTIC = {f"Part::Geom{name}" for name in ("Plane", "Cylinder", "Cone", "Sphere", "Toroid")}
 # FreeCAD integrates spline faces to a few per cent, so a smaller share of them cannot spoil the whole.
 _FEW_SPLINES = 0.02
 _MANY_FACES = 200  # a spline solid with more is measured by its mesh alone
+_FEW_FACES = 40
 _AGREEMENT = 3e-4  # a mesh is good to about this
 _SEWING_TOLERANCE = 1e-5  # the widest gap between faces that is closed, as a share of the shape's size
 _FLAT = 1e-9  # a solid with less of the cube of its size has no thickness
@@ -57,6 +61,8 @@ class Region:
 
     def _checked_moments(self) -> Moments:
         """FreeCAD's moments, unless the solid has spline faces and its mesh disagrees with them."""
+        if (exact := _moments_of_hidden_surfaces(self.solid)) is not None:
+            return exact
         if _spline_share(self.solid) < _FEW_SPLINES or not self._facets.is_closed:
             return solid_moments(self.solid)
         meshed = mesh_moments(self.triangles, self._facets.sags())
@@ -69,6 +75,28 @@ class Region:
         if disagreement(integrated, meshed) > _AGREEMENT and (fine := Facets(self.solid, FINE)).is_closed:
             meshed = mesh_moments(fine.triangles, fine.sags())
         return meshed if disagreement(integrated, meshed) > _AGREEMENT else integrated
+
+
+def _moments_of_hidden_surfaces(solid: Part.Solid) -> Moments | None:
+    """If it has few faces, and its splines are all cylinders and the like. A wheel is then truly balanced."""
+    if solid.countElement("Face") > _FEW_FACES:
+        return None
+    splines = [surface for face in solid.Faces if (surface := face.Surface).TypeId not in _ANALYTIC]
+    if not splines or not all(map(_may_be_conic, splines)):
+        return None
+    try:
+        shape = shape_of(solid)
+    except shape_errors():
+        return None
+    if shape.splines or len(matched_sides(shape.triangles)[2]):
+        return None
+    shift = np.eye(4)
+    shift[:3, 3] = shape.bounds.mean(axis=0)
+    return transformed(shape_moments(shape, shift[:3, 3]), shift)
+
+
+def _may_be_conic(surface: Part.GeometrySurface) -> bool:
+    return bool(surface.TypeId == "Part::GeomBSplineSurface" and max(surface.UDegree, surface.VDegree) <= 2)
 
 
 def _spline_share(solid: Part.Solid) -> float:

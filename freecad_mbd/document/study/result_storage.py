@@ -19,6 +19,7 @@ from ...model import Model, Shape
 from ...model.bodies import Move
 from ...model.model_file import model_from_json, model_to_json
 from ...model.parameters import Direction, Kind, Record, Several, parameters
+from ...model.shape_measures import are_same_solid
 from ...spatial import Transform
 from ..objects.properties import add_property, included_file, remove_properties
 from ..objects.proxy import writing
@@ -39,7 +40,6 @@ _PROPERTIES = {
 }
 _NO_EFFECT_ON_RESULTS = ("name", "warnings")
 _GEOMETRIC_NOISE = 1e-11  # m or rad
-_MESH_SAG = 0.05  # of a shape's size: how far the boxes of two of its meshes may differ
 _SAVED_PRECISION = 1e-9  # relative; saving a document rounds its numbers by less
 
 
@@ -130,7 +130,7 @@ def are_close(a: Any, b: Any, noise: float = 0.0) -> bool:
     if isinstance(a, Move) or isinstance(b, Move):  # the axis of a tiny turn is itself mostly noise
         return bool(abs((a or Move()).transform - (b or Move()).transform).max() <= _GEOMETRIC_NOISE)
     if isinstance(a, Shape) and isinstance(b, Shape):
-        return a == b or _have_same_surfaces(a, b)
+        return are_same_solid(a, b)
     if isinstance(a, Record):
         return type(a) is type(b) and all(
             are_close(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))
@@ -145,18 +145,6 @@ def are_close(a: Any, b: Any, noise: float = 0.0) -> bool:
     if isinstance(a, tuple) and isinstance(b, tuple):
         return len(a) == len(b) and all(map(are_close, a, b))
     return bool(a == b)
-
-
-def _have_same_surfaces(a: Shape, b: Shape) -> bool:
-    """The rounding of a saved solid can give it another mesh, so its true surfaces are compared."""
-    if not (np.array_equal(a.face_kind, b.face_kind) and np.array_equal(a.face_sense, b.face_sense)):
-        return False
-    size = np.linalg.norm(a.bounds[1] - a.bounds[0])
-    splines = (pair for both in zip(a.splines, b.splines, strict=True) for pair in zip(*both, strict=True))
-    return abs(a.bounds - b.bounds).max() <= _MESH_SAG * size and all(
-        np.shape(x) == np.shape(y) and np.allclose(x, y, _SAVED_PRECISION, _GEOMETRIC_NOISE)
-        for x, y in ((a.face_geometry, b.face_geometry), *splines)
-    )
 
 
 def _noise(kind: Kind) -> float:

@@ -48,14 +48,7 @@ def surface_feet(
     rows = rows[np.argsort(faces[rows], kind="stable")]
     for group in np.split(rows, np.flatnonzero(np.diff(faces[rows])) + 1) if len(rows) else ():
         spline = shape.splines[shape.face_spline[faces[group[0]]]]
-        foot, by_u, by_v = spline.evaluate(uv[group])
-        for _ in range(moves):
-            normal, arm = cross(by_u, by_v), points[group] - foot
-            steps = np.column_stack([dot(cross(arm, by_v), normal), dot(cross(by_u, arm), normal)])
-            limit = 0.1 * np.ptp(spline.domain, axis=0)
-            steps /= np.maximum(dot(normal, normal), np.finfo(float).tiny ** 0.5)[:, None]
-            uv[group] += np.clip(steps, -limit, limit)
-            foot, by_u, by_v = spline.evaluate(uv[group])
+        foot, by_u, by_v, uv[group] = spline.project(points[group], uv[group], moves)
         feet[group], normals[group] = foot, unit(cross(by_u, by_v))
     return feet, normals * shape.face_sense[faces, None], uv
 
