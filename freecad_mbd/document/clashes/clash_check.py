@@ -5,33 +5,40 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...errors import InputError, quoted
-from ...model import Model
+from ...model import Model, Move, Shape, Solid
+from ...model.merged_shapes import merged
 from ...model.parameters import GROUND
+from ...model.surfaces import SPLINE
 from ...results.result import Progress
+from ...results.solid_contacts import contacts_of
 from ...spatial import Array
 from ...units.formatting import format_quantity
 from ..finished_run import Checkpoint, Parts, current_result, failure_warnings, is_path, require_result_of
-from ..geometry.brep import shape_errors
 from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of
 from ..objects.clash_settings import ClashCheck, PartPair
-from ..session import opened
+from ..part_shapes import shapes_of
+from ..session import Part, opened
 from ..study.study_reader import read_study
 from . import stored_clashes
-from .bounding_volumes import SurfaceMesh
 from .clash_report import ClashReport
 
 if TYPE_CHECKING:
     from ...results.result import Result
-    from .pair_check import MovingPart
+    from .moving_parts import MovingPart
 
 _FINEST_TOLERANCE = 1e-6  # as a share of the largest moving part
+_BULGE = 0.03  # of a part's size: how far its faces may stand out of the box round its mesh
 _MOST_SAMPLES = 20_000  # of a run that is made for the check
+# FreeCAD's booleans on a part with more faces, or with more triangles on splines as a thread has, can take
+# minutes, and cannot be cancelled.
+_MOST_FACES, _MOST_SPLINE_TRIANGLES = 100, 400
 
 
 def clashes(
@@ -102,37 +109,42 @@ def _pairs(parts: Parts, given: Any, option: str) -> list[PartPair]:
 
 
 class _MeshedParts:
-    """The solids as they are drawn, with their meshes. It needs nothing of the document once made."""
+    """The parts as they are drawn. It needs nothing of the document once made."""
 
     def __init__(self, parts: Parts, check: ClashCheck, checkpoint: Checkpoint) -> None:
-        from .pair_check import DEFLECTION
-
         self.check = check
         members = list(parts.structure.members.values())
-        self.bodies = {member.name: parts.body_of(member) for member in members}
-        # Copies, since FreeCAD's booleans leave marks in the shapes that they are given.
-        self.solids = {m.name: [solid.copy() for solid in solids_of(m.obj, m.frame)] for m in members}
-        self.tolerance = self._tolerance()
         left_out = {pair.first for pair in check.ignore if pair.first == pair.second}
         wanted = {name for pair in check.clearance for name in (pair.first, pair.second)}
-        self.surfaces: dict[str, SurfaceMesh] = {}
-        for index, (name, solids) in enumerate(self.solids.items()):
+        self.solids: dict[str, Solid] = {}
+        self.freecad_solids: dict[str, list[Part.Solid]] = {}
+        sizes = []
+        for index, member in enumerate(members):
             checkpoint(index / len(members))
-            try:
-                if solids and (name in wanted or name not in left_out):
-                    self.surfaces[name] = SurfaceMesh(solids, DEFLECTION * self.tolerance)
-            except shape_errors():
-                continue
-        if lacking := wanted - self.surfaces.keys():
+            name, body, solids = member.name, parts.body_of(member), solids_of(member.obj, member.frame)
+            own_sizes = [solid.BoundBox.DiagonalLength * MM for solid in solids]
+            with suppress(InputError):
+                is_needed = name in wanted or name not in left_out
+                if placed := shapes_of(member.obj, member.frame, checkpoint) if is_needed else []:
+                    shape, frame = merged(placed)
+                    self.solids[name] = Solid(
+                        name, body=body, shape=shape, placement=Move.from_transform(frame)
+                    )
+                    own_sizes = own_sizes or [shape.size]
+                    # Copies, since FreeCAD's booleans leave marks in the shapes that they are given.
+                    is_simple = len(solids) >= len(placed) and _suits_booleans(shape)
+                    self.freecad_solids[name] = [solid.copy() for solid in solids if is_simple]
+            sizes += own_sizes * (body != GROUND)
+        self.tolerance = self._tolerance(max(sizes, default=0.1))
+        if lacking := wanted - self.solids.keys():
             raise InputError(
                 f"A clearance is asked of {quoted(sorted(lacking))}, which has no sound solid. "
                 "Choose another part."
             )
-        self.unchecked = [name for name in self.solids if name not in self.surfaces and name not in left_out]
+        self.unchecked = [m.name for m in members if m.name not in self.solids and m.name not in left_out]
+        self.by_size = sorted(self.solids.values(), key=lambda solid: solid.shape.size)
 
-    def _tolerance(self) -> float:
-        moving = [solids for name, solids in self.solids.items() if self.bodies[name] != GROUND]
-        size = max((s.BoundBox.DiagonalLength * MM for solids in moving for s in solids), default=0.1)
+    def _tolerance(self, size: float) -> float:
         if self.check.tolerance is None:
             usual = min(5e-4 * size, max(0.1 * MM, 5e-5 * size))
             decade = 10.0 ** math.floor(math.log10(1.001 * usual))
@@ -146,13 +158,19 @@ class _MeshedParts:
 
     def moved_by(self, result: Result) -> dict[str, MovingPart]:
         from ...results.pose_interpolation import Motion
-        from .pair_check import MovingPart
+        from .moving_parts import MovingPart, Track
 
-        motions = {body: Motion(result, body) for body in set(self.bodies.values())}
+        tracks = {body: Track(Motion(result, body), result.time) for body in {s.body for s in self.by_size}}
+        places = {solid.name: place for place, solid in enumerate(self.by_size)}
         return {
-            name: MovingPart(name, self.bodies[name], self.solids[name], surface, motions[self.bodies[name]])
-            for name, surface in self.surfaces.items()
+            name: MovingPart(solid, places[name], self.freecad_solids[name], tracks[solid.body])
+            for name, solid in self.solids.items()
         }
+
+
+def _suits_booleans(shape: Shape) -> bool:
+    on_splines = (shape.face_kind[shape.triangle_face] == SPLINE).sum()
+    return bool(len(shape.face_kind) <= _MOST_FACES and on_splines <= _MOST_SPLINE_TRIANGLES)
 
 
 def _finer_step(result: Result, pose_error: float, tolerance: float) -> float:
@@ -163,12 +181,12 @@ def _finer_step(result: Result, pose_error: float, tolerance: float) -> float:
 def _fine_run(design: _MeshedParts, model: Model, progress: Progress | None) -> Result:
     """A run whose samples are near enough together, if that can be had."""
     from ...analysis.simulation import simulate
-    from .pair_check import SHRINK
+    from .time_search import SHRINK
 
     result = simulate(model, progress=progress)
     for _ in range(2):
         pose_error = 2 * max(
-            (part.pose_error().max() for part in design.moved_by(result).values()), default=0.0
+            (part.pose_error.max() for part in design.moved_by(result).values()), default=0.0
         )
         is_enough = pose_error <= SHRINK * design.tolerance or len(result.time) >= _MOST_SAMPLES
         if is_enough or model.analysis == "static":
@@ -181,7 +199,7 @@ def _fine_run(design: _MeshedParts, model: Model, progress: Progress | None) -> 
 def _penetrations(model: Model, result: Result) -> dict[frozenset[str], float]:
     """The greatest penetration of each contact, by its pair of bodies."""
     penetrations: dict[frozenset[str], float] = {}
-    for contact in model.contacts:
+    for contact in contacts_of(model, result):
         bodies, depth = frozenset((contact.body, contact.other)), 0.0
         if contact.compliance and (channel := f"{contact.name}.gap") in result:
             depth = -1.1 * result.summary.of(channel).min
@@ -192,16 +210,18 @@ def _penetrations(model: Model, result: Result) -> dict[frozenset[str], float]:
 def _swept_boxes(part: MovingPart, times: Array) -> Array:
     """For each step, the low and the high corner of a box in the world that the part stays in."""
     instants = np.sort(np.concatenate([times, (times[:-1] + times[1:]) / 2]))
-    corners = (part.motion.at(instants) @ part.surface.frame)[:, :3] @ part.surface.tree(0.0).corners
+    corners = part.track.motion.at(instants)[:, :3] @ part.corners
+    beyond = _BULGE * part.solid.shape.size
     if len(times) < 2:
-        return np.stack([corners.min(axis=2), corners.max(axis=2)])
+        return np.stack([corners.min(axis=2) - beyond, corners.max(axis=2) + beyond])
     first, middle, last = corners[:-1:2], corners[1::2], corners[2::2]
-    bulge = abs(middle - (first + last) / 2).max(axis=2) + 4 * part.pose_error()[:, None]
+    bulge = abs(middle - (first + last) / 2).max(axis=2) + 4 * part.pose_error[:, None] + beyond
     places = np.concatenate([first, middle, last], axis=2)
     return np.stack([places.min(axis=2) - bulge, places.max(axis=2) + bulge])
 
 
 def _examine(design: _MeshedParts, model: Model, result: Result, checkpoint: Checkpoint) -> ClashReport:
+    from ...engine.solid_queries import SolidQueries
     from .pair_check import PairCheck
 
     report = ClashReport(float(result.time[-1]), design.tolerance, warnings=failure_warnings(result))
@@ -215,7 +235,7 @@ def _examine(design: _MeshedParts, model: Model, result: Result, checkpoint: Che
         (low, high), (other_low, other_high) = (reaches[name] for name in names)
         if ((low < other_high) & (other_low < high)).all(axis=1).any():
             near.setdefault(frozenset(names), names)
-    pose_errors = {}
+    pose_errors, queries = {}, SolidQueries(design.by_size)
     for index, (key, names) in enumerate(near.items()):
         is_ignored = any(entry <= key for entry in ignored)
         if is_ignored and key not in wanted:
@@ -226,11 +246,10 @@ def _examine(design: _MeshedParts, model: Model, result: Result, checkpoint: Che
 
         advance(0.0)
         first, second = (parts[name] for name in names)
-        penetration = penetrations.get(frozenset((first.body, second.body)))
-        pair = PairCheck((first, second), result.time, design.tolerance, penetration, checkpoint)
-        found, as_drawn = pair.clashes(advance)
-        if key in wanted:
-            report.clearances.append(pair.clearance(found + as_drawn, lambda share: checkpoint()))
+        penetration = penetrations.get(frozenset((first.solid.body, second.solid.body)))
+        pair = PairCheck((first, second), queries, design.tolerance, penetration, advance)
+        found, as_drawn, gap = pair.findings(with_clearance=key in wanted)
+        report.clearances += [gap] if gap else []
         if not is_ignored:
             report.clashes += found
             report.as_drawn += as_drawn

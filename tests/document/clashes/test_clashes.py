@@ -168,7 +168,12 @@ def test_the_check_is_saved_and_knows_when_it_is_out_of_date(reopen):
     store_result(study, result := mbd.simulate(mbd.load(study)))
     report = mbd.clashes(study, clearance=[("Base", "Post")], ignore=[("Base", "Arm")], store=True)
     (study,) = studies(reopen(study.Document))
-    assert saved_report(study, result) == report == mbd.clashes(study)
+    assert saved_report(study, result) == report
+    again = mbd.clashes(
+        study
+    )  # by the saved settings. Saving rounds the solids, which can change their meshes
+    assert spans(again.clashes) == pytest.approx(spans(report.clashes), abs=1e-7)
+    assert again.clearances[0].distance == pytest.approx(report.clearances[0].distance, abs=1e-9)
     assert saved_report(study, mbd.simulate(mbd.load(study), end=0.4)) is None
     assert not mbd.clashes(study, ignore=["Post"]).clashes
     (fixed,) = study.Document.getObjectsByLabel("Post")
