@@ -9,8 +9,11 @@ App = import_freecad()
 import freecad_mbd as mbd  # noqa: E402
 from freecad_mbd.document.study import create_study, set_joint  # noqa: E402
 from freecad_mbd.examples.building import ORIGIN, Builder, X, Z, box, cylinder, fused, turned  # noqa: E402
+from freecad_mbd.examples.machine_parts import threaded_nut, threaded_rod  # noqa: E402
 
 ARM, HALF_WIDTH, POST = 200.0, 5.0, 4.0
+# The radial play along the normal of a flank, where the helix is steepest, m.
+THREAD_CLEARANCE = 1e-4 / math.sqrt(4 + 3 * (1.5 / (math.tau * 4.288)) ** 2)
 
 
 def post(x, y, radius=POST):
@@ -44,6 +47,18 @@ def shuttle(shape, obstacle, drive, **settings):
     guide = builder.joint("Slider", "Guide", wall, builder.part("Shuttle", shape), axis=X)
     study = create_study(builder.finish(), **{"analysis": "kinematic", "step": 0.1} | settings)
     set_joint(study, guide, drive=mbd.Drive(position=drive))
+    return study
+
+
+def nut_on_screw_joint(lowered=0.0):
+    """M10 x 1.5 with 0.1 mm of radial play, turned twice. Its flanks are THREAD_CLEARANCE apart."""
+    builder = Builder()
+    bolt = builder.part("Bolt", threaded_rod(10, 1.5, 14, -12), grounded=True)
+    nut = builder.part("Nut", threaded_nut(10, 1.5, 16, 6, 0.1).translated(App.Vector(0, 0, -lowered)))
+    thread = builder.joint("Cylindrical", "Thread", bolt, nut)
+    builder.joint("Screw", "Lead", bolt, nut, Distance=1.5)
+    study = create_study(builder.finish(), analysis="kinematic", end_time=1)
+    set_joint(study, thread, drive=mbd.Drive(position="-120 rpm * t"))
     return study
 
 
