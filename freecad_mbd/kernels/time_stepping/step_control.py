@@ -12,7 +12,7 @@ from ..workspace import Workspace
 from .blows import normal_acceleration, slowest_hit
 from .constraint_laws import BROKEN_AWAY
 from .islands import PILE, is_pile, island_of
-from .kicks import implicit_stiffness, is_soft
+from .kicks import implicit_share, implicit_stiffness, is_soft
 from .manifold_list import (
     OF_RATE,
     RIGID,
@@ -205,14 +205,17 @@ def break_away_error(w: Workspace, m: int, c: int, step: float) -> float:
 
 
 def damping_error(w: Workspace, m: int, c: int, step: float) -> float:
-    """That of the implicit part of a spring, which damps it."""
-    span, damping = 0.5 * step, w.constraint_compliance[3 * c + 1]
-    mobility = w.constraint_mobility[c] / (1.0 + span * damping * w.constraint_mobility[c])
-    share = min(span * step * implicit_stiffness(w, c, span) * mobility, 1.0)
+    """That of the implicit part of a spring, which damps it; and of a stiff damper, which hides it."""
+    span, speed, before = 0.5 * step, w.normal_speed[c], w.constraint_rate[c]
+    damping = span * w.constraint_compliance[3 * c + 1] * w.constraint_mobility[c]
+    share = min(
+        span * step * implicit_stiffness(w, c, span) * w.constraint_mobility[c] / (1.0 + damping), 1.0
+    )
+    decay = implicit_share(damping) ** 2 * (speed - before) ** 2 / (3.0 * max(abs(speed), abs(before), TINY))
     lever = w.length if norm(normal_of(w, c)) == 0.0 else 1.0
     if w.manifold_kind[m] == OF_RATE:
         lever = w.length / w.freedom_scale[w.manifold_item[m]]
-    return share * step * abs(w.normal_speed[c]) * lever / w.contact_tolerance
+    return step * (share * abs(speed) + decay) * lever / w.contact_tolerance
 
 
 def is_disturbed(w: Workspace, m: int) -> bool:

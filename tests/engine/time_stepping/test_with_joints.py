@@ -165,7 +165,7 @@ def test_a_stiff_damper_creeps_in_few_steps():
     rates = {"stiffness": 1e9, "damping": 1e9, "rest_length": 9.1}
     model = cart(mbd.SpringDamper(bodies=("ground", "cart"), points=((-9, 0, 0), ORIGIN), **rates), end=2)
     stepped = by_time_steps(model, 4)
-    assert stepped.positions[:, 0] == pytest.approx(0.1 * (1 - np.exp(-sample_times(model, 4))), abs=2e-4)
+    assert stepped.positions[:, 0] == pytest.approx(0.1 * (1 - np.exp(-sample_times(model, 4))), abs=2e-5)
     assert stepped.works[-1, 1] == pytest.approx(0.5e9 * 0.1**2 * (1 - math.exp(-4)), rel=1e-3)
     assert stepped.steps < 1000
 
