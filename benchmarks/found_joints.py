@@ -39,6 +39,7 @@ MATCHES = {
     "spherical": ("spherical",),
     "pin_slot": ("pin_slot",),
 }
+HINGES = {"revolute", "cylindrical"}
 OFF_AXIS, SKEW = 2e-3, 0.05  # m and rad
 
 
@@ -110,7 +111,7 @@ def score(name: str, is_verbose: bool, is_nameless: bool) -> tuple[int, int, int
         shared = {
             body_of(body)
             for other in drawn
-            if other is joint or (joint.type == other.type == "revolute" and is_in_place(joint, other))
+            if other is joint or ({joint.type, other.type} <= HINGES and is_in_place(joint, other))
             for body in other.bodies
         }
         ends = set(map(body_of, joint.bodies))

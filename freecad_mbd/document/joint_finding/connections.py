@@ -14,7 +14,7 @@ from ..measuring.bearings import PLAY
 from .connection import LIKELY, LONG_TRAVEL, PLAUSIBLE, RIGID, SURE, Connection
 from .fits import EXACT, Fit, is_across, is_parallel, off_line, play_for
 from .flat_connections import on_flats, room_along, touching
-from .part_names import is_named_screw, is_named_slider
+from .part_names import is_named_screw, is_named_servo, is_named_slider
 from .part_surfaces import PartSurfaces
 
 _TIGHT = 0.05  # of the radius; a pin that is larger than its hole by more than this stands for a thread
@@ -114,6 +114,8 @@ def _in_slots(slots: list[Fit]) -> Connection:
 
 def _on_several_axes(lines: list[list[Fit]], flats: list[Fit], first: list[PartSurfaces]) -> Connection:
     fit, (point, length, _, _) = lines[0][0], _Stretch.of(lines[0])
+    if horn := _on_a_horn([fit for line in lines for fit in line]):
+        return horn
     rods = [line for line in lines if line[0].kind == "pin"]
     if len(rods) > 1 and all(is_parallel(line[0].axis, fit.axis) and line[0].gap > -EXACT for line in rods):
         *_, travel, spare = min(map(_Stretch.of, rods), key=lambda stretch: stretch.travel)
@@ -129,6 +131,25 @@ def _on_several_axes(lines: list[list[Fit]], flats: list[Fit], first: list[PartS
     # Empty holes that are far apart may line up by chance.
     is_apart = not rods and min(line[0].gap for line in lines) > PLAY
     return Connection(RIGID, fit, point, fit.axis, reason, LIKELY, engaged=length, is_touch=is_apart)
+
+
+def _on_a_horn(bolts: list[Fit]) -> Connection | None:
+    """A servo is drawn as one solid with its horn: a low disc, in which all these bolts sit."""
+    for servo in [part for part in bolts[0].parts if is_named_servo(part.name)]:
+        for disc in servo.cylinders.items:
+            on_disc = [
+                bolt
+                for bolt in bolts
+                if servo in bolt.parts
+                and is_parallel(bolt.axis, disc.axis)
+                and off_line(bolt.centre, disc.centre, disc.axis) + bolt.radius < disc.radius
+            ]
+            if not disc.hollow and disc.length < disc.radius and len(on_disc) == len(bolts):
+                side = bolts[0].parts.index(servo)
+                fit = Fit("horn", (servo, bolts[0].parts[1 - side]), (disc, bolts[0].surfaces[1 - side]), 0.0)
+                reason = "It is bolted to the horn of a servo that is drawn as one solid."
+                return Connection("revolute", fit, disc.centre, disc.axis, reason, PLAUSIBLE)
+    return None
 
 
 def _on_one_axis(line: list[Fit], flats: list[Fit], first: list[PartSurfaces]) -> Connection:

@@ -16,8 +16,9 @@ from .part_names import is_named_frame
 from .part_surfaces import PartSurfaces
 from .rigid_groups import RigidGroups
 
-# A turned part whose mass lies further out than this many radii of its fit is a wheel; a washer may be wider.
-_WIDEST_PIN, _WIDEST_WASHER = 2.6, 4.0
+# A turned part whose mass lies further out than this many radii of its fit is a wheel; a washer may be wider,
+# and so may a plain ring that lies between two neighbours.
+_WIDEST_PIN, _WIDEST_WASHER = 2.6, 4.5
 _WIDEST_STUB = 1.2  # the same for a part that only stands on its round face
 _THICKEST_WASHER = 0.7  # in radii of its hole
 _BALANCE = 0.1  # the share by which a turned part's moments of inertia across its axis may differ
@@ -114,7 +115,10 @@ def _seats(
     rounds = [c for kind in ("pin", "holes") for c in by_kind[kind].values()]
     if not all(c.type in ("revolute", RIGID) and c.fit.is_on(fit.centre, fit.axis) for c in rounds):
         return {}
-    if not all(_is_pin(part, fit) for part in parts) or _has_a_job(parts, list(seats.values()), around):
+    is_between = len(rounds) > 1
+    if not all(_is_pin(part, fit, is_between) for part in parts) or _has_a_job(
+        parts, list(seats.values()), around
+    ):
         return {}
 
     def order(other: PartSurfaces) -> tuple[float, ...]:
@@ -164,10 +168,11 @@ def _gyration(part: PartSurfaces, fit: Fit) -> tuple[float, float]:
     return polar, float(np.trace(squares) - polar) / 2
 
 
-def _is_pin(part: PartSurfaces, fit: Fit) -> bool:
+def _is_pin(part: PartSurfaces, fit: Fit, is_between: bool) -> bool:
     """Whether a part is balanced about a fit's axis, and not much wider than it."""
     if not is_balanced(part, fit):
         return False
     polar, transverse = _gyration(part, fit)
     is_thin = 12 * (transverse - polar / 2) < (_THICKEST_WASHER * fit.radius) ** 2
-    return math.sqrt(2 * polar) < (_WIDEST_WASHER if is_thin else _WIDEST_PIN) * fit.radius
+    is_spacer = is_between and part.is_ring and len(part.cylinders.items) == 2
+    return math.sqrt(2 * polar) < (_WIDEST_WASHER if is_thin or is_spacer else _WIDEST_PIN) * fit.radius

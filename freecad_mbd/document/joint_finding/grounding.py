@@ -41,11 +41,15 @@ def likeliest_ground(parts: list[PartSurfaces], groups: RigidGroups, joints: lis
     def rank(body: list[PartSurfaces]) -> tuple[bool, float]:
         own = [joint for joint in joints if groups.root(body[0]) in groups.pair_of(joint.parts)]
         is_wheel = any(j.fit.kind in ("pin", "holes") and is_balanced(main(body), j.fit) for j in own)
-        weight = sum(part.body.mass for part in body) * (1 + len(own))
+        # A linkage's frame has many joints, but an open chain hangs by an end.
+        weight = sum(part.body.mass for part in body) * (
+            1 + len(own) if has_loops else 1 + 2 * (len(own) == 1)
+        )
         weight *= (_FOOT if any(map(has_foot, body)) else 1) * (_WHEEL if is_wheel else 1)
         return any(is_named_frame(part.name) for part in body), weight
 
     bodies = [groups.parts_with(root) for root in dict.fromkeys(map(groups.root, parts))]
+    has_loops = sum(joint.parts[0] in parts for joint in joints) >= len(bodies)
     named = [body for body in bodies if rank(body)[0]]
     # A pin is only left a body of its own if it is the pivot that the rest hangs on.
     pivots = [body for body in named if _is_pivot(body, joints)]
@@ -54,7 +58,7 @@ def likeliest_ground(parts: list[PartSurfaces], groups: RigidGroups, joints: lis
         return Ground(main(frames), "Its name is that of a frame.", LIKELY)
     if any(map(has_foot, body)):
         return Ground(main(body), "Its body is heavy, and the mechanism stands on it.", PLAUSIBLE)
-    return Ground(main(body), "Its body is heavy, and carries others.", PLAUSIBLE)
+    return Ground(main(body), "Its body is heavy, and the others hang on it.", PLAUSIBLE)
 
 
 def _is_pivot(body: list[PartSurfaces], joints: list[Connection]) -> bool:

@@ -97,7 +97,7 @@ def _proposed(design: Design, mechanism: Mechanism, taken: set[str]) -> FoundJoi
     depths = _depths(still, design, mechanism)
 
     def main(part: PartSurfaces) -> PartSurfaces:
-        return max(groups.parts_with(part), key=lambda p: (p in still, p.body.mass))
+        return max(groups.parts_with(part), key=lambda p: (p in still, p.size))
 
     def depth(part: PartSurfaces) -> int:
         return depths.get(groups.root(part), len(depths))

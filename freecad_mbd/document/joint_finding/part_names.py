@@ -21,6 +21,10 @@ def is_named_slider(name: str) -> bool:
     return not _SLIDERS.isdisjoint(_words(name))
 
 
+def is_named_servo(name: str) -> bool:
+    return not {"servo", "dynamixel"}.isdisjoint(_words(name))
+
+
 def is_named_screw(name: str) -> bool:
     return not _SCREWS.isdisjoint(_words(name)) or bool(re.search(r"(?<![A-Za-z])M\d+(\.\d)?x\d", name))
 

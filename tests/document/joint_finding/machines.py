@@ -218,6 +218,22 @@ def scotch_yoke():
     }
 
 
+def servo_arm():
+    """The servo is one solid. Its case is bolted to the wall, and the arm to its horn."""
+    case, horn = ((-10, -30), (10, -30)), [(5 * x, 5 * z) for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+    holes = [*(pin(1.5, *at, (0, 8)) for at in case), *(pin(1, *at, (24, 40)) for at in horn)]
+    return {
+        "A": wall(*((1.5, *at) for at in case)),
+        "Servo": fused(box((30, 24, 50), (0, 12, -12)), pin(9, 0, 0, (24, 27)), holes=holes),
+        "B": fused(bar((0, 0), (80, 0), (27, 30), (0, 0)), holes=holes),
+    }
+
+
+def wheel_behind_a_spacer():
+    """No axle is drawn."""
+    return {"A": wall((3, 0, 0)), "S": ring(10, 3, 0, 0, (0, 15)), "B": ring(60, 3, 0, 0, (15, 25))}
+
+
 def chain(links):
     """A long arm, whose every link has a cover with four screws."""
     shapes = {"A": wall((5, 0, 0))}

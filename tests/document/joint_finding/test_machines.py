@@ -26,6 +26,8 @@ EXPECTED = {
     "square_drive": ("revolute A C", "B C", 1),
     "ball_and_socket": ("spherical A B", "", 3),
     "turntable": ("revolute A B", "", 1),
+    "servo_arm": ("revolute A B", "A Servo", 1),
+    "wheel_behind_a_spacer": ("revolute A B", "", 1),
     "scotch_yoke": ("revolute A B, pin_slot B C, prismatic A C", "", 1),
 }
 ASKEW = App.Placement(App.Vector(300, -200, 70), App.Rotation(App.Vector(1, 2, 3), 37))
