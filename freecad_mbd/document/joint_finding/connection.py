@@ -10,7 +10,7 @@ from .part_surfaces import PartSurfaces
 
 RIGID = "rigid"
 SURE, LIKELY, PLAUSIBLE, DOUBTFUL = 0.95, 0.8, 0.6, 0.3
-LONG_TRAVEL = 4.0  # in radii: a pin with more room than this is a guide rod
+LONG_TRAVEL = 6.0  # in radii: a pin with more room than this is a guide rod
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import InputError, suggest
+from ...errors import InputError, quoted, suggest
 from ...model.parameters import GROUND, BodyName
 from ...spatial import Array
-from ..object_tree import Assembly, document_of
+from ..object_tree import Assembly, document_of, missing_file
 from ..objects.catalogue import type_of
+from ..parts import Structure
 from ..readers import STEEL_DENSITY, read_assembly
 from ..session import App
 from ..study.body_settings import BodyOverrides
@@ -63,7 +64,7 @@ def read_design(study: App.DocumentObject, assembly: Assembly, ground: Any, repo
         design.fixed += itertools.pairwise(found)
         design.grounded += found if part.grounded else []
         design.held += found if part.body.name in bodies.freed else []
-    _require_several(design.parts, assembly)
+    _require_several(design.parts, reader.scene.structure, assembly)
     if ground is not None:
         known = named | {part.member.alias: part for part in design.parts if part.member.alias not in named}
         by_object = [part for part in design.parts if part.member.obj is ground]
@@ -101,7 +102,12 @@ def read_design(study: App.DocumentObject, assembly: Assembly, ground: Any, repo
     return design
 
 
-def _require_several(parts: list[PartSurfaces], assembly: Assembly) -> None:
+def _require_several(parts: list[PartSurfaces], structure: Structure, assembly: Assembly) -> None:
+    missing = dict.fromkeys(filter(None, map(missing_file, structure.members)))
+    if missing and len(parts) < 2:
+        raise InputError(
+            f"The parts of '{assembly.Label}' are in {quoted(missing)}, which cannot be found. Restore that."
+        )
     if not parts:
         raise InputError(
             f"'{assembly.Label}' has no solids to find joints in. Meshes must be made solids first."

@@ -174,5 +174,7 @@ def _is_pin(part: PartSurfaces, fit: Fit, is_between: bool) -> bool:
         return False
     polar, transverse = _gyration(part, fit)
     is_thin = 12 * (transverse - polar / 2) < (_THICKEST_WASHER * fit.radius) ** 2
-    is_spacer = is_between and part.is_ring and len(part.cylinders.items) == 2
-    return math.sqrt(2 * polar) < (_WIDEST_WASHER if is_thin or is_spacer else _WIDEST_PIN) * fit.radius
+    width = math.sqrt(2 * polar)
+    # The rim of a gear is no cylinder.
+    is_spacer = is_between and part.is_ring and part.cylinders.radii.max() > width / math.sqrt(2)
+    return width < (_WIDEST_WASHER if is_thin or is_spacer else _WIDEST_PIN) * fit.radius

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...spatial.vectors import norms
+from ..geometry.brep import bounds
 from ..measuring.bearings import PLAY
 from .connection import LIKELY, PLAUSIBLE, SURE, Connection
 from .fastening import is_balanced
@@ -14,6 +16,7 @@ from .part_surfaces import PartSurfaces
 from .rigid_groups import RigidGroups
 
 _FOOT, _WHEEL = 6.0, 0.1  # by which a body's mass counts more if it has a foot, and less if it is a wheel
+_LEAST_FOOT = 0.1  # of the size of the mechanism
 
 
 class Ground(NamedTuple):
@@ -28,12 +31,14 @@ class Ground(NamedTuple):
 
 def likeliest_ground(parts: list[PartSurfaces], groups: RigidGroups, joints: list[Connection]) -> Ground:
     """Of a mechanism's bodies, one that is named as a frame; else by mass, joints, and what it stands on."""
-    lowest = np.min([part.box[0] for part in parts], axis=0)
+    lowest, highest = bounds(np.array([part.box for part in parts]))
+    size = norms(highest - lowest)
 
     def has_foot(part: PartSurfaces) -> bool:
         """Designs are drawn with Z or with Y up."""
         planes = part.planes
-        return bool(((planes.axes < -0.999) & (planes.centres < lowest + PLAY))[:, 1:].any())
+        is_wide = norms(planes.boxes[:, 1] - planes.boxes[:, 0]) > _LEAST_FOOT * size
+        return bool(((planes.axes < -0.999) & (planes.centres < lowest + PLAY))[is_wide, 1:].any())
 
     def main(body: list[PartSurfaces]) -> PartSurfaces:
         return max(body, key=lambda part: part.body.mass)
@@ -41,10 +46,9 @@ def likeliest_ground(parts: list[PartSurfaces], groups: RigidGroups, joints: lis
     def rank(body: list[PartSurfaces]) -> tuple[bool, float]:
         own = [joint for joint in joints if groups.root(body[0]) in groups.pair_of(joint.parts)]
         is_wheel = any(j.fit.kind in ("pin", "holes") and is_balanced(main(body), j.fit) for j in own)
+        is_end = len(own) == 1 and not is_wheel
         # A linkage's frame has many joints, but an open chain hangs by an end.
-        weight = sum(part.body.mass for part in body) * (
-            1 + len(own) if has_loops else 1 + 2 * (len(own) == 1)
-        )
+        weight = sum(part.body.mass for part in body) * (1 + len(own) if has_loops else 1 + 2 * is_end)
         weight *= (_FOOT if any(map(has_foot, body)) else 1) * (_WHEEL if is_wheel else 1)
         return any(is_named_frame(part.name) for part in body), weight
 
