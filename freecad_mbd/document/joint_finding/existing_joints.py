@@ -20,6 +20,7 @@ from ..study.body_settings import BodyOverrides
 from ..study.context import StudyReader
 from ..study.joint_closure import RELATIONS, study_constraint
 from ..study.joint_settings import StudyJoints
+from ..study.scene import DrawnScene
 from .part_surfaces import PartSurfaces, SurfaceReader
 from .proposals import Report
 
@@ -87,16 +88,15 @@ def read_design(study: App.DocumentObject, assembly: Assembly, ground: Any, repo
         else:
             design.joints.append(ExistingJoint(_TYPES.get(relation, "other"), (ends[0], ends[1]), *line))
 
+    scene = DrawnScene(study, assembly)  # which names parts, where the reader's names bodies
     constraints = list(description.constraints)
     for obj in (*reader.objects("Joint"), *reader.objects("Contact")):
         with reader.about(obj):
             fields = type_of(obj).fields
             if type_of(obj).family == "Joint" and fields.record.type in RELATIONS:
-                constraints.append(study_constraint(reader.scene, obj))
+                constraints.append(study_constraint(scene, obj))
             else:
-                note(
-                    tuple(reader.scene.name_of(part, True) for part in fields.linked(obj, BodyName)), "other"
-                )
+                note(tuple(scene.name_of(part, True) for part in fields.linked(obj, BodyName)), "other")
     for constraint in constraints:
         note(constraint.parts, constraint.relation, constraint.frames[0][:3, 3], constraint.frames[0][:3, 2])
     return design
