@@ -19,6 +19,7 @@ def searched(shapes):
     document.clearUndos()
     command("Multibody_FindJoints")
     wait_until(lambda: not StudyPanel.current.job.is_running)
+    spin(0.2)
     return document, study
 
 
@@ -38,6 +39,7 @@ def activate(name, text):
 def test_the_ticked_proposals_are_one_undo_step_that_a_macro_replays():
     document, study = searched(machines.bolted_bracket())
     assert widget("status").text() == "Joints found: 1" and "A pin of 8 mm" in widget("reason").text()
+    assert widget("proposals").geometry().bottom() < widget("reason").geometry().top()
     screenshot("find-joints")
     close_panel("Ok")
     model = mbd.load(study)

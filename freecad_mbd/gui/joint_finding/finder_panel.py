@@ -26,6 +26,7 @@ from .proposal_marks import ProposalMarks
 
 translate = FreeCAD.Qt.translate
 
+_MOST_LINES = 10
 _MOST_OPEN_PAIRS = 6  # a longer list of rigid pairs starts folded
 
 
@@ -59,8 +60,6 @@ class FinderPanel(StudyPanel):
             "proposals", [translate("Multibody", "Proposal"), translate("Multibody", "Type")]
         )
         self.tree.setRootIsDecorated(True)
-        self.tree.setMinimumHeight(8 * self.tree.fontMetrics().lineSpacing())
-        self.tree.setSizePolicy(QtWidgets.QSizePolicy.Expanding, QtWidgets.QSizePolicy.Ignored)
         self.tree.setHeaderHidden(True)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QtWidgets.QHeaderView.Stretch)
@@ -71,9 +70,7 @@ class FinderPanel(StudyPanel):
         self.above, self.below = Rows(), Rows()
         self.above.add(translate("Multibody", "Ground"), self.ground)
         self.below.add(translate("Multibody", "Type"), self.type)
-        self.form.setLayout(
-            vbox(job, self.above, self.tree, self.reason, self.below, self.loose, stretch=[self.tree])
-        )
+        self.form.setLayout(vbox(job, self.above, self.tree, self.reason, self.below, self.loose))
         self.ground.activated.connect(lambda _: self._search(self.ground.currentData()))
         self.type.activated.connect(lambda _: self._retype())
         self.tree.currentItemChanged.connect(lambda *_: self._show_current())
@@ -84,6 +81,7 @@ class FinderPanel(StudyPanel):
 
     def show(self) -> None:
         super().show()
+        FreeCADGui.Selection.clearSelection()  # a selected study would give the next command all new joints
         FreeCADGui.Selection.addObserver(self)
         self._search(None)
 
@@ -138,6 +136,8 @@ class FinderPanel(StudyPanel):
             self.ground, {part: part for part in found.parts}, grounds[0].parts[0] if grounds else None
         )
         self.above.setVisible(bool(grounds))
+        lines = min(len(self._rows) + self.tree.topLevelItemCount(), _MOST_LINES)
+        self.tree.setFixedHeight(round((lines + 0.5) * max(self.tree.sizeHintForRow(0), 1)))
         self.tree.setVisible(bool(self._rows))
         loose = translate("Multibody", "Nothing holds {}. Such parts stay where they are.")
         self.loose.show_warning(loose.format(quoted(found.loose)) if found.loose else "")

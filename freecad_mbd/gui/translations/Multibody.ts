@@ -1555,11 +1555,43 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Where the joint is shown. Type a value to move it there.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Click to free, lock or drive the joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A speed, a position to hold, or a formula such as 20 deg * sin(3*t)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Peak effort</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What the drive or the lock takes in the run. Click to plot it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>One coefficient, or static / kinetic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Lower stop</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The lowest position; empty for none</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Upper stop</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The highest position; empty for none</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1700,10 +1732,6 @@
     </message>
     <message>
         <source>Lowest Frequency</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>DOF</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3055,6 +3083,34 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>{} freedoms are undriven: hold them?</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>1 freedom is undriven: hold it?</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Locks {} as shown, so that a run reports what holding takes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>At the stop of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Locks hold every part</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Drag a part, or jog &apos;{}&apos;:</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Drag a part, or choose a joint to jog</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Effort</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3123,7 +3179,31 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Locked</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Driven</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keyed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Powered</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Follows</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keys: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} set the same freedom. Free one of them.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4434,6 +4514,78 @@
         <source>It lasts {:.3g} s, and shows the parts as the view does now.</source>
         <translation type="unfinished"></translation>
     </message>
+    <message>
+        <source>Hold undriven freedoms</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Drive and Motor…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Friction…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>End Stops…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Has the drives take the mechanism through the shown pose at this time</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Key Pose at</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes away the key at this time</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Delete Key</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Blend</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Passes through the keys without resting at each</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Blend keys</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Key at {:g} s: click to show it, or drag it to another time</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Move key</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Key pose</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Delete key</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{}&apos; must be a constant.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{}&apos; is drawn at {}, which is outside that stop. Stops are positions, not travels.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Give one coefficient, or static / kinetic as in 0.2 / 0.15.</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>Multibody_Body</name>
@@ -4586,6 +4738,17 @@
     </message>
     <message>
         <source>Counts equations against unknowns, and says whether the problem is planar</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_JointTable</name>
+    <message>
+        <source>Joints and Poses</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Lists the joints to lock or drive them, and lets you drag parts and key poses</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
