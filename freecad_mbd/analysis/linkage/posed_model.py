@@ -119,9 +119,6 @@ def carried(model: Model, moves: Moves, positions: Mapping[tuple[str, str], floa
         bodies=[body if body.name in still else body.moved(moves[body.name]) for body in model.bodies],
         solids=[solid if solid.body in still else solid.moved(moves[solid.body]) for solid in model.solids],
         joints=joints,
-        solids=[
-            s if np.array_equal(moves[s.body], np.eye(4)) else s.moved(moves[s.body]) for s in model.solids
-        ],
         forces=[_load(load, model, moves) for load in model.forces],
         **{
             group: [_element(e, moves) for e in getattr(model, group)]
