@@ -15,13 +15,14 @@ from ..solids.solid_poses import place_solids
 from ..spatial_algebra import matrix_times, set_six, six_at
 from ..workspace import Workspace
 from ..workspace.stepping_fields import CROSSED
-from .kicks import IGNORED_DEPTH
+from .kicks import IGNORED_DEPTH, TOUCHING
 from .manifold_list import OF_SITE, RIGID, along_normal, twist_from
 from .solid_constraints import NET_DEPTH, deepest_allowed, have_crossed, is_soft_pair, least_gap_of
 
 OPPOSED, EXACTLY_OPPOSED = -0.95, -0.9999  # cosines
 # In contact tolerances: less play is none, and the most that is given beyond twice the drawn overlap.
 TIGHT, MOST_PLAY = 0.25, 10.0
+TIGHT_TOUCHING = 0.005  # in contact tolerances
 MOST_WIDENING = 4.0  # of a pair's net, in its usual depths
 
 
@@ -146,6 +147,14 @@ def add_play(w: Workspace, m: int, wanted: float) -> None:
         for other in range(w.solid_manifolds, w.manifold_count):
             if level_at(w, other) == level_at(w, m):
                 w.constraint_gap[w.manifold_constraints[other]] += play
+
+
+def close_touching(w: Workspace, m: int) -> None:
+    """In a tight bore, the usual gap would close the points of a wide arc, which wedges as a groove does."""
+    is_tight = m < w.solid_manifolds and is_loosened(w, m)
+    touching = (TIGHT_TOUCHING if is_tight else TOUCHING) * w.contact_tolerance
+    for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+        w.constraint_is_closed[c] = 1 if w.constraint_gap[c] <= touching else 0
 
 
 def loosen_fits(w: Workspace) -> None:

@@ -16,12 +16,11 @@ from ..register_machine import CHOOSING
 from ..solids.solid_poses import place_solids
 from ..spatial_algebra import copy
 from ..workspace import Workspace
-from .fits import loosen_fits
+from .fits import close_touching, loosen_fits
 from .kick_solver import NOISE, apply_impulses, fine_speed
 from .kicks import (
     INSTANT,
     classify_by_speed,
-    is_touching,
     measure_manifolds,
     solve_instant,
 )
@@ -97,8 +96,8 @@ def find_constraints(w: Workspace, reach: float, step: float) -> bool:
     if not (list_sites(w) and list_stiff_elements(w) and find_jacobians(w)):
         return False
     loosen_fits(w)
-    for c in range(w.constraint_count):
-        w.constraint_is_closed[c] = 1 if is_touching(w, c) else 0
+    for m in range(w.manifold_count):
+        close_touching(w, m)
     inherit(w, step)
     for m in range(w.solid_manifolds):
         spare_grazing_points(w, m)

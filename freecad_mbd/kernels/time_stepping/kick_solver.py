@@ -7,7 +7,7 @@ from ..contact.delassus import load_term
 from ..dynamics.inverse_dynamics import find_reactions, remove_self_stress
 from ..faults import fail
 from ..float_limits import HUGE, TINY
-from ..spatial_algebra import ZERO6, fill, norm, scaled6, set_six, six_at, vec_at
+from ..spatial_algebra import ZERO6, Six, angular, fill, linear, norm, scaled6, set_six, six_at, vec_at
 from ..workspace import Workspace
 from ..workspace.stepping_fields import NEEDS_ROOM
 from .constraint_laws import revise_regime
@@ -37,6 +37,10 @@ def coarse_speed(w: Workspace, span: float) -> float:
     """The most that a kick may be wrong by. Over more than half a step, its error stands for a force."""
     step, travel = min(w.step, w.max_step), SHAKEN_TRAVEL if may_be_coarse(w) else COARSE_TRAVEL
     return max(travel * w.contact_tolerance / step * max(2.0 * span / step, 1.0), NOISE * fine_speed(w))
+
+
+def is_at_rest(w: Workspace, twist: Six) -> bool:
+    return norm(linear(twist)) + w.length * norm(angular(twist)) <= NOISE * fine_speed(w)
 
 
 def noise_at(w: Workspace, m: int, residuals: Floats) -> float:

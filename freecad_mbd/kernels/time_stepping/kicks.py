@@ -22,20 +22,21 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .constraint_laws import BROKEN_AWAY, HOLDING, SLIDING, total_impulse
-from .kick_solver import noise_at, solve_kick
+from .kick_solver import is_at_rest, noise_at, solve_kick
 from .manifold_list import (
     COMPLIANT,
     ELASTIC,
     RIGID,
     RUBBING,
+    add_slack,
     along_normal,
     along_surface,
     manifold_motion,
 )
 from .quasi_velocities import guess_quasi_change
 
-# In contact tolerances: the gap that counts as touching, and the depth that is left alone.
-TOUCHING, IGNORED_DEPTH = 0.05, 0.2
+# In contact tolerances: the gap that counts as touching, and the depths left alone in motion and at rest.
+TOUCHING, IGNORED_DEPTH, RESTING_DEPTH = 0.05, 0.2, 2.0
 # Overlap is pushed out by this fraction of itself in a step, and no faster than by this acceleration, m/s^2.
 PUSH_FRACTION, PUSH_ACCELERATION = 0.5, 1.0
 SHAKEN_PUSH = 5.0  # the latter, in a shaken crowd
@@ -142,6 +143,15 @@ def allowed_travel(w: Workspace, c: int, step: float) -> float:
     return max(PUSH_FRACTION * gap, -(SHAKEN_PUSH if w.is_shaken else PUSH_ACCELERATION) * step * step)
 
 
+def leave_at_rest(w: Workspace, m: int) -> None:
+    """The slight gaps and depths of closed contacts are mended only while they move, or they would creep."""
+    if is_at_rest(w, six_at(w.manifold_twist, m)):
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            is_slight = abs(w.constraint_gap[c]) <= RESTING_DEPTH * w.contact_tolerance
+            if is_slight and w.constraint_is_closed[c] and w.constraint_kind[c] == RIGID:
+                add_slack(w, c, -w.constraint_gap[c])
+
+
 def keep_heading(w: Workspace, m: int, c: int, span: float) -> None:
     """Let the first kick's friction oppose the slip at its start, as second order needs."""
     slip = along_surface(w, c, six_at(w.manifold_twist, m))
@@ -157,6 +167,7 @@ def set_up_first_kick(w: Workspace, step: float) -> None:
     span = 0.5 * step
     for m in range(w.manifold_count):
         twist = add_scaled6(six_at(w.manifold_twist, m), six_at(w.manifold_free, m), span)
+        leave_at_rest(w, m)
         for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
             guess_from_forces(w, c, span)
             enforce(w, c, twist, not w.constraint_is_awaited[c])

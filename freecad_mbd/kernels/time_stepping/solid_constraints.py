@@ -44,6 +44,7 @@ from .manifold_list import (
 # In contact tolerances: the gap within which points are always listed, the unforeseen travel that needs no
 # new search, and the depth beyond what is allowed at which meshes count as crossed.
 MARGIN, UNFORESEEN, NET_DEPTH = 5.0, 30.0, 5.0
+SHAKEN_MARGIN = 20.0  # the most that is added to the first, in a shaken crowd
 GRAZING_DEPTH, GRAZING_ANGLE = 0.3, 1.0  # in contact tolerances, and the approach over the slip
 LARGEST_SAG = 0.05  # in a solid's radii: the most that its acceleration moves it in a step
 DEEPEST_RIGID, DEEPEST_SOFT = 0.05, 0.3  # overlaps, in the smaller solid's radii
@@ -70,7 +71,10 @@ def max_solid_step(w: Workspace) -> float:
 
 
 def margin_for(w: Workspace, step: float) -> float:
-    return MARGIN * w.contact_tolerance + 0.5 * w.solid_acceleration * min(step, max_solid_step(w)) ** 2
+    sag = 0.5 * w.solid_acceleration * min(step, max_solid_step(w)) ** 2
+    if w.is_shaken:  # the greatest acceleration is then that of one part, and does not last
+        sag = min(sag, SHAKEN_MARGIN * w.contact_tolerance)
+    return MARGIN * w.contact_tolerance + sag
 
 
 def knows_points_for(w: Workspace, step: float) -> bool:

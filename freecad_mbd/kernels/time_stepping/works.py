@@ -8,11 +8,8 @@ from ..spatial_algebra import (
     add,
     add_scaled,
     add_scaled6,
-    angular,
     dot,
     dot6,
-    linear,
-    norm,
     one_if,
     set_vec,
     six_at,
@@ -20,7 +17,7 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .kick_solver import NOISE, apply_impulses, fine_speed
+from .kick_solver import apply_impulses, is_at_rest
 from .kicks import is_soft
 from .manifold_list import COMPLIANT, SEPARATING
 
@@ -42,7 +39,7 @@ def work_of_kick(w: Workspace, span: float) -> Vec:
     for m in range(w.manifold_count):
         change = add_scaled6(six_at(w.manifold_change, m), six_at(w.manifold_free, m), span)
         twist = add_scaled6(six_at(w.manifold_twist, m), change, 0.5)
-        if norm(linear(twist)) + w.length * norm(angular(twist)) <= NOISE * fine_speed(w):
+        if is_at_rest(w, twist):
             continue
         work = dot6(six_at(w.manifold_wrench, m), twist)
         if w.constraint_kind[w.manifold_constraints[m]] == SEPARATING:
