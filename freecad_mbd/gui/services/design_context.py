@@ -147,7 +147,7 @@ class DesignContext(DrawnScene):
                 bodies.add(self.body_of(pick.member))
             elif obj == self.assembly:
                 found += self.joints
-            else:
+            elif obj != self.study:  # which is selected to make it the current one
                 inside = [*getattr(obj, "Group", ()), *links.remaining(obj, "Joints")]
                 found += [joint for joint in (obj, *inside) if joint in self.joints]
         touching = [obj for obj in self.joints if bodies & set(self.joint(obj).bodies)]
