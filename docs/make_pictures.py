@@ -9,6 +9,7 @@ from pathlib import Path
 
 DOCS = Path(__file__).absolute().parent
 WIDTH = 1000  # pixels, at most
+FOLDERS = {"workbench": "", "joint-table": "how-to"}  # of those that are not the tutorial's
 
 
 def take(folder):
@@ -18,7 +19,7 @@ def take(folder):
 
     settle()
     FreeCADGui.activateWorkbench("MultibodyWorkbench")
-    for steps in (size_a_motor, check_a_clamp, film_the_rod):
+    for steps in (size_a_motor, check_a_clamp, hold_the_rams, film_the_rod):
         steps(Path(folder))
 
 
@@ -82,6 +83,21 @@ def check_a_clamp(folder):
     assert verdict().startswith("It holds, with a margin of 1.43")
     save(dock(), folder / "hold.png")
     FreeCAD.closeDocument(FreeCAD.ActiveDocument.Name)
+
+
+def hold_the_rams(folder):
+    import FreeCAD
+    from check_joints import excavator
+    from gui_driver import command, dock, run
+
+    from freecad_mbd.document.study import set_keys, studies
+
+    document = excavator(folder)
+    command("Multibody_JointTable")
+    set_keys(studies(document)[0], {1: {"Slider": 0.07}, 2: {"Slider002": -0.12}})
+    run()
+    save(dock(), folder / "joint-table.png")
+    FreeCAD.closeDocument(document.Name)
 
 
 def film_the_rod(folder):
@@ -164,7 +180,7 @@ def main():
             sys.exit(printed)
         (DOCS / "tutorial").mkdir(exist_ok=True)
         for source in Path(folder).glob("*.png"):
-            shrink_picture(source, DOCS / ("" if source.stem == "workbench" else "tutorial") / source.name)
+            shrink_picture(source, DOCS / FOLDERS.get(source.stem, "tutorial") / source.name)
         shrink_film(Path(folder, "motion.gif"), DOCS / "motion.gif")
 
 

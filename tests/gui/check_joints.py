@@ -85,20 +85,15 @@ def set_motion(name, motion):
 
 
 def type_cell(name, column, typed):
-    """With no window manager, no window has the keyboard."""
-    from PySide6.QtTest import QTest
-
+    """No text is the Delete key."""
     table = front_tab().table
-    table.setCurrentItem(item(name, column))
-    if not typed:
-        QTest.keyClick(table, QtCore.Qt.Key_Delete)
-    else:
-        table.editItem(item(name, column))
-        editor = table.indexWidget(table.currentIndex())
-        QTest.keyClicks(editor, typed)
-        QTest.keyClick(editor, QtCore.Qt.Key_Return)
-        wait_until(lambda: table.state() != table.State.EditingState)
-    spin(0.1)
+    xdotool("windowfocus", int(Gui.getMainWindow().winId()))  # there is no window manager to do it
+    if table.currentItem() is not item(name, column) or not table.hasFocus():
+        click_cell(name, column)
+    if typed:
+        xdotool("type", "--delay", 1, "--", typed, wait=0.2)
+    xdotool("key", "Return" if typed else "Delete", wait=0.2)
+    wait_until(lambda: table.state() != table.State.EditingState)
 
 
 def tip_at(shoulder, elbow):
@@ -182,16 +177,15 @@ def test_cells_are_edited_in_place_each_as_one_step():
         type_cell("Elbow", column, typed)
         assert reason in widget("problem").text() and mbd.load(study) == before
     type_cell("Elbow", Column.FRICTION, "")
+    type_cell("Shoulder", Column.PARTS, "")  # which must not delete the joint
     set_motion("Elbow", "Free")
-    assert not study.Group and by_label(document, "Elbow")
+    assert not study.Group and len(mbd.load(study).joints) == 2
 
 
 def test_rows_dots_and_the_tree_select_each_other():
     document = arm().Document
     click_at(on_screen((0.3, 0, 0)))
-    assert front_tab().table.chosen.name == "Elbow" and Gui.Selection.getSelection() == [
-        by_label(document, "Elbow")
-    ]
+    assert front_tab().table.chosen.name == "Elbow"
     select(by_label(document, "Shoulder"))
     assert front_tab().table.chosen.name == "Shoulder"
     type_cell("Shoulder", Column.POSITION, "30 deg")

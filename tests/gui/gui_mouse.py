@@ -17,6 +17,8 @@ def xdotool(*arguments, wait=0.08):
         pytest.skip("this needs xdotool and an X server")
     subprocess.run(["xdotool", *map(str, arguments)], check=True)
     spin(wait)
+    for _ in range(3):  # on a busy machine, that wait can end before the events have come
+        spin(0.005)
 
 
 def middle(widget, rectangle=None):

@@ -90,14 +90,11 @@ class JointEditor:
             poser.set({name: here[name] for name in poser.inputs})
         return poser.reach(row.name)
 
-    def select(self, row: Row) -> None:
-        """In FreeCAD, so that the workbench's commands are for this joint."""
+    def open_panel(self, row: Row, command: str) -> None:
         if self.reading is not None:
             select_only(JointSources(self.reading, row.joint.name).objects[:1])
-
-    def open_panel(self, row: Row, command: str) -> None:
-        self.select(row)
-        FreeCADGui.runCommand(command)
+            FreeCADGui.runCommand(command)
+            FreeCADGui.Selection.clearSelection()
 
     def menu(self, row: Row, parent: QtWidgets.QWidget) -> QtWidgets.QMenu:
         menu = QtWidgets.QMenu(parent)

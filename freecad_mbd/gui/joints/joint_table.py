@@ -94,7 +94,6 @@ class JointTable(QtWidgets.QTableWidget):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.setSelectionBehavior(QtWidgets.QAbstractItemView.SelectRows)
         self.setSelectionMode(QtWidgets.QAbstractItemView.SingleSelection)
-        self.setEditTriggers(self.editTriggers() | QtWidgets.QAbstractItemView.SelectedClicked)
         self.setTextElideMode(QtCore.Qt.ElideMiddle)
         self.setContextMenuPolicy(QtCore.Qt.CustomContextMenu)
 
@@ -117,8 +116,8 @@ class JointTable(QtWidgets.QTableWidget):
     def choose(self, name: str) -> None:
         for index, row in enumerate(self.rows):
             if row.name == name:
-                self.setCurrentCell(index, max(self.currentColumn(), 0))
-                self.selectRow(index)
+                whole_row = QtCore.QItemSelectionModel.ClearAndSelect | QtCore.QItemSelectionModel.Rows
+                self.setCurrentCell(index, max(self.currentColumn(), 0), whole_row)
 
     def fill(self, rows: list[Row], units: DisplayUnits) -> None:
         """The chosen row stays chosen, without a signal."""
@@ -158,7 +157,7 @@ class JointTable(QtWidgets.QTableWidget):
             self.item(index, column).setText(texts.get(row.name, ""))
 
     def event(self, event: QtCore.QEvent) -> bool:
-        """Typing starts an edit, and Delete must not reach FreeCAD, which would delete the selected joint."""
+        """Typing edits a cell, though digits and Delete are shortcuts of FreeCAD."""
         if event.type() == QtCore.QEvent.ShortcutOverride:
             is_plain = not event.modifiers() & (QtCore.Qt.ControlModifier | QtCore.Qt.AltModifier)
             if is_plain and (event.text() or event.key() in (QtCore.Qt.Key_Delete, QtCore.Qt.Key_F2)):

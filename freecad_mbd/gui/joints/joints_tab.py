@@ -224,8 +224,8 @@ class JointsTab(Tab):
     # Choosing a joint.
 
     def _row_chosen(self) -> None:
-        if (row := self.table.chosen) and not self._is_stale:
-            self.editor.select(row)
+        """The assembly's joint is not selected too: that takes the keyboard, and Delete would remove it."""
+        FreeCADGui.Selection.clearSelection()
         self._show_choice()
 
     def _show_choice(self) -> None:

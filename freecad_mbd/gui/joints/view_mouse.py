@@ -11,6 +11,7 @@ from PySide import QtCore, QtGui, QtWidgets
 
 from ...document.internal_units import point_of, vector_of
 from ...spatial import Array
+from ...spatial.vectors import unit
 from ..panels.task_panel import StudyPanel
 from ..services.document_access import views_of
 from ..services.recording import selected_body
@@ -80,6 +81,11 @@ class ViewMouse(QtCore.QObject):
         """As Coin counts: in device pixels, from the bottom left."""
         return round(place.x() * self._ratio), round((self._height - 1 - place.y()) * self._ratio)
 
+    def _line_of_sight(self, place: QtCore.QPointF) -> tuple[Array, Array]:
+        """A point of it, and its direction."""
+        near, far = (np.array(point_of(end)) for end in self._view.projectPointToLine(*self._pixel(place)))
+        return near, unit(far - near)
+
     def _press(self, viewport: QtWidgets.QWidget, event: QtGui.QMouseEvent) -> bool:
         self.let_go()
         view = FreeCADGui.getMainWindow().getActiveWindow()
@@ -103,7 +109,10 @@ class ViewMouse(QtCore.QObject):
             )
             selected = root, found.get("SubName", found["Component"])
             if body := selected_body(pose.reading.members, pose.reading.study, selected):
-                return body, np.array(point_of(FreeCAD.Vector(found["x"], found["y"], found["z"])))
+                # An edge is hit from some pixels away, and would jump to the pointer.
+                near, sight = self._line_of_sight(self._pressed)
+                hit = np.array(point_of(FreeCAD.Vector(found["x"], found["y"], found["z"])))
+                return body, near + sight * ((hit - near) @ sight)
             if found["Component"].startswith("Face"):  # a part that stands still is in front
                 break
         return None
@@ -130,10 +139,7 @@ class ViewMouse(QtCore.QObject):
         if not (self.pose and self.pose.is_by_hand and self._hit and self._grip is not None):
             self.let_go()
             return
-        near, far = (
-            np.array(point_of(end)) for end in self._view.projectPointToLine(*self._pixel(self._cursor))
-        )
-        if not self.pose.pull(self._hit[0], self._grip, near, far - near).is_settled:
+        if not self.pose.pull(self._hit[0], self._grip, *self._line_of_sight(self._cursor)).is_settled:
             self._frame.start()
 
     def _release(self, viewport: QtWidgets.QWidget, event: QtGui.QMouseEvent) -> None:
