@@ -79,7 +79,8 @@ def test_a_linked_part_stands_alone_as_a_free_body(tmp_path):
     Gui.getDocument(document.Name).Modified = False
     parts = [obj for obj in study.Assembly.Group if obj.TypeId == "App::Link"]
     source, stick = document.Stick.LinkedObject, document.Stick
-    drawn, whole = shown_box(study.Assembly, "Stick."), shown_box(study.Assembly)
+    drawn = shown_box(study.Assembly, "Stick.")
+    shown = [obj for obj in document.Objects if obj.ViewObject.isVisible()]
     Gui.Selection.clearSelection()
     Gui.Selection.addSelection(stick)
     command("Multibody_FreeBody")
@@ -92,5 +93,5 @@ def test_a_linked_part_stands_alone_as_a_free_body(tmp_path):
     assert all(part.ViewObject.isVisible() for part in parts)
     widget("alone").click()
     click("rest")
-    assert shown_box(study.Assembly).DiagonalLength == pytest.approx(whole.DiagonalLength, rel=1e-3)
+    assert shown == [obj for obj in document.Objects if obj.ViewObject.isVisible()]
     assert not is_modified(document)

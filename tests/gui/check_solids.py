@@ -196,13 +196,13 @@ def test_the_copy_that_the_command_line_writes_keeps_its_looks_and_has_fems_pane
     from freecad.utils import get_python_exe
 
     design, copy = tmp_path / "design.FCStd", tmp_path / "copy.FCStd"
-    examples.write("slider-crank", design)
-    arguments = ["fem", design, "--part", "Rod", "--time", "0.02", "--out", copy]
+    examples.write("four-bar", design)
+    arguments = ["fem", design, "--part", "Coupler", "--time", "0.02", "--out", copy]
     python = get_python_exe() or sys.executable
     subprocess.run([python, "-m", "freecad_mbd", *arguments], cwd=ROOT, check=True, capture_output=True)
     document = App.openDocument(str(copy))
-    (rod,) = document.getObjectsByLabel("Rod")
-    assert rod.Visibility and rod.ViewObject.ShapeColor[:3] == pytest.approx((0.95, 0.55, 0.15), abs=0.01)
+    (part,) = document.getObjectsByLabel("Coupler")
+    assert part.Visibility and part.ViewObject.ShapeColor[:3] == pytest.approx((0.95, 0.55, 0.15), abs=0.01)
     assert document.LoadedPart.Visibility and not document.LoadDirections.Visibility
     assert not is_drawn(document.Assembly)
     patches = [obj for obj in document.Objects if obj.Label.startswith("Angular inertia")]

@@ -7,6 +7,7 @@ import FreeCADGui
 from PySide import QtCore, QtWidgets
 
 from ...results.display_units import summary_in
+from ...results.summary import Summary
 from ..panels.job_panel import JobPanel
 from ..panels.numba_offer import NumbaOffer
 from ..services.recording import Recording
@@ -19,6 +20,7 @@ from .surprise_list import SurpriseList
 translate = FreeCAD.Qt.translate
 
 _MOST_PEAKS = 6
+_ROUND_OFF = 1e-10  # of the greatest load, in N or N m
 
 
 class Verdict(QtWidgets.QWidget):
@@ -111,8 +113,11 @@ class Verdict(QtWidgets.QWidget):
         efforts = {
             name: summary.of(drive["effort"]) for name, drive in summary.drives.items() if "effort" in drive
         }
+        real = _beyond_round_off(result.summary)
         lines = [
-            translate("Multibody", "{}: peak {:.4g} {}").format(name, effort.peak.value, effort.unit)
+            translate("Multibody", "{}: peak {:.4g} {}").format(
+                name, effort.peak.value if name in real else 0, effort.unit
+            )
             for name, effort in efforts.items()
         ]
         lines += [str(check) for check in result.motors.values() if check.will_do]
@@ -142,3 +147,16 @@ class Verdict(QtWidgets.QWidget):
     def _choose_motion(self, index: int) -> None:
         self._session.choose(self._session.findings.motions[index])
         self._session.player.play()
+
+
+def _beyond_round_off(summary: Summary) -> set[str]:
+    """The drives that have any effort. One that holds a balanced joint has none."""
+    found = [
+        summary.of(name) for group in summary.groups() for own in group.values() for name in own.values()
+    ]
+    greatest = max((abs(each.peak.value) for each in found if each.unit in ("N", "N m")), default=0.0)
+    return {
+        name
+        for name, drive in summary.drives.items()
+        if "effort" in drive and not abs(summary.of(drive["effort"]).peak.value) < _ROUND_OFF * greatest
+    }
