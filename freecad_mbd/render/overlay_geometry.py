@@ -196,6 +196,12 @@ class OverlayGeometry:
         points, forces = [p.position for p in found], np.nan_to_num([p.force for p in found])
         return np.reshape(points, (-1, 3)), np.reshape(forces, (-1, 3)), states
 
+    @cached_property
+    def solids_extent(self) -> float:
+        """The diagonal of a box round all solids at the start, the ground's too."""
+        placed = [transform_points(s.placement.transform, s.shape.vertices) for s in self.model.solids]
+        return float(np.linalg.norm(np.ptp(np.vstack(placed), axis=0))) if placed else 0.0
+
     def solid_force_peaks(self) -> Array:
         """The greatest force at any point of solids, for each frame in which they touch."""
         rows, peaks = self.result.solids.points, np.zeros(len(self.result.time))

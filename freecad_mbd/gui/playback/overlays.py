@@ -98,7 +98,8 @@ class Overlays:
             points, vectors, _ = self._arrows[kind]
             return self._scaled_arrows(kind, points[:, frame], vectors[:, frame], self._size)
         points, vectors, states = self.geometry.solid_contacts(frame)
-        size = _CONTACT_SHARE * self._size
+        # The view is usually fitted to the chute or the table too, but not to an endless floor.
+        size = _CONTACT_SHARE * float(np.clip(self.geometry.solids_extent / MM, self._size, 4 * self._size))
         marks = "".join(_mark(point, state, size) for point, state in zip(points, states, strict=True))
         return self._scaled_arrows(kind, points / MM, vectors, size) + marks
 
