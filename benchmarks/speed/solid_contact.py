@@ -133,4 +133,21 @@ def bins():
     yield Row("MuJoCo on it, as convex pieces", "2x our time, more overlap", texts[1], bool(np.all(is_ahead)))
 
 
-MEASUREMENTS = single_cases, bins
+def clash_of_a_thread():
+    from document.scenes import THREAD_CLEARANCE, nut_on_screw_joint
+
+    lowered = mbd.clashes(nut_on_screw_joint(lowered=0.2))
+    study = nut_on_screw_joint()
+    result, start = mbd.simulate(mbd.load(study)), time.process_time()
+    report = mbd.clashes(study, result, clearance=[("Nut", "Bolt")])
+    seconds, error = time.process_time() - start, abs(report.clearances[0].distance - THREAD_CLEARANCE)
+    is_right = bool(lowered.as_drawn) and not report.clashes and not report.as_drawn
+    yield Row(
+        "12. Clash check of a nut on a screw joint",
+        "0.001 mm, overlap when lowered; 3 s",
+        f"clearance {error / MM:.1g} mm, {'right' if is_right else 'wrong'} verdicts; {duration(seconds)}",
+        is_right and error <= 0.001 * MM and seconds <= 3,
+    )
+
+
+MEASUREMENTS = single_cases, bins, clash_of_a_thread

@@ -97,7 +97,8 @@ class Meetings:
         cosine = ((there[:, :3, :3] * there[steps // 2, :3, :3]).sum(axis=(1, 2)).min() - 1) / 2
         is_gentle = slack <= most_slack and cosine >= math.cos(_LONGEST_TURN / 2)
         w, path = self.queries.w, poses[:, :: steps // PATH_STEPS]
-        w.path_rotation[:], w.path_position[:] = path[..., :3].ravel().tolist(), path[..., 3].ravel().tolist()
+        w.path_rotation[:-9] = path[..., :3].ravel().tolist()
+        w.path_position[:-3] = path[..., 3].ravel().tolist()
         w.path_spread[:] = abs(poses[..., :3]).max(axis=1).ravel().tolist()
         return bool(
             self._ask(
@@ -126,9 +127,19 @@ class Meetings:
     def _choose_faces(self) -> None:
         w = self.queries.w
         if self.faces is not None:
-            marks = np.zeros(len(w.face_mark), int)
-            marks[2 * self.faces + (0, 1)] = 1
-            w.face_mark[:], w.face_filter = marks.tolist(), OTHER_FACES if self.excludes else MARKED_FACES
+            w.face_filter, w.face_stamp = OTHER_FACES if self.excludes else MARKED_FACES, w.face_stamp + 1
+            for marks, places in zip((w.face_mark, w.box_mark), self._marks, strict=True):
+                for place in places:
+                    marks[place] = w.face_stamp
+
+    @cached_property
+    def _marks(self) -> tuple[list[int], list[int]]:
+        """The places of the faces in `face_mark`, and of the boxes that hold them in `box_mark`."""
+        assert self.faces is not None
+        faces, boxes = np.unique(2 * self.faces + (0, 1)).tolist(), []
+        for side in () if self.excludes else (0, 1):
+            boxes += (2 * self.queries.boxes_holding(self.faces[:, side]) + side).tolist()
+        return faces, boxes
 
     def _ask(self, command: int, **fields: float) -> float:
         self._choose_faces()

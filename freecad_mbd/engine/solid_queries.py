@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -126,6 +127,28 @@ class SolidQueries:
             for solid, point in zip((first, second), points, strict=True)
         )
         return one, other
+
+    def boxes_holding(self, faces: Indices) -> Indices:
+        """In the trees of triangles. The faces are numbered through all the shapes."""
+        parents, leaves, leaf_faces = self._trees
+        levels = [leaves[np.isin(leaf_faces, faces)]]
+        while len(levels[-1]):
+            above = np.unique(parents[levels[-1]])
+            levels.append(above[above >= 0])
+        return np.unique(np.concatenate(levels))
+
+    @cached_property
+    def _trees(self) -> tuple[Indices, Indices, Indices]:
+        """Each box's parent or -1, the leaves of the trees of triangles, and their faces."""
+        child, boxes = np.array(self.w.box_child), np.array(self.w.shape_faces_root)
+        parents, levels = np.full(len(child), -1), []
+        while len(boxes):
+            levels.append(boxes[child[boxes] < 0])
+            inner = boxes[child[boxes] >= 0]
+            boxes = np.concatenate([child[inner], child[inner] + 1])
+            parents[boxes] = np.tile(inner, 2)
+        leaves = np.concatenate(levels)
+        return parents, leaves, np.array(self.w.triangle_surface)[-1 - child[leaves]]
 
     def _pool(self) -> ContactPoints:
         w, count = self.w, self.w.point_count

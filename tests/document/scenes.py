@@ -50,13 +50,13 @@ def shuttle(shape, obstacle, drive, **settings):
     return study
 
 
-def nut_on_screw_joint(lowered=0.0):
+def nut_on_screw_joint(lowered=0.0, lead=1.5):
     """M10 x 1.5 with 0.1 mm of radial play, turned twice. Its flanks are THREAD_CLEARANCE apart."""
     builder = Builder()
     bolt = builder.part("Bolt", threaded_rod(10, 1.5, 14, -12), grounded=True)
     nut = builder.part("Nut", threaded_nut(10, 1.5, 16, 6, 0.1).translated(App.Vector(0, 0, -lowered)))
     thread = builder.joint("Cylindrical", "Thread", bolt, nut)
-    builder.joint("Screw", "Lead", bolt, nut, Distance=1.5)
+    builder.joint("Screw", "Lead", bolt, nut, Distance=lead)
     study = create_study(builder.finish(), analysis="kinematic", end_time=1)
     set_joint(study, thread, drive=mbd.Drive(position="-120 rpm * t"))
     return study

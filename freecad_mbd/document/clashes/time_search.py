@@ -78,19 +78,21 @@ class TimeSearch:
         """The time of the least distance; the first, if it stays the same."""
         precision, best, least, greatest = PRECISION * self.tolerance, 0.0, math.inf, 0.0
         seen: list[float] = []
+        at_best = math.inf
 
         def allowance() -> float:
             return min(max(0.05 * least, 2 * precision), 0.2 * self.tolerance)
 
         def look(share: float) -> None:
-            nonlocal best, least, greatest
+            nonlocal best, at_best, least, greatest
             found = self.meetings.distance(self.motion.at_share(share), allowance() / 2, least + allowance())[
                 0
             ]
             seen.append(share)
             greatest = max(greatest, found)
-            if found < least - allowance() / 2:
-                best, least = share, found
+            if found < at_best - precision:
+                best, at_best = share, found
+            least = min(least, found)
 
         look(0.0)
         look(1.0)

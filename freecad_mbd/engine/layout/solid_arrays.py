@@ -39,6 +39,7 @@ _NUMBERED = {
     "side_arcs": "arc_shrink",
     "triangle_lunes": "lune_side",
     "lune_side": "side_bulge",
+    "triangle_neighbours": "triangle_sag",
 }
 
 

@@ -18,6 +18,7 @@ from .tiles import node_count
 Window = tuple[int, int]
 Range = tuple[float, float]
 
+OWN_SIDE = 2  # for a tile over a face of its own solid
 EXAGGERATION = 1.1  # of a parabola's bend along a side, which covers the next term of an arc
 CUBIC_SHARE = 0.15  # of a third difference in time; a cubic leaves its parabola by 0.064 of that
 # Samples do not speak for a curved surface if its normal turns between them to a lower cosine,
@@ -145,7 +146,7 @@ def cache_slot(
     w: Workspace, own: int, lineage: int, side: int, window: Window, face: int
 ) -> tuple[int, bool]:
     """The place for the range of a tile of the triangle `own` over a face, and whether that is known."""
-    place = 2 * (window[0] * PATH_STEPS + window[1]) + side
+    place = 3 * (window[0] * PATH_STEPS + window[1]) + side
     slot = (own * 131 + face * 7919 + lineage % 1000003 * 613 + place * 4099) & (CACHED_RANGES - 1)
     keys, i, pair = w.range_key, 4 * slot, (face << 32) + own
     return slot, keys[i] == w.meeting_stamp and keys[i + 1] == pair and keys[i + 2] == lineage and keys[
@@ -175,6 +176,6 @@ def surface_range(w: Workspace, tile: int, side: int, window: Window, triangle: 
             low, high = _curved_range(w, tile, side, window, triangle, slot)
         keys, i = w.range_key, 4 * slot
         keys[i], keys[i + 1], keys[i + 2] = w.meeting_stamp, (face << 32) + own, lineage
-        keys[i + 3] = 2 * (window[0] * PATH_STEPS + window[1]) + side
+        keys[i + 3] = 3 * (window[0] * PATH_STEPS + window[1]) + side
         w.range_bounds[6 * slot], w.range_bounds[6 * slot + 1] = low, high
     return cached_range(w, slot, triangle)

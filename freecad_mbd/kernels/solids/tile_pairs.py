@@ -2,10 +2,11 @@
 
 from ..spatial_algebra import Vec, norm, scaled, set_vec, subtract
 from ..workspace import Workspace
-from ..workspace.tile_fields import MOST_INWARD, TILE_STACK, TILES
+from ..workspace.tile_fields import MOST_INWARD, NEIGHBOURS, TILE_STACK, TILES
 from .cores import carried_triangle
 from .solid_poses import carried
 from .tile_bounds import (
+    OWN_SIDE,
     Range,
     Window,
     cache_slot,
@@ -20,6 +21,7 @@ from .triangle_pairs import area_vector, nearest_points, shares_of
 
 # The goals: whether the shrunk surfaces come within the margin; which faces do; the least distance.
 ANY_MEETING, MEETING_FACES, LEAST_DISTANCE = range(3)
+WIDE = 6.0  # a gap of so many errors of the tiles is not narrowed much by splitting them
 SHALLOWEST = 0.85  # a shrunk tile lies at least this share of the shrink under its surface
 
 
@@ -46,6 +48,24 @@ def _surfaces_part(w: Workspace, a: int, b: int, window: Window) -> bool:
     return _clears(w, surface_range(w, a, 0, window, second)) or _clears(
         w, surface_range(w, b, 1, window, first)
     )
+
+
+def _neighbour_parts(w: Workspace, tile: int, side: int, other: int, window: Window) -> bool:
+    """Whether a tile stays over the surface of a face beside the other's, under which that lies.
+
+    So it is with the flush ends of a pin and its bore, which have the bore between them.
+    """
+    first = NEIGHBOURS * w.tile_triangle[other]
+    for i in range(first, first + NEIGHBOURS):
+        neighbour = w.triangle_neighbours[i]
+        if neighbour < 0:
+            break
+        level = surface_range(w, other, OWN_SIDE, (0, 0), neighbour)[1]
+        if level > w.tile_error[other] + w.meeting_precision:
+            continue
+        if surface_range(w, tile, side, window, neighbour)[0] - level > w.meeting_margin + w.meeting_slack:
+            return True
+    return False
 
 
 def _plane_parts(w: Workspace, a: int, b: int, window: Window, normal: Vec) -> bool:
@@ -113,24 +133,25 @@ def triangles_meet(w: Workspace, first: int, second: int, may_split: bool) -> bo
         normal = scaled(subtract(on_own, on_other), 1.0 / gap) if gap > 0.0 else (0.0, 0.0, 0.0)
         if gap > w.meeting_margin and _plane_parts(w, a, b, window, normal):
             continue
+        if stride and (_neighbour_parts(w, a, 0, b, window) or _neighbour_parts(w, b, 1, a, window)):
+            continue
         w.meeting_budget -= 1
         if w.meeting_budget < 0:
             return stride > 0
-        if stride and (_surfaces_part(w, a, b, instant) or _plane_parts(w, a, b, instant, normal)):
-            if stride == 1:  # they are apart in the middle, so it is the motion that is too long
-                return True
+        error = w.tile_error[a] + w.tile_error[b]
+        is_wide = gap - w.meeting_margin > WIDE * error
+        if stride > 1 and (is_wide or _surfaces_part(w, a, b, instant)):  # the motion is too long
             top = _push(w, top, a, b, (start, stride // 2), free)
             top = _push(w, top, a, b, (instant[0], stride // 2), free)
             continue
         shares = shares_of(own, area_vector(own), on_own), shares_of(other, area_vector(other), on_other)
-        error = w.tile_error[a] + w.tile_error[b]
         is_last = error <= w.meeting_precision or free + 2 > TILES or top + 2 > TILE_STACK - 4
         if w.meeting_goal == LEAST_DISTANCE:
             _note(w, a, b, shares[0], shares[1])
             w.meeting_margin = w.meeting_distance - w.meeting_precision
             if w.meeting_margin <= 0.0:
                 return True
-        elif stride and is_last:
+        elif stride and (is_last or is_wide):
             return True
         elif gap + (0.0 if is_last else error) <= w.meeting_margin:
             _note(w, a, b, shares[0], shares[1])

@@ -2,9 +2,10 @@
 
 import math
 
+from ..float_limits import TINY
 from ..spatial_algebra import Rotation, Vec, add_scaled, rotate, rotation_at, set_rotation, set_vec, vec_at
 from ..workspace import Workspace
-from ..workspace.tile_fields import MOST_FACE_PAIRS, PATH_STEPS
+from ..workspace.tile_fields import MOST_FACE_PAIRS, PATH_POSES, PATH_STEPS
 from .broad_phase import magnitudes, push_children
 from .solid_poses import carried, relative_pose, solids_of
 from .tile_bounds import path_pose, range_in_time
@@ -28,6 +29,7 @@ def hold_still(w: Workspace, pair: int) -> None:
 def start_search(w: Workspace, goal: int) -> None:
     """Forget what was found for another path or shrink."""
     w.meeting_stamp += 1
+    set_rotation(w.path_rotation, PATH_POSES - 1, (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0))
     w.meeting_goal, w.meeting_budget, w.meeting_distance, w.face_pair_count = goal, NO_BUDGET, math.inf, 0
     w.tile_triangle[0] = w.tile_triangle[1] = -1
 
@@ -71,6 +73,8 @@ def _box_distance(w: Workspace, i: int, j: int) -> float:
 
 def _swept_gap(w: Workspace, box: int, other: int) -> float:
     """No more than their distance. Once that is known to exceed the margin, no more is asked."""
+    if w.face_filter == MARKED_FACES and min(w.box_mark[2 * box], w.box_mark[2 * other + 1]) != w.face_stamp:
+        return math.inf
     if w.swept_stamp[2 * box] != w.meeting_stamp:
         _sweep(w, 0, box)
     if w.swept_stamp[2 * other + 1] != w.meeting_stamp:
@@ -83,7 +87,7 @@ def _swept_gap(w: Workspace, box: int, other: int) -> float:
 
 def _counts(w: Workspace, face: int, other: int) -> bool:
     if w.face_filter != ALL_FACES:
-        is_marked = w.face_mark[2 * face] != 0 and w.face_mark[2 * other + 1] != 0
+        is_marked = w.face_mark[2 * face] == w.face_stamp and w.face_mark[2 * other + 1] == w.face_stamp
         if is_marked != (w.face_filter == MARKED_FACES):
             return False
     for i in range(w.face_pair_count):
@@ -107,7 +111,7 @@ def surfaces_meet(w: Workspace, pair: int, may_split: bool) -> bool:
     while top > 0:
         top -= 2
         box, other = stack[top], stack[top + 1]
-        if _swept_gap(w, box, other) > w.meeting_margin:
+        if _swept_gap(w, box, other) >= w.meeting_margin + TINY:
             continue
         if w.box_child[box] >= 0 or w.box_child[other] >= 0:
             top = push_children(w, top, box, other)

@@ -11,8 +11,10 @@ SHELLS, LUNES = Size("shells"), Size("lunes")
 MOST_INWARD = 4.0  # the length of a `vertex_inward`
 MOST_SPLITS = 60  # of the two tiles of a pair together
 TILES, TILE_STACK = 2 + 2 * MOST_SPLITS, MOST_SPLITS + 8
+NEIGHBOURS = 4
 NODES = 7  # of a tile: its corners, the middles of the sides that leave them, and its centre
 PATH_STEPS = 64  # between the poses of a path
+PATH_POSES = 2 * (PATH_STEPS + 1) + 1  # those of each side, and then the identity
 CACHED_RANGES = 1 << 13
 MOST_FACE_PAIRS = 256
 
@@ -39,6 +41,8 @@ class Tiles:
     # A lune lies between a hollow edge and its chord. A thin triangle beside it may cut across.
     triangle_lunes: Annotated[Ints, TRIANGLES, 2]
     lune_side: Annotated[Ints, LUNES]
+    # A triangle of each of the first other faces that meet at its corners, and then -1.
+    triangle_neighbours: Annotated[Ints, TRIANGLES, NEIGHBOURS]
 
 
 class TileSearch:
@@ -55,8 +59,8 @@ class TileSearch:
     meeting_budget: int  # of pairs of tiles
     meeting_triangles: Annotated[Ints, ONE, 2]  # where that distance is
     meeting_points: Annotated[Floats, ONE, 2, 3]  # each in its own solid's frame
-    path_rotation: Annotated[Floats, ONE, 2, PATH_STEPS + 1, 9]  # from each side's frame to the other's
-    path_position: Annotated[Floats, ONE, 2, PATH_STEPS + 1, 3]
+    path_rotation: Annotated[Floats, ONE, PATH_POSES, 9]  # from each side's frame to the other's
+    path_position: Annotated[Floats, ONE, PATH_POSES, 3]
     path_spread: Annotated[Floats, ONE, 2, 9]  # the greatest magnitudes of those rotations' entries
 
     tile_triangle: Annotated[Ints, ONE, TILES]
@@ -68,7 +72,9 @@ class TileSearch:
     tile_stack: Annotated[Ints, ONE, TILE_STACK, 5]
 
     face_filter: int
-    face_mark: Annotated[Ints, FACES, 2]
+    face_stamp: int
+    face_mark: Annotated[Ints, FACES, 2]  # it is marked if this is `face_stamp`
+    box_mark: Annotated[Ints, BOXES, 2]  # the same, if it holds a marked face
     face_pair_count: int
     face_pairs: Annotated[Ints, ONE, MOST_FACE_PAIRS, 2]
 

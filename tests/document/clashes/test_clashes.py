@@ -5,12 +5,25 @@ import math
 
 import numpy as np
 import pytest
-from document.scenes import ARM, HALF_WIDTH, POST, App, design_of, grazing_angle, post, shuttle, whirling_arm
+from document.scenes import (
+    ARM,
+    HALF_WIDTH,
+    POST,
+    THREAD_CLEARANCE,
+    App,
+    design_of,
+    grazing_angle,
+    nut_on_screw_joint,
+    post,
+    shuttle,
+    whirling_arm,
+)
 
 import freecad_mbd as mbd
 from freecad_mbd.cli import main
 from freecad_mbd.document.clashes.stored_clashes import check_of, saved_report
 from freecad_mbd.document.internal_units import placement_of
+from freecad_mbd.document.session import Part
 from freecad_mbd.document.study import add, contact_between, create_study, set_body, store_result, studies
 from freecad_mbd.examples.building import Builder, box, fused, sphere, turned
 
@@ -161,6 +174,42 @@ def test_a_part_with_many_faces_is_judged_by_its_triangles():
     assert (clash.start, clash.end) == pytest.approx((0.25 - half, 0.25 + half), abs=1e-4 / (0.15 * TURN))
     assert clash.volume is None
     assert clash.point[:2] == pytest.approx((POST / 1000, 0.15), abs=2e-3)
+
+
+@pytest.mark.slow
+def test_a_nut_on_its_thread_keeps_its_clearance_and_overlaps_when_lowered():
+    report = mbd.clashes(nut_on_screw_joint(), clearance=[("Nut", "Bolt")])
+    assert not report.clashes and not report.as_drawn and not report.warnings
+    assert report.clearances[0].distance == pytest.approx(THREAD_CLEARANCE, abs=1e-6)
+    (lowered,) = mbd.clashes(nut_on_screw_joint(lowered=0.2)).as_drawn
+    assert (lowered.start, lowered.end) == (0, 1)
+
+
+@pytest.mark.slow
+def test_a_nut_on_a_joint_of_the_wrong_lead_clashes_once_its_play_is_used_up():
+    (clash,) = mbd.clashes(nut_on_screw_joint(lead=1.6)).clashes
+    play, drift = 0.1 * math.tan(math.radians(30)), 2 * 0.1  # along the axis, in mm and mm/s
+    assert (clash.start, clash.end) == pytest.approx((play / drift, 1), abs=1e-3 / drift)
+
+
+def test_a_mesh_is_checked_like_a_solid():
+    import Mesh
+
+    study = shuttle(box((20, 20, 20)), box((10, 10, 10), (-50, 0, 0)), "0.1 * t")
+    scan = study.Document.addObject("Mesh::Feature", "Scan")
+    scan.Mesh = Mesh.Mesh(box((10, 50, 50), (55, 0, 0)).tessellate(1))
+    study.Document.getObjectsByLabel("Wall")[0].getParentGeoFeatureGroup().addObject(scan)
+    set_body(study, scan, support="grounded")
+    (clash,) = mbd.clashes(study).clashes
+    assert (set(clash.parts), clash.volume) == ({"Shuttle", "Scan"}, None)
+    assert (clash.start, clash.end) == pytest.approx((0.4, 0.7), abs=1e-6)
+
+
+def test_each_solid_of_a_part_counts():
+    turned_post = post(0, 0).rotated(App.Vector(), App.Vector(0, 0, 1), 40).translated(App.Vector(-100, 0, 0))
+    study = whirling_arm(Part.makeCompound([post(0, 150), turned_post]), end_time=0.6)
+    halves = np.array([[grazing_angle(150)], [grazing_angle(100)]]) / TURN
+    assert spans(mbd.clashes(study).clashes) == pytest.approx([[0.25], [0.5]] + halves * (-1, 1), abs=1e-6)
 
 
 def test_the_check_is_saved_and_knows_when_it_is_out_of_date(reopen):

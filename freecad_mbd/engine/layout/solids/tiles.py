@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....kernels.workspace.tile_fields import MOST_INWARD
+from ....kernels.workspace.tile_fields import MOST_INWARD, NEIGHBOURS
 from ....model.mesh_topology import components, side_ends
 from ....model.shapes import Shape
 from ....model.surfaces import Indices
@@ -42,7 +42,25 @@ def tile_arrays(shape: Shape, facets: Facets, arcs: Arcs, forest: Forest) -> dic
         "side_middle": np.full(9 * count, np.inf),
         "triangle_lunes": np.searchsorted(lunes[:, 0], np.arange(count)[:, None] + (0, 1)),
         "lune_side": lunes[:, 1],
+        "triangle_neighbours": _neighbours(shape),
     }
+
+
+def _neighbours(shape: Shape) -> Indices:
+    keys, corners = np.unique(
+        shape.triangles * len(shape.face_kind) + shape.triangle_face[:, None], return_index=True
+    )
+    vertices = keys // len(shape.face_kind)
+    ranks = np.arange(len(keys)) - np.searchsorted(vertices, vertices)
+    at_vertex = np.full((len(shape.vertices), NEIGHBOURS), -1)
+    at_vertex[vertices[ranks < NEIGHBOURS], ranks[ranks < NEIGHBOURS]] = corners[ranks < NEIGHBOURS] // 3
+    near = at_vertex[shape.triangles].reshape(len(shape.triangles), -1)
+    faces = np.where(near < 0, shape.triangle_face[:, None], shape.triangle_face[near])
+    is_spare = np.tril(faces[:, :, None] == faces[:, None], -1).any(axis=2) | (
+        faces == shape.triangle_face[:, None]
+    )
+    order = np.argsort(is_spare, axis=1, kind="stable")[:, :NEIGHBOURS]
+    return np.take_along_axis(np.where(is_spare, -1, near), order, axis=1)
 
 
 def _boxes_round(corners: Array, forest: Forest) -> Array:
