@@ -22,10 +22,8 @@ from ..engine.solid_statics import Slots, with_room
 from ..engine.state import State
 from ..engine.statistics import Panels, StatisticsRecorder
 from ..engine.stepper import StepperOptions
-from ..engine.system import System
+from ..engine.system import System, ask_for_time_stepper, is_always_interpreted
 from ..errors import Cancelled, InputError, SolveError
-from ..kernels.compilation.builds import STEPPING
-from ..kernels.compilation.compiler import can_compile, compiler
 from ..model import Model
 from ..model.parameters import parameters
 from ..results.accuracy import Accuracy
@@ -240,8 +238,8 @@ def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, S
     """`given` is the job's model, in statics with stand-ins for its solids."""
     is_static = job.analysis == "static"
     model = at_rest(given) if is_static else given
-    if model.has_solid_contact and job.compiled and not job.ignores_solids and can_compile():
-        compiler().entry(STEPPING, partial(job.report, 0.0, COMPILING))  # of all builds, it is needed most
+    if model.has_solid_contact and job.compiled and not job.ignores_solids:
+        ask_for_time_stepper(partial(job.report, 0.0, COMPILING))
     system = System(
         model,
         job.compiled,
@@ -291,7 +289,7 @@ def _keeping_duties(job: Job, system: System) -> Job:
 def _saying_how_long(job: Job) -> Callable[[float], None]:
     """The report of a run's progress. A script that has none gets a warning."""
     seconds = interpreted_seconds(job.model, job.end) if job.model.has_solid_contact else 0.0
-    if seconds < WORTH_SAYING or can_compile():
+    if seconds < WORTH_SAYING or not is_always_interpreted():
         return job.report
     if job.report.is_silent:
         warnings.warn(

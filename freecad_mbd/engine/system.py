@@ -13,6 +13,8 @@ import numpy as np
 from ..errors import InputError, quoted
 from ..kernels import codes
 from ..kernels.compilation.backends import make_backend
+from ..kernels.compilation.builds import STEPPING
+from ..kernels.compilation.compiler import can_compile, compiler
 from ..kernels.workspace import Workspace
 from ..model import Model, Switch
 from ..model.joints import Joint
@@ -64,6 +66,16 @@ def too_many_freedoms(cluster: Cluster) -> InputError:
         f"The loops of {quoted((link.name for link in cluster.links), 3)} leave more than the limit of "
         f"{MOST_INDEPENDENT} freedoms. Use fewer links, or close the loop with a bushing."
     )
+
+
+def is_always_interpreted() -> bool:
+    return not can_compile()
+
+
+def ask_for_time_stepper(announce: Callable[[], None]) -> None:
+    """Have its build compiled before the others, since a run with solids needs it most."""
+    if can_compile():
+        compiler().entry(STEPPING, announce)
 
 
 @cache

@@ -14,10 +14,10 @@ from ..results.event_log import Event, RunLog
 from ..results.result import Result
 from .events import SiteModes
 from .integration import FIRST_STEP
-from .layout.solid_run_arrays import lay_out_solids
 from .layout.stepping_arrays import FULL, make_room
 from .result_builder import new_result
 from .solid_failures import meeting_failure, overlap_notices, starting_inside, stepping_failure
+from .solid_layout import lay_out_solids
 from .solid_results import add_solid_results
 from .solid_verdict import judge_contacts
 from .state import State

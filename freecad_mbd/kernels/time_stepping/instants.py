@@ -27,7 +27,7 @@ from .kicks import (
 from .manifold_list import OF_SITE, OF_SOLIDS, RIGID, find_jacobians
 from .point_memory import inherit
 from .quasi_velocities import find_free_motion, find_quasi_velocities, node_on_path, path_length
-from .runs.read_gaps import measure_read_gaps
+from .read_gaps import measure_read_gaps
 from .site_constraints import find_site_bias, list_sites, report_sites, search_outlines
 from .solid_constraints import (
     find_solid_biases,

@@ -20,7 +20,7 @@ from ...output.output_row import fill_output_row
 from ...spatial_algebra import dot, fill, set_vec, vec_at
 from ...workspace import Workspace
 from ...workspace.solid_run_fields import END, START
-from .read_gaps import measure_read_gaps
+from ..read_gaps import measure_read_gaps
 from .touch_columns import apply_touches, write_touch
 
 SITE_WIDTH, SITE_LOAD, SITE_MODE = 5, 3, 4

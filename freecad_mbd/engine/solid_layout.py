@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from ...kernels.workspace.solid_run_fields import WATCHED
-from ...model.colliding_pairs import NO_LAW, CollidingPairs, colliding_pairs
-from .allocation import allocate
-from .parallel_layers import in_separate_layers
-from .stepping_arrays import contact_tolerance, lay_out_stepping
-
-if TYPE_CHECKING:
-    from ..system import System
+from ..kernels.workspace.solid_run_fields import WATCHED
+from ..model.colliding_pairs import NO_LAW, CollidingPairs, colliding_pairs
+from .layout.allocation import allocate
+from .layout.parallel_layers import in_separate_layers
+from .layout.stepping_arrays import contact_tolerance, lay_out_stepping
+from .system import System
 
 
 def lay_out_solids(system: System, tolerance: float) -> CollidingPairs:

@@ -2,9 +2,9 @@
 
 import math
 
-from ...solids.least_distance import least_distance
-from ...solids.solid_poses import place_solids
-from ...workspace import Workspace
+from ..solids.least_distance import least_distance
+from ..solids.solid_poses import place_solids
+from ..workspace import Workspace
 
 
 def measure_read_gaps(w: Workspace) -> None:
