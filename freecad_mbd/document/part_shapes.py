@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 import numpy as np
 
 from ..errors import Cancelled, InputError
-from ..model.faceted_shapes import faceted_shape
+from ..model.faceted_shapes import faceted_arrays
 from ..model.shapes import Shape
 from ..spatial import Array, Transform
 from ..spatial.transforms import inverse, transform_points
@@ -82,9 +82,8 @@ def _piece_shapes(
         content = vertices.tobytes() + triangles.tobytes()
         uses = uses if isinstance(before, bytes) and before == content else {}
         if use not in uses:
-            uses[use] = [
-                (faceted_shape(transform_points(stretch, vertices), triangles, allow_open), np.eye(4))
-            ]
+            arrays = faceted_arrays(transform_points(stretch, vertices), triangles, allow_open)
+            uses[use] = [(Shape(**arrays), np.eye(4))]
     elif object_tree.has_shape(piece) and not (content := local_shape(piece)).isNull():
         uses = uses if not isinstance(before, bytes) and before.isPartner(content) else {}
         if use not in uses:

@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 from ..errors import InputError
 from ..spatial import Array
 from .mesh_topology import area_vectors, components, has_three_vertices, matched_sides, side_ends, welded
-from .shape_checks import check_indices, check_size, checked_array, require
-from .shapes import Shape
+from .shape_checks import Arrays, check_indices, check_size, checked_array, require
 from .surfaces import PLANE, Indices
 
 # Of the largest coordinate. STL files and FreeCAD's meshes keep seven figures.
@@ -17,7 +16,9 @@ _PRECISION = 2e-7
 _FLAT_ANGLE = 1e-3  # rad; neighbours that meet more sharply are never one face
 
 
-def faceted_shape(vertices: ArrayLike, triangles: ArrayLike | None = None, allow_open: bool = False) -> Shape:
+def faceted_arrays(
+    vertices: ArrayLike, triangles: ArrayLike | None = None, allow_open: bool = False
+) -> Arrays:
     if triangles is None:
         is_stacked = isinstance(vertices, np.ndarray) and vertices.ndim == 3
         points = checked_array("vertices", vertices, float, (3, 3) if is_stacked else (3,)).reshape(-1, 3)
@@ -40,14 +41,14 @@ def faceted_shape(vertices: ArrayLike, triangles: ArrayLike | None = None, allow
             "mm, so it has no inside. Close its holes, as with Fill Holes in the Mesh workbench."
         )
     face_of, planes = _flat_faces(points, corners, tolerance)
-    return Shape(
-        vertices=points,
-        triangles=corners,
-        triangle_face=face_of,
-        face_kind=np.full(len(planes), PLANE),
-        face_geometry=np.pad(planes, ((0, 0), (0, 3))),
-        face_sense=np.ones(len(planes), int),
-    )
+    return {
+        "vertices": points,
+        "triangles": corners,
+        "triangle_face": face_of,
+        "face_kind": np.full(len(planes), PLANE),
+        "face_geometry": np.pad(planes, ((0, 0), (0, 3))),
+        "face_sense": np.ones(len(planes), int),
+    }
 
 
 def _welded_mesh(points: Array, triangles: Indices, tolerance: float) -> tuple[Array, Indices]:

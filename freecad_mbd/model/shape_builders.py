@@ -12,10 +12,10 @@ from ..spatial import Array
 from .mesh_topology import has_three_vertices
 from .outline_chords import FACET_ANGLE, check_simple, chords_of, filling_triangles
 from .parameters import Number
-from .shape_checks import require
-from .shapes import Outline, Shape
+from .shape_checks import Arrays, require
 from .surfaces import PLANE, REVOLVED_CIRCLE, REVOLVED_LINE, Indices
 
+Outline = Sequence[Sequence[float]]
 _ON_AXIS = 1e-12  # of the outline's size
 _Face = tuple[int, tuple[float, ...], int]  # kind, geometry and sense
 
@@ -25,22 +25,22 @@ def _length(name: str, value: float) -> float:
         return Number("m", least=0, nonzero=True).clean(value)
 
 
-def box(x: float, y: float, z: float) -> Shape:
+def box(x: float, y: float, z: float) -> Arrays:
     x, y = _length("x", x) / 2, _length("y", y) / 2
     return extruded([(-x, -y), (x, -y), (x, y), (-x, y)], _length("z", z))
 
 
-def cylinder(radius: float, length: float) -> Shape:
+def cylinder(radius: float, length: float) -> Arrays:
     r, z = _length("radius", radius), _length("length", length) / 2
     return revolved([(0, -z), (r, -z), (r, z), (0, z)])
 
 
-def sphere(radius: float) -> Shape:
+def sphere(radius: float) -> Arrays:
     r = _length("radius", radius)
     return revolved([(0, -r, math.pi), (0, r)])
 
 
-def revolved(outline: Outline) -> Shape:
+def revolved(outline: Outline) -> Arrays:
     chords = chords_of(outline)
     check_simple([chords])
     near = _ON_AXIS * abs(chords.starts).max()
@@ -81,7 +81,7 @@ def revolved(outline: Outline) -> Shape:
     )
 
 
-def extruded(outline: Outline, length: float, holes: Sequence[Outline] = ()) -> Shape:
+def extruded(outline: Outline, length: float, holes: Sequence[Outline] = ()) -> Arrays:
     half = _length("length", length) / 2
     loops = [chords_of(outline), *(chords_of(hole, is_hole=True) for hole in holes)]
     check_simple(loops)
@@ -134,19 +134,19 @@ def _strips(a: Indices, b: Indices, c: Indices, d: Indices) -> Indices:
 
 def _assembled(
     vertices: Array, triangles: Indices, face_of: Indices, faces: list[_Face], edges: Indices, middles: Array
-) -> Shape:
+) -> Arrays:
     """Without the triangles that collapse on the axis, and the vertices and faces that only they use."""
     has_area = has_three_vertices(triangles)
     used, triangles = np.unique(triangles[has_area], return_inverse=True)
     kept, face_of = np.unique(face_of[has_area], return_inverse=True)
     kinds, geometry, senses = zip(*(faces[face] for face in kept), strict=True)
-    return Shape(
-        vertices=vertices[used],
-        triangles=triangles.reshape(-1, 3),
-        triangle_face=face_of,
-        face_kind=np.array(kinds),
-        face_geometry=np.array(geometry),
-        face_sense=np.array(senses, int),
-        edge_vertices=np.sort(np.searchsorted(used, edges.reshape(-1, 2)), axis=1),
-        edge_middles=middles,
-    )
+    return {
+        "vertices": vertices[used],
+        "triangles": triangles.reshape(-1, 3),
+        "triangle_face": face_of,
+        "face_kind": np.array(kinds),
+        "face_geometry": np.array(geometry),
+        "face_sense": np.array(senses, int),
+        "edge_vertices": np.sort(np.searchsorted(used, edges.reshape(-1, 2)), axis=1),
+        "edge_middles": middles,
+    }

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from .surfaces import MOST_DEGREE, REVOLVED_CIRCLE, REVOLVED_LINE, SPLINE, Nurbs
 
-if TYPE_CHECKING:
-    from .shapes import Shape
-
+Arrays = dict[str, Any]  # of a Shape, by name
 MOST_TRIANGLES = 500_000  # of one shape, which then still fits in a model file
 LARGEST_NUMBER = 1e12  # of a length, a parameter or a weight; products of several stay finite
 _UNIT_TOLERANCE = 1e-9
@@ -89,7 +87,7 @@ def check_indices(name: str, indices: np.ndarray, count: int) -> None:
     require(((indices >= 0) & (indices < count)).all(), f"{name} must hold numbers from 0 to {count - 1}.")
 
 
-def check_shape(shape: Shape) -> None:
+def check_shape(shape: Any) -> None:
     triangles, kinds, count = shape.triangles, shape.face_kind, len(shape.vertices)
     require(len(triangles), "it has no triangles.")
     check_size(len(triangles))

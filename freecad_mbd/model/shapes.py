@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..spatial import Array
+from . import shape_builders
+from .faceted_shapes import faceted_arrays
+from .shape_builders import Outline
 from .shape_checks import ARRAYS, check_shape, checked_array, checked_spline
 from .surfaces import SPLINE, Indices, Nurbs
-
-Outline = Sequence[Sequence[float]]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -47,23 +48,17 @@ class Shape:
     @staticmethod
     def box(x: float, y: float, z: float) -> Shape:
         """A box with these lengths, centred on the origin."""
-        from .shape_builders import box
-
-        return box(x, y, z)
+        return Shape(**shape_builders.box(x, y, z))
 
     @staticmethod
     def cylinder(radius: float, length: float) -> Shape:
         """A cylinder along z, centred on the origin."""
-        from .shape_builders import cylinder
-
-        return cylinder(radius, length)
+        return Shape(**shape_builders.cylinder(radius, length))
 
     @staticmethod
     def sphere(radius: float) -> Shape:
         """A sphere about the origin."""
-        from .shape_builders import sphere
-
-        return sphere(radius)
+        return Shape(**shape_builders.sphere(radius))
 
     @staticmethod
     def revolved(outline: Outline) -> Shape:
@@ -71,23 +66,17 @@ class Shape:
 
         A corner (r, z, angle) leads to the next by an arc that turns anticlockwise through that angle.
         """
-        from .shape_builders import revolved
-
-        return revolved(outline)
+        return Shape(**shape_builders.revolved(outline))
 
     @staticmethod
     def extruded(outline: Outline, length: float, holes: Sequence[Outline] = ()) -> Shape:
         """A closed outline of corners (x, y) or (x, y, angle), from z = -length / 2 to length / 2."""
-        from .shape_builders import extruded
-
-        return extruded(outline, length, holes)
+        return Shape(**shape_builders.extruded(outline, length, holes))
 
     @staticmethod
     def from_triangles(vertices: ArrayLike, triangles: ArrayLike | None = None) -> Shape:
         """A closed mesh of flat facets. Without `triangles`, each three vertices make one."""
-        from .faceted_shapes import faceted_shape
-
-        return faceted_shape(vertices, triangles)
+        return Shape(**faceted_arrays(vertices, triangles))
 
     @cached_property
     def face_spline(self) -> Indices:
