@@ -23,7 +23,7 @@ from .solid_queries import SolidQueries
 
 __all__ = ["PATH_STEPS", "Meetings"]
 
-_PRECISION = 0.1  # of the shrink or the margin
+_PRECISION = 0.1  # of the shrink or the slack
 _LONGEST_TURN = 1.0  # rad, along a path that five poses stand for
 
 
@@ -80,11 +80,11 @@ class Meetings:
         finally:
             self.queries.w.face_filter = ALL_FACES
 
-    def may_meet(self, moves: Array, shrink: float, margin: float, most_slack: float) -> bool:
+    def may_meet(self, moves: Array, shrink: float, margin: float, most_slack: float) -> bool | None:
         """False if the shrunk surfaces stay further apart than the margin all along a path.
 
         The moves are at even times, in a multiple of PATH_STEPS steps. If the quartic through five of them
-        is further than `most_slack` from the others, only the boxes are asked.
+        is further than `most_slack` from the others, only the boxes are asked, and None is given for True.
         """
         there = inverse(self._drawn[1]) @ moves @ self._drawn[0]
         poses = np.stack([there, inverse(there)])[:, :, :3]
@@ -100,7 +100,7 @@ class Meetings:
         w.path_rotation[:-9] = path[..., :3].ravel().tolist()
         w.path_position[:-3] = path[..., 3].ravel().tolist()
         w.path_spread[:] = abs(poses[..., :3]).max(axis=1).ravel().tolist()
-        return bool(
+        answer = bool(
             self._ask(
                 SWEEPS,
                 meeting_goal=ANY_MEETING,
@@ -108,9 +108,10 @@ class Meetings:
                 meeting_slack=slack,
                 meeting_shrink=shrink,
                 meeting_margin=margin,
-                meeting_precision=most_slack / 2 if is_gentle else math.inf,
+                meeting_precision=_PRECISION * most_slack if is_gentle else math.inf,
             )
         )
+        return None if answer and not is_gentle else answer
 
     def _meet(self, move: Transform, shrink: float, goal: int) -> bool:
         self._place(move)

@@ -24,6 +24,8 @@ PRECISION = 0.01  # of a distance
 TOUCHING = 1e-9  # m
 # Parts that overlap at two instants, and move by less than this share of their size, have not parted between.
 _SMALL_TRAVEL = 0.05
+_ONE_CHANGE = 10.0  # tolerances of travel, within which they do not meet, part and meet again
+_MOST_SLACK = 0.5  # of the tolerance
 _SHORTEST = 2.0**-40  # of the run
 
 Span = tuple[float, float]
@@ -45,28 +47,40 @@ class TimeSearch:
 
     def overlaps(self, until: float = 1.0) -> list[Span]:
         """The spans of time in which they overlap, up to a share of the run."""
-        states = {
-            share: self.meetings.overlap(self.motion.at_share(share), self.shrink()) for share in (0.0, 1.0)
-        }
+        states: dict[float, bool] = {}
+
+        def state(share: float, is_likely: bool = False) -> bool:
+            if share not in states:
+                states[share] = self.meetings.overlap(self.motion.at_share(share), self.shrink(), is_likely)
+            return states[share]
+
+        state(0.0)
         waiting = [(0.0, 1.0)]
         while waiting and waiting[-1][0] < until:
             start, end = waiting.pop()
             self.advance(start)
-            count = states[start] + states[end]
-            if self._is_short(start, end):
+            middle, travel = (start + end) / 2, self.motion.travel(start, end)
+            halves = [(middle, end), (start, middle)]
+            if not (states[start] or states.get(end) or self._is_short(start, end)):
+                moves, shrink = self.motion.between(start, end), self.shrink(_SHRINK_OF_SPANS)
+                may_meet = self.meetings.may_meet(moves, shrink, 0.0, _MOST_SLACK * self.tolerance)
+                if may_meet is None:  # the motion is too long to tell, so the state at its end can wait
+                    waiting += halves
+                    continue
+                if not may_meet:
+                    states[end] = False
+                    continue
+            count = states[start] + state(end, states[start])
+            if self._is_short(start, end) or (count == 2 and travel < _SMALL_TRAVEL * self.motion.size):
                 continue
-            if count == 2 and self.motion.travel(start, end) < _SMALL_TRAVEL * self.motion.size:
+            if count == 1 and travel < _ONE_CHANGE * self.tolerance:
+                while not self._is_short(start, end):
+                    middle = (start + end) / 2
+                    start, end = (middle, end) if state(middle) == states[start] else (start, middle)
                 continue
-            if count == 0 and not self.meetings.may_meet(
-                self.motion.between(start, end),
-                self.shrink(_SHRINK_OF_SPANS),
-                0.0,
-                RESOLUTION * self.tolerance,
-            ):
-                continue
-            middle = (start + end) / 2
-            states[middle] = self.meetings.overlap(self.motion.at_share(middle), self.shrink(), count == 2)
-            waiting += [(middle, end), (start, middle)]
+            if count:
+                state(middle, count == 2)
+            waiting += halves
         shares = np.array([share for share in sorted(states) if share <= until])
         changes = np.diff([0, *(int(states[share]) for share in shares), 0])
         starts, ends = (
@@ -101,8 +115,11 @@ class TimeSearch:
             start, end = waiting.pop(0)
             self.advance(start)
             margin = least - allowance()
-            if not self._is_short(start, end) and self.meetings.may_meet(
-                self.motion.between(start, end), 0.0, margin, allowance() / 4
+            if self._is_short(start, end):
+                continue
+            if (
+                self.meetings.may_meet(self.motion.between(start, end), 0.0, margin, allowance() / 2)
+                is not False
             ):
                 look(middle := (start + end) / 2)
                 waiting += [(start, middle), (middle, end)]
