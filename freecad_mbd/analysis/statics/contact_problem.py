@@ -72,6 +72,21 @@ class ContactProblem:
             penalty = min(PENALTY_GROWTH * penalty, most) if found or count % 4 == 3 else penalty
         return None
 
+    def refine(self, step: Array, forces: Array) -> tuple[Array, Array] | None:
+        """As `solve`, but from a nearby solution, and for a stiffness that need not be symmetric."""
+        penalty, bounds = (
+            MOST_PENALTY + STIFFER * abs(self.stiffness).max(initial=0.0),
+            self._bounds(forces)[0],
+        )
+        for _ in range(MOST_COUPLED_STEPS):
+            if (found := self._solve_coupled(step, bounds, forces, penalty)) is None:
+                break
+            (step, bounds), last = found, forces
+            forces = self._respond(step, bounds, last, penalty).forces
+            if abs(forces - last).max(initial=0.0) <= PRECISION * penalty:
+                return step, forces
+        return None
+
     def _respond(self, step: Array, bounds: Array, last: Array, penalty: float) -> Response:
         gain = penalty / (1 + penalty * self.softness)
         trial = last - gain[:, None] * (self.offsets + self.softness[:, None] * last + self.rows @ step)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -87,6 +88,8 @@ class ContactStepper:
         self._stiffness: Array | None = None  # over all scaled freedoms; it is kept for as long as it serves
         self._evaluated = statics.points  # in the last iteration
         self._drag: Array | None = None  # the same for this step
+        # What the convex model lacks of the stiffness. It matters where sliding raises the friction.
+        self._left_out = np.zeros((0, 0))
         self._magnification, self._misfits = 1.0, np.zeros(len(statics.forces))  # of a probe
 
     def forget_stiffness(self) -> None:
@@ -150,11 +153,11 @@ class ContactStepper:
         statics, carried, self._drag = self._statics, self._statics.slips.copy(), None
         if statics.move_held(distances) < 1:
             raise Rejection(Setback.DIVERGES)
-        travel, last, setbacks = np.zeros(statics.count), np.inf, 0
+        travel, last, setbacks, is_slow = np.zeros(statics.count), np.inf, 0, False
         for _ in range(MOST_ITERATIONS):
             chart, before = Chart(statics), statics.forces.copy()
             with chart.held():
-                change, imbalance, work = self._newton_step(chart, start, carried, travel, damping)
+                change, imbalance, work = self._newton_step(chart, start, carried, travel, damping, is_slow)
             if aims and statics.size(change) > ROUGHLY_CONVERGED and statics.aim_rims(self._evaluated):
                 continue
             size, travel = statics.size(change), travel + change / statics.scale
@@ -176,14 +179,14 @@ class ContactStepper:
                 statics.slips = carried + statics.slips_since(start, points)
                 return Step(travel, points, statics.forces.copy(), imbalance)
             if size > SLOW * last and size > ROUGHLY_CONVERGED:
-                self._stiffness, setbacks = None, setbacks + (size > last)
+                self._stiffness, setbacks, is_slow = None, setbacks + (size > last), True
             if setbacks > 2:
                 break
             last = size
         raise Rejection(Setback.DIVERGES)
 
     def _newton_step(
-        self, chart: Chart, start: Rest, carried: Array, travel: Array, damping: float
+        self, chart: Chart, start: Rest, carried: Array, travel: Array, damping: float, is_slow: bool
     ) -> tuple[Array, float, float]:
         """Sets the forces. Returns the travels, the share of the loads that causes them, and their work."""
         statics, length, near = self._statics, self._length, np.flatnonzero(self._statics.is_near)
@@ -210,7 +213,7 @@ class ContactStepper:
         is_mesh = statics.kinds == codes.SEPARATION
         known = (statics.forces * is_mesh[:, None])[near] / unit
         least = LEAST_STIFFNESS * (1 - 1 / self._magnification)
-        found = ContactProblem(
+        problem = ContactProblem(
             stiffness / (work * self._magnification) + least * np.eye(len(force)),
             (force - np.tensordot(statics.forces[near], rows[near], 2)) / work,
             rows[near] / length,
@@ -220,9 +223,11 @@ class ContactStepper:
             statics.coefficients[near],
             statics.preloads[near] / unit,
             terms._replace(free=terms.free / unit + np.tensordot(terms.response, known, 2)),
-        ).solve(statics.forces[near] / unit - known)
-        if found is None:
+        )
+        if (found := problem.solve(statics.forces[near] / unit - known)) is None:
             raise Rejection(Setback.UNBOUNDED)
+        if is_slow and len(near) and self._magnification == 1:
+            found = replace(problem, stiffness=(stiffness + self._left_out) / work).refine(*found) or found
         step, statics.forces[near] = found[0] / self._magnification, unit * found[1]
         statics.forces[is_mesh, 0] = loads[is_mesh]
         scale = work + TYPICAL_DEFLECTION * abs(stiffness).max(initial=0.0)
@@ -248,16 +253,19 @@ class ContactStepper:
         """
         statics, basis = self._statics, chart.motions / self._statics.scale[:, None]
         if not chart.count:
-            return np.zeros((0, 0)), force
+            self._left_out = np.zeros((0, 0))
+            return self._left_out, force
         mass, least_acceleration = chart.mass_matrix(), statics.least_acceleration
         if self._stiffness is None:
             self._stiffness = basis @ chart.stiffness(force) @ basis.T
         true = basis.T @ (self._stiffness + self._stiffness.T) @ basis / 2
+        self._left_out = basis.T @ self._stiffness @ basis
         stiffness, floor = np.zeros_like(true), LEAST_STIFFNESS * work
         for mixes in (complement(free), free):
             sizes, directions = np.linalg.eigh(mixes.T @ true @ mixes)
             directions = mixes @ directions
             stiffness += directions * np.maximum(abs(sizes), floor) @ directions.T
+            self._left_out -= directions * sizes @ directions.T
         if damping:
             inertia = mass / statics.usual_inertia + LEAST_INERTIA * np.eye(chart.count)
             if self._drag is None:  # it outweighs a negative stiffness, so that the step goes downhill

@@ -85,3 +85,15 @@ def peg_in_bore(offset, bore=0.01005):
     return scene([brick("peg", (0.01, 0.01, 0.03), ORIGIN)], solids, 0.3, forces=[push]).replace(
         gravity=ORIGIN
     )
+
+
+def pushed_block(drive, gap=0.0, **rail):
+    """A smooth pusher on a rail, behind a block of 1 kg on a table with the coefficients 0.5 and 0.2."""
+    model, start = box_on_table(), (-0.025 - gap, 0, 0.006)
+    return model.replace(
+        bodies=[*model.bodies, brick("pusher", (0.01,) * 3, start)],
+        solids=[*model.solids, solid("pusher", mbd.Shape.box(0.01, 0.01, 0.01), start)],
+        joints=[mbd.Prismatic("rail", bodies=("ground", "pusher"), point=start, axis=X, drive=drive, **rail)],
+        contacts=[mbd.SolidContact("push", body="pusher", other="block")],
+        collisions=[mbd.Collision(friction=mbd.Friction(static=0.5, kinetic=0.2))],
+    )

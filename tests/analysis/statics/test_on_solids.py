@@ -12,6 +12,7 @@ from analysis.statics.resting_solids import (
     can_on_table,
     leaning_ladder,
     peg_in_bore,
+    pushed_block,
     scene,
     solid,
     solid_cam,
@@ -186,3 +187,25 @@ def test_a_half_cylinder_rocks(friction):
     assert lengths(model) == pytest.approx(
         [(inertia + bool(friction) * (radius - drop) ** 2) / drop], rel=1e-6
     )
+
+
+def test_the_free_body_of_a_static_result_balances():
+    model = pushed_block(None, limits=mbd.Limits(min=-0.01)).replace(
+        forces=[mbd.Effort(joint="rail", effort=2.0)]
+    )
+    free = mbd.free_body(model, static(model), "block")
+    assert free.error < 1e-9
+    forces = np.array(sorted(tuple(np.round(load.force, 6)) for load in free.loads if np.any(load.force)))
+    assert forces == pytest.approx(np.array([(-2, 0, G), (0, 0, -G), (2, 0, 0)]))
+
+
+def test_a_servo_pushes_a_block_to_its_target():
+    servo = mbd.Servo("servo", joint="rail", target=0.01, proportional=100, integral=10)
+    result = static(pushed_block(None, gap=0.004).replace(forces=[servo]))
+    assert result["block.x"] == pytest.approx(0.006, abs=1e-9)
+
+
+def test_a_law_reads_the_gap_between_solids():
+    spring = mbd.Effort(joint="rail", effort="1000 * (push.gap - 0.001)")
+    result = static(pushed_block(None, gap=0.03).replace(forces=[spring]))
+    assert result["rail.position"] == pytest.approx(0.029, abs=1e-9)

@@ -4,13 +4,14 @@ import json
 import math
 
 import pytest
-from analysis.statics.resting import cam_torque
+from analysis.statics.resting import G, cam_torque
 from analysis.statics.resting_solids import (
     ball_in_bowl,
     box_on_table,
     can_on_table,
     leaning_ladder,
     peg_in_bore,
+    pushed_block,
     solid_cam,
 )
 
@@ -85,3 +86,26 @@ def test_the_command_line_takes_solids_at_rest(tmp_path, capsys):
     assert "block_table.normal" in (tmp_path / "rest.csv").read_text()
     assert main(["modes", path]) == 0
     assert "'block_table' are taken to stay closed" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("analysis", ["static", "dynamic"])
+def test_a_motor_must_break_a_solid_away(analysis):
+    move = [mbd.Segment("dwell", duration=0.05), mbd.Segment("cycloidal", travel=0.001, duration=0.2)]
+    motor, screw = mbd.MotorRating(peak=1.0, continuous=1.0), mbd.Gearbox(ratio=1, lead=0.02)
+    model = pushed_block(mbd.Drive(position=mbd.Moves(move), gearbox=screw, motor=motor))
+    check = mbd.simulate(model, 0.25, 0.05, analysis=analysis).motors["rail"]
+    assert check.peak_torque == pytest.approx(0.5 * G * 0.02 / math.tau, rel=1e-4)
+
+
+def test_a_lock_holds_a_cam_and_leaves_its_follower_to_the_contact():
+    model = solid_cam(0.0).with_joint("shaft", drive=mbd.Drive(velocity=0))
+    assert not mbd.load(model, lock="others").joint("guide").drives
+    locked = mbd.load(model.with_joint("shaft", drive=None), lock=["shaft"])
+    assert mbd.hold(locked).drives == ["shaft"]
+    assert mbd.simulate(locked, analysis="static")["shaft.effort"] == pytest.approx(cam_torque(0.0, 0.0))
+
+
+def test_symbols_refuse_solids():
+    with pytest.raises(mbd.InputError, match="contact between solids cannot be written in symbols"):
+        mbd.equations(box_on_table())
