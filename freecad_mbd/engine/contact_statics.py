@@ -156,6 +156,10 @@ class ContactStatics(QuasiStatics):
         """As last evaluated: what presses on each site with friction, or parts each mesh, N."""
         return np.array(self._w.site_load, dtype=float) * self.is_near
 
+    def with_friction(self, site: int) -> list[int]:
+        """A unilateral site, and that of its friction if it has one."""
+        return [site, site + 1] if site + 1 in self._tangential_sites else [site]
+
     def stops_of(self, freedom: int) -> Mask:
         return (self.kinds == codes.STOP) & (self._freedoms[:, 0] == freedom)
 

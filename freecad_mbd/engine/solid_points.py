@@ -27,6 +27,7 @@ MOST_POINTS = 64  # of one contact; a round rim with so many tips 0.1 % early
 TOLERANCE = 1e-6  # of a run, whose contact tolerance is used
 # As shares of the smaller solid's size: the overlap in which points are always found, and the most.
 USUAL_DEPTH, DEEPEST = 1e-3, 0.025
+USUAL_PLAY = 0.5  # in contact tolerances, as in a run
 OPPOSED = -0.9  # the cosine between the normals of two walls that hold a part between them
 
 
@@ -163,10 +164,10 @@ class SolidPoints:
                 f"{format_quantity(self._play[first, second], 'm', 2)} deep, and is taken to touch there."
             )
 
-    def loosen_fits(self) -> bool:
+    def loosen_fits(self, play: float = USUAL_PLAY) -> bool:
         """As drawn: give play to what has none between two walls of one body, so that it is not clamped.
 
-        Returns whether there is any such fit.
+        `play` is for each wall, in contact tolerances. Returns whether there is any such fit.
         """
         points = self.search(0.25 * self.tolerance)
         points = points.chosen(np.flatnonzero(points.gap < 0.25 * self.tolerance))
@@ -181,7 +182,9 @@ class SolidPoints:
                 < OPPOSED
             ):
                 tight.add(one)
-        self._play[np.isin(self._keys, list(tight))] += 0.5 * self.tolerance
+        for first, second in np.argwhere(np.isin(self._keys, list(tight))).tolist():
+            self._play[first, second] += play * self.tolerance
+            self._allow(first, second, self._depths[first, second] + 2 * play * self.tolerance)
         return bool(tight)
 
 

@@ -13,7 +13,7 @@ from ..results.solid_contacts import CONTACT, FORCE, NORMAL, POINT_WIDTH, POSITI
 from ..spatial import Array, Mask
 from .contact_points_at_rest import Indices, PointSet
 from .contact_statics import NEAR, ContactStatics
-from .solid_points import MOST_POINTS, Points, SolidPoints, spread_out
+from .solid_points import MOST_POINTS, USUAL_PLAY, Points, SolidPoints, spread_out
 from .stand_ins import with_stand_ins
 from .system import System
 
@@ -58,12 +58,13 @@ def with_room(
     model: Model,
     attempt: Callable[[Model, Slots | None], Found],
     announce: Callable[[], None] = lambda: None,
+    play: float = USUAL_PLAY,
 ) -> Found:
     """Make attempts on the model with stand-ins, until those have room for all the points that turn up."""
     if not model.has_solid_contact:
         return attempt(model, None)
     slots = Slots(SolidPoints(model, announce))
-    slots.solids.loosen_fits()
+    slots.solids.loosen_fits(play)
     while True:
         try:
             return attempt(slots.model(), slots if slots.counts else None)

@@ -22,6 +22,8 @@ from ..statics.equilibrium_path import EquilibriumPath, at_rest
 
 PLAY = 0.02  # as a share of the smallest solid that moves: a gap up to this is play
 FURTHEST = 0.1  # rad, or that share of the mechanism's size: a part that goes further has not just settled
+# For a tight fit, in contact tolerances. With less, round-off in a pose would turn the normals noticeably.
+FIT_PLAY = 10.0
 ROUGHER = 2.0  # a coefficient with which parts that would slip come to bear all the same
 
 
@@ -36,7 +38,7 @@ def with_play_taken_up(model: Model, tick: Callable[[], None]) -> Model | None:
     """The model where its parts come to bear. None if they do not stop within their play."""
     for least in (0.0, ROUGHER):
         with suppress(Failure):
-            return with_room(standing_still(model), partial(_settled, model, least, tick))
+            return with_room(standing_still(model), partial(_settled, model, least, tick), play=FIT_PLAY)
     return None
 
 

@@ -95,7 +95,8 @@ class ContactSettling:
         try:
             self._last = self._stepper.take(self.rest, time, moves, damping, self._radius)
         except Rejection as rejection:
-            self._stepper.forget_stiffness()
+            if rejection.setback in (Setback.DIVERGES, Setback.UNBOUNDED):
+                self._stepper.forget_stiffness()
             self._unbounded += rejection.setback is Setback.UNBOUNDED
             if self._unbounded > MOST_UNBOUNDED:
                 raise self._blocked() from None
@@ -119,8 +120,8 @@ class ContactSettling:
                     else self._step(later, {k: share * move for k, move in moves.items()}, damping)
                 )
             except Rejection as rejection:
-                # Near a landing the share is exact. Otherwise a stiffness may outweigh the damping by far.
-                haste = ESCALATION ** min(rejections, 4 if rejection.setback is not Setback.LANDS else 1)
+                # A stiffness may outweigh the damping by far, so that the share asked for changes little.
+                haste = ESCALATION ** min(max(rejections - 2 * (rejection.setback is Setback.LANDS), 0), 4)
                 damping, rejections = damping * haste / rejection.share, rejections + 1
                 share *= 0.5 if not has_begun and any(moves.values()) and rejections > 3 else 1.0
                 if rejections > MOST_REJECTIONS:

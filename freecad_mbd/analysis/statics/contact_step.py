@@ -6,6 +6,7 @@ creep against a drag in proportion to the masses, so parts set off the way that 
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -24,7 +25,9 @@ from .contact_problem import MISFIT, ContactProblem
 from .pose_chart import TYPICAL_DEFLECTION, Chart
 from .trust_region import TRUST_RADIUS
 
-MOST_ITERATIONS = 25
+OVERSHOOT = 2.0  # of a creep that is shortened for a landing
+MOST_ITERATIONS, MOST_LANDINGS = 25, 3
+EARLIEST_LANDING = 0.02  # as a share of the step, which is shortened for an earlier one
 # Sizes of Newton's last step, rad: at an equilibrium, and in a creep or where round-off stops the progress.
 CONVERGED, ROUGHLY_CONVERGED = 1e-10, 1e-7
 ROUGH_CREEP = 0.01  # as a share of the step, where Newton's method is slow
@@ -100,14 +103,9 @@ class ContactStepper:
     ) -> Step:
         """From `start`, which is the present rest, with no slide beyond `radius`. Raises Rejection."""
         statics = self._statics
-        gaps, statics.time = statics.gaps(start.points), time
+        statics.time = time
         with _failing_as_rejection():
-            step = self._balance(start, distances, damping, radius, aims=True)
-            after = statics.gaps(step.points)
-            if (pressed := ~statics.is_near & (after < -NEAR * self._length)).any():
-                raise Rejection(
-                    Setback.LANDS, float((gaps[pressed] / (gaps[pressed] - after[pressed])).min())
-                )
+            step = self._land(start, distances, damping, radius)
             turns = (start.points.normal * step.points.normal).sum(axis=1)
             if (start.points.exists & ~(turns > TURNED_AWAY)).any():
                 raise Rejection(Setback.TOO_FAR, 0.5)
@@ -120,6 +118,27 @@ class ContactStepper:
             moved = statics.size(statics.position - start.position)
             if min(statics.greatest_jump / self._length, moved) > OVERRUN:
                 raise Rejection(Setback.TOO_FAR, 0.4)
+        return step
+
+    def _land(self, start: Rest, distances: Mapping[int, float], damping: float, radius: float) -> Step:
+        """In a creep, open sites may close within the step. They slip only from then on."""
+        statics, gaps, carried = self._statics, self._statics.gaps(start.points), self._statics.slips.copy()
+        for landings in itertools.count():
+            step = self._balance(start, distances, damping, radius, aims=True)
+            after = statics.gaps(step.points)
+            if not len(pressed := np.flatnonzero(~statics.is_near & (after < -NEAR * self._length))):
+                break
+            shares = gaps[pressed] / (gaps[pressed] - after[pressed])
+            if not damping or landings == MOST_LANDINGS or shares.min() < EARLIEST_LANDING:
+                raise Rejection(
+                    Setback.LANDS, float(shares.min()) * (OVERSHOOT if damping and not landings else 1)
+                )
+            for site, share in zip(pressed.tolist(), shares.tolist(), strict=True):
+                own = statics.with_friction(site)
+                statics.is_near[own], carried[own] = True, -share * statics.slips[own]
+            statics.restore(start.pose)
+            statics.forces, statics.slips = start.forces.copy(), carried.copy()
+            statics.place()
         return step
 
     def probe(

@@ -16,6 +16,7 @@ from analysis.statics.resting_solids import (
 )
 
 import freecad_mbd as mbd
+from freecad_mbd.analysis.locking import with_locks
 from freecad_mbd.cli import main
 
 
@@ -92,7 +93,7 @@ def test_the_command_line_takes_solids_at_rest(tmp_path, capsys):
 @pytest.mark.parametrize("analysis", ["static", "dynamic"])
 def test_a_motor_must_break_a_solid_away(analysis):
     move = [mbd.Segment("dwell", duration=0.05), mbd.Segment("cycloidal", travel=0.001, duration=0.2)]
-    motor, screw = mbd.MotorRating(peak=1.0, continuous=1.0), mbd.Gearbox(ratio=1, lead=0.02)
+    motor, screw = mbd.MotorRating(peak=1.0, continuous=1.0, top_speed=300), mbd.Gearbox(ratio=1, lead=0.02)
     model = pushed_block(mbd.Drive(position=mbd.Moves(move), gearbox=screw, motor=motor))
     check = mbd.simulate(model, 0.25, 0.05, analysis=analysis).motors["rail"]
     assert check.peak_torque == pytest.approx(0.5 * G * 0.02 / math.tau, rel=1e-4)
@@ -100,8 +101,8 @@ def test_a_motor_must_break_a_solid_away(analysis):
 
 def test_a_lock_holds_a_cam_and_leaves_its_follower_to_the_contact():
     model = solid_cam(0.0).with_joint("shaft", drive=mbd.Drive(velocity=0))
-    assert not mbd.load(model, lock="others").joint("guide").drives
-    locked = mbd.load(model.with_joint("shaft", drive=None), lock=["shaft"])
+    assert not with_locks(model, "others").joint("guide").drives
+    locked = with_locks(model.with_joint("shaft", drive=None), "shaft")
     assert mbd.hold(locked).drives == ["shaft"]
     assert mbd.simulate(locked, analysis="static")["shaft.effort"] == pytest.approx(cam_torque(0.0, 0.0))
 
