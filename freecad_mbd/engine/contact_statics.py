@@ -62,7 +62,7 @@ class ContactStatics(QuasiStatics):
         self.coefficients, self.preloads = np.array(w.site_static), np.array(w.site_preload)
         self.compliances = np.reshape(w.site_compliance, (-1, 3)).copy()  # stiffness, damping, exponent
         self.is_compliant: Mask = self.compliances[:, 0] > 0
-        self.forces, self.slips = np.zeros((2, len(sites), 3))
+        self.forces, self.site_slips = np.zeros((2, len(sites), 3))
         self.is_near: Mask = np.zeros(len(sites), dtype=bool)
         self.is_sliding = self.is_near.copy()
         self.normal_sites = np.flatnonzero(self.kinds == codes.NORMAL)  # one for each pair
@@ -79,7 +79,8 @@ class ContactStatics(QuasiStatics):
         self._changeable = set(self.pair_contact[self._pair_kinds >= codes.CIRCLE].tolist())
         self._exists: Mask = np.ones(len(self.normal_sites), dtype=bool)
         self.points = self.present_points()
-        self.greatest_jump = 0.0  # m, of a loaded point in the last `renew`, as when it had left its face
+        # Of a point in the last `renew`, as when it left its face, times its share of its contact's load, m.
+        self.greatest_jump = 0.0
 
     @property
     def has_changeable_points(self) -> bool:
@@ -194,12 +195,14 @@ class ContactStatics(QuasiStatics):
         return self.rest()
 
     def rest(self) -> Rest:
-        return Rest(self.time, self.save(), self.position, self.points, self.forces.copy(), self.slips.copy())
+        return Rest(
+            self.time, self.save(), self.position, self.points, self.forces.copy(), self.site_slips.copy()
+        )
 
     def resume(self, rest: Rest, reach: float) -> Rest:
         """Go back. Returns the same rest, with the points as they are numbered now."""
         self.restore(rest.pose)
-        self.time, self.forces, self.slips = rest.time, rest.forces.copy(), rest.slips.copy()
+        self.time, self.forces, self.site_slips = rest.time, rest.forces.copy(), rest.slips.copy()
         self.place()
         self.renew(rest.points, reach)
         return self.rest()
@@ -269,8 +272,8 @@ class ContactStatics(QuasiStatics):
         new, sites = self.points, self.normal_sites
         givers, takers = pairs[self.forces[sites[pairs], 0] > 0], pairs[new.exists[pairs]]
         own = slice(sites[pairs[0]], self._w.contact_sites[self.pair_contact[pairs[0]] + 1])
-        forces, slips = self.forces.copy(), self.slips.copy()
-        self.forces[own] = self.slips[own] = 0.0
+        forces, slips = self.forces.copy(), self.site_slips.copy()
+        self.forces[own] = self.site_slips[own] = 0.0
         if not (len(givers) and len(takers)):
             return
         takers = heirs(old, givers, new, takers, self.system.length)
@@ -282,11 +285,11 @@ class ContactStatics(QuasiStatics):
                 np.einsum("pij,pj->pi", turn, a[sites[givers] + 1, :2]) for a in (forces, slips)
             )
             np.add.at(self.forces[:, :2], sites[takers] + 1, friction)
-            self.slips[sites[takers] + 1, :2] = slip
+            self.site_slips[sites[takers] + 1, :2] = slip
 
     def _choose_near(self) -> None:
         is_near = ~self.is_unilateral | (self.forces[:, 0] > 0)
         is_near |= self.gaps(self.points) <= NEAR * self.system.length
         is_near[self._tangential_sites] = is_near[self._tangential_sites - 1]
         self.is_near = is_near
-        self.forces[~is_near] = self.slips[~is_near] = 0.0
+        self.forces[~is_near] = self.site_slips[~is_near] = 0.0

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..kernels.solids.point_list import FIXED_ON_FACE
 from ..model import Shape, Solid
-from ..spatial import Array
+from ..spatial import Array, Indices
 from .solid_queries import ContactPoints
 
 FLAT = 1e-3  # rad: the normals of a rim's points differ by less
@@ -35,7 +35,7 @@ def with_rim_points(found: ContactPoints, solids: Sequence[Solid], most: int) ->
     return found.chosen(every[order])._replace(place=np.concatenate(places)[order])
 
 
-def _between(shape: Shape, places: Array, room: int) -> tuple[Array, Array]:
+def _between(shape: Shape, places: Array, room: int) -> tuple[Array, Indices]:
     """Points on the arcs that have both ends among `places`, and for each the number of one such end."""
     ends = shape.vertices[shape.edge_vertices]
     distances = np.linalg.norm(ends[:, :, None] - places, axis=3)

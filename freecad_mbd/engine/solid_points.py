@@ -42,7 +42,7 @@ class Points(NamedTuple):
 
     def chosen(self, rows: Indices) -> Points:
         """`rows` ascend."""
-        return Points(*(each[rows] for each in self[:4]), self.found.chosen(rows))  # type: ignore[index,call-arg,arg-type]
+        return Points(*(each[rows] for each in self[:4]), self.found.chosen(rows))  # type: ignore[call-arg,arg-type]
 
 
 class SolidPoints:

@@ -72,6 +72,10 @@ def with_room(
             continue
 
 
+def _distances(ones: Array, others: Array) -> Array:
+    return np.linalg.norm(ones[:, None] - others, axis=2)
+
+
 class SolidStatics(ContactStatics):
     """`system` is that of the slots' model."""
 
@@ -88,6 +92,7 @@ class SolidStatics(ContactStatics):
         self._middle, self._soft_laws = np.array(self._w.middle), self.compliances.copy()
         self._followed: Points | None = None
         self._followed_pairs: Indices = np.zeros(0, dtype=np.intp)
+        self._bearing = np.empty((0, 3))  # where points were loaded before the last search
         self._poses = np.empty(0)  # for which the points are placed
 
     def _present_poses(self) -> Array:
@@ -123,10 +128,13 @@ class SolidStatics(ContactStatics):
         if self._followed and self.is_compliant.any():
             self._solids.allow_depths_of(self._solids.follow(self._followed))
         loaded = self._followed_pairs[self.forces[self.normal_sites[self._followed_pairs], 0] > 0]
+        loads, contacts = self.forces[self.normal_sites[loaded], 0], self.pair_contact[loaded]
+        self._bearing = old.position[loaded] + self._middle
         is_sound = super().renew(old, reach)
-        new = self.points.position[self._followed_pairs]
-        jumps = np.linalg.norm(old.position[loaded, None] - new, axis=2).min(axis=1, initial=np.inf)
-        self.greatest_jump = float(jumps.max(initial=0.0))
+        jumps = _distances(old.position[loaded], self.points.position[self._followed_pairs]).min(
+            axis=1, initial=np.inf
+        )
+        self.greatest_jump = float((jumps * loads / np.bincount(contacts, loads)[contacts]).max(initial=0.0))
         return is_sound
 
     def _choose_points(self, exists: Mask, reach: float) -> bool:
@@ -151,11 +159,18 @@ class SolidStatics(ContactStatics):
         return not self._solids.have_crossed()
 
     def _best(self, points: Points, rows: Indices, count: int) -> Indices:
-        """Those that touch come first, and then those that soon may."""
-        chosen, length = np.zeros(0, dtype=np.intp), self.system.length
+        """Those that bore a load come first, then those that touch, and then those that soon may."""
+        if len(rows) <= count:
+            return rows
+        length, distances = self.system.length, _distances(self._bearing, points.position[rows])
+        is_kept = np.isin(
+            np.arange(len(rows)), distances.argmin(axis=1)[distances.min(axis=1) < SOON * length]
+        )
+        chosen = spread_out(points, rows[is_kept], 3 * count // 4)
+        rows = np.setdiff1d(rows, chosen)
         tiers = np.digitize(points.gap[rows], [NEAR * length, SOON * length])
         for tier in range(3):
-            room = (count - len(chosen)) * (3 if len(rows) > count and tier < tiers.max() else 4) // 4
+            room = (count - len(chosen)) * (3 if tier < tiers.max() else 4) // 4
             chosen = np.r_[chosen, spread_out(points, rows[tiers == tier], room)]
         return np.sort(chosen)
 

@@ -347,6 +347,6 @@ def cycle_of(full_travel: FullTravel, samples: int) -> Result:
         bodies=tuple(bodies),
         joints=tuple(joints),
         probes=model.probes,
-        warnings=contact_warnings(model),
+        warnings=tuple(contact_warnings(model)),
     )
     return follow_drives(bare, np.linspace(0.0, 1.0, samples))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -105,14 +105,17 @@ def _outputs_against_static_friction(model: Model, result: Result, start: Start)
     row = next(
         (row for row in rows if not (result.table[row, stuck] > result.table[later, stuck]).any()), rows[-1]
     )
-    changed = {
-        group: [
-            e.replace(friction=e.friction.replace(kinetic=e.friction.static)) if e.name in starting else e
+
+    def gripped(elements: Iterable[Joint | Contact]) -> list[Joint | Contact]:
+        return [
+            e.replace(friction=e.friction.replace(kinetic=e.friction.static))
+            if e.friction and e.name in starting
+            else e
             for e in elements
         ]
-        for group, elements in {"joints": model.joints, "contacts": contacts_of(model, result)}.items()
-    }
-    state = sampled_state(result, row, model.replace(**changed))
+
+    changed = model.replace(joints=gripped(model.joints), contacts=gripped(contacts_of(model, result)))
+    state = sampled_state(result, row, changed)
     EventDrivenStepper(state, StepperOptions(start.time + start.duration, model.tolerance)).advance(
         state.time
     )

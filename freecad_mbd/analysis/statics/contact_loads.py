@@ -61,13 +61,13 @@ class LoadReader:
     def _excursion(self) -> Iterator[None]:
         statics, rest = self._statics, self._rest
         saved = statics.coefficients, statics.is_near
-        statics.slips = np.zeros_like(rest.slips)
+        statics.site_slips = np.zeros_like(rest.slips)
         try:
             yield
         finally:
             statics.coefficients, statics.is_near = saved
             statics.restore(rest.pose)
-            statics.forces, statics.slips = rest.forces.copy(), rest.slips.copy()
+            statics.forces, statics.site_slips = rest.forces.copy(), rest.slips.copy()
             statics.place()
 
     def _effort(self, freedom: int, sign: int) -> float:
@@ -82,7 +82,7 @@ class LoadReader:
                     if rejection.setback is Setback.UNBOUNDED:
                         break
                     continue
-                slips = np.linalg.norm(statics.slips, axis=1) / statics.system.length
+                slips = np.linalg.norm(statics.site_slips, axis=1) / statics.system.length
                 self._gives |= (slips > SLIDES * self._onset) & (not damping)
                 return float(statics.record()[statics.effort_columns[freedom]])
         return sign * math.inf

@@ -62,7 +62,7 @@ class ContactProblem:
                 found = self._solve_coupled(step, bounds, forces, penalty)
             step, bounds = found or (step, bounds)
             last, forces = forces, self._respond(step, bounds, forces, penalty).forces
-            last_error, error = error, abs(forces - last).max() / penalty
+            last_error, error = error, float(abs(forces - last).max() / penalty)
             if found is None:
                 bounds = bounds + RELAXATION * (self._bounds(forces)[0] - bounds)
             elif error <= PRECISION or (penalty == most and 0.5 * last_error < error <= MISFIT):

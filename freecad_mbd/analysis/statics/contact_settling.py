@@ -32,6 +32,7 @@ SHORTEST_MOVE, NUDGE = 1e-3, 1e-3
 RUNAWAY = 1e3  # times the mechanism's size
 GROWTH, LEAST_SHARE = 3.0, 0.15  # of a step that has succeeded, and of one that has not
 MOST_UNBOUNDED, MOST_REJECTIONS, MOST_CORRECTIONS, MOST_NUDGES = 12, 40, 8, 4
+LENIENCE = 3.0  # for each correction, since every search finds slightly other points on a thread
 NO_SLIP = 1e-9  # as a share of the mechanism's size
 UNSTABLE = 10 * LEAST_STIFFNESS  # a stiffness that is more negative, as a share of the typical work
 # The least damping of a creep, and what each further rejection in a row multiplies its rise by.
@@ -80,7 +81,9 @@ class ContactSettling:
                 keeps_unstable = False
             if share == 1 - done:
                 self._finish(keeps_unstable)
-                statics.is_sliding = np.linalg.norm(statics.slips, axis=1) > NO_SLIP * statics.system.length
+                statics.is_sliding = (
+                    np.linalg.norm(statics.site_slips, axis=1) > NO_SLIP * statics.system.length
+                )
                 return Equilibrium(self._imbalance, rest=self.rest)
             done, share = done + share, GROWTH * share
         raise self._unsettled()
@@ -91,7 +94,7 @@ class ContactSettling:
         self._tick()
         if self._numbered is not self.rest:
             self.rest = statics.resume(self.rest, self._reach)
-        self._numbered, statics.slips = None, self.rest.slips * keeps_slips
+        self._numbered, statics.site_slips = None, self.rest.slips * keeps_slips
         try:
             self._last = self._stepper.take(self.rest, time, moves, damping, self._radius)
         except Rejection as rejection:
@@ -151,7 +154,7 @@ class ContactSettling:
         """Balance the points as they are found at the end of the last step, and leave an unstable rest."""
         statics = self._statics
         for nudges in range(MOST_NUDGES + 1):
-            for _ in range(MOST_CORRECTIONS):
+            for corrections in range(MOST_CORRECTIONS):
                 gaps = statics.gaps(statics.points)[~statics.is_compliant | (statics.forces[:, 0] == 0)]
                 if (
                     not statics.has_changeable_points
@@ -159,7 +162,10 @@ class ContactSettling:
                 ):
                     break
                 try:
-                    if self._step(self.rest.time, {}, 0.0, keeps_slips=True) < NO_SLIP:
+                    if (
+                        self._step(self.rest.time, {}, 0.0, keeps_slips=True)
+                        < NO_SLIP * LENIENCE**corrections
+                    ):
                         break
                 except Rejection:
                     self._creep(self.rest.time, {})

@@ -122,7 +122,11 @@ class ContactStepper:
 
     def _land(self, start: Rest, distances: Mapping[int, float], damping: float, radius: float) -> Step:
         """In a creep, open sites may close within the step. They slip only from then on."""
-        statics, gaps, carried = self._statics, self._statics.gaps(start.points), self._statics.slips.copy()
+        statics, gaps, carried = (
+            self._statics,
+            self._statics.gaps(start.points),
+            self._statics.site_slips.copy(),
+        )
         for landings in itertools.count():
             step = self._balance(start, distances, damping, radius, aims=True)
             after = statics.gaps(step.points)
@@ -135,9 +139,9 @@ class ContactStepper:
                 )
             for site, share in zip(pressed.tolist(), shares.tolist(), strict=True):
                 own = statics.with_friction(site)
-                statics.is_near[own], carried[own] = True, -share * statics.slips[own]
+                statics.is_near[own], carried[own] = True, -share * statics.site_slips[own]
             statics.restore(start.pose)
-            statics.forces, statics.slips = start.forces.copy(), carried.copy()
+            statics.forces, statics.site_slips = start.forces.copy(), carried.copy()
             statics.place()
         return step
 
@@ -169,7 +173,7 @@ class ContactStepper:
     def _balance(
         self, start: Rest, distances: Mapping[int, float], damping: float, radius: float, aims: bool
     ) -> Step:
-        statics, carried, self._drag = self._statics, self._statics.slips.copy(), None
+        statics, carried, self._drag = self._statics, self._statics.site_slips.copy(), None
         if statics.move_held(distances) < 1:
             raise Rejection(Setback.DIVERGES)
         travel, last, setbacks, is_slow = np.zeros(statics.count), np.inf, 0, False
@@ -195,7 +199,7 @@ class ContactStepper:
             if has_forces and size <= enough:
                 statics.record()
                 points = statics.present_points()
-                statics.slips = carried + statics.slips_since(start, points)
+                statics.site_slips = carried + statics.slips_since(start, points)
                 return Step(travel, points, statics.forces.copy(), imbalance)
             if size > SLOW * last and size > ROUGHLY_CONVERGED:
                 self._stiffness, setbacks, is_slow = None, setbacks + (size > last), True

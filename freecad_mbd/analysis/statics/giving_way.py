@@ -52,14 +52,14 @@ class Collapse:
         old, motions = before.points, self._motions(before.points, step.points)
         slips = np.linalg.norm(slips_between(old, step.points), axis=1) / length
         self._is_borne = set()
-        for pair in np.flatnonzero(step.forces[statics.normal_sites, 0] > 0).tolist():
+        touches = statics.gaps(old)[statics.normal_sites] <= NOTABLE**3 * length
+        for pair in np.flatnonzero(touches & (step.forces[statics.normal_sites, 0] > 0)).tolist():
             body = max(old.bodies[pair].tolist(), key=motions.__getitem__)
             self._is_borne.add(body)
             self._ways[body] = (
                 "slides" if slips[pair] > LEAST_SLIDE * motions[body] else "rolls",
                 self._contact(pair),
             )
-        touches = statics.gaps(old)[statics.normal_sites] <= NOTABLE**3 * length
         for contact in set(statics.pair_contact[touches].tolist()) - set(self._flat):
             pairs = np.flatnonzero(touches & (statics.pair_contact == contact))
             is_plane = span(old.normal[pairs].T).shape[1] == 1

@@ -195,8 +195,10 @@ def test_the_free_body_of_a_static_result_balances():
     )
     free = mbd.free_body(model, static(model), "block")
     assert free.error < 1e-9
-    forces = np.array(sorted(tuple(np.round(load.force, 6)) for load in free.loads if np.any(load.force)))
-    assert forces == pytest.approx(np.array([(-2, 0, G), (0, 0, -G), (2, 0, 0)]))
+    forces = np.array(
+        sorted(tuple(np.round(load.force, 6)) for load in free.loads if np.round(load.force, 6).any())
+    )
+    assert forces == pytest.approx(np.array([(-2, 0, 0), (0, 0, -G), (0, 0, G), (2, 0, 0)]))
 
 
 def test_a_servo_pushes_a_block_to_its_target():

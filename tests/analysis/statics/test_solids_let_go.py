@@ -110,3 +110,13 @@ def test_a_lock_holds_a_cam_and_leaves_its_follower_to_the_contact():
 def test_symbols_refuse_solids():
     with pytest.raises(mbd.InputError, match="contact between solids cannot be written in symbols"):
         mbd.equations(box_on_table())
+
+
+@pytest.mark.slow
+def test_a_nut_holds_on_its_thread_by_the_lead_angle():
+    pytest.importorskip("FreeCAD")
+    from solid_cad_cases import nut_on_bolt
+
+    # It bears near the bolt's crest, on flanks of 30 degrees.
+    least = 0.0015 / (math.tau * 0.005) * math.cos(math.radians(30))
+    assert mbd.hold(nut_on_bolt(0.1).model).least_coefficient == pytest.approx(least, rel=0.01)
