@@ -58,6 +58,7 @@ class ContactStatics(QuasiStatics):
         self.has_friction = False  # none that the kernels would choose
         self.kinds = np.array([site.kind for site in sites])
         self.is_unilateral: Mask = np.isin(self.kinds, (codes.NORMAL, codes.STOP))
+        self.is_separation: Mask = self.kinds == codes.SEPARATION
         self.rubs: Mask = np.isin(self.kinds, (codes.TANGENTIAL, codes.JOINT_FRICTION))
         self.coefficients, self.preloads = np.array(w.site_static), np.array(w.site_preload)
         self.compliances = np.reshape(w.site_compliance, (-1, 3)).copy()  # stiffness, damping, exponent
@@ -72,7 +73,7 @@ class ContactStatics(QuasiStatics):
         self._pair_kinds = np.array(w.pair_kind)
         self._circles: list[int] = np.flatnonzero(self._pair_kinds == codes.CIRCLE).tolist()
         self.pair_contact = np.searchsorted(np.array(w.contact_sites), self.normal_sites, side="right") - 1
-        self._arms = np.reshape(w.site_arms, (-1, 3)) * (self.kinds != codes.SEPARATION)[:, None]
+        self._arms = np.reshape(w.site_arms, (-1, 3)) * ~self.is_separation[:, None]
         self._freedoms = np.reshape(w.site_freedoms, (-1, 3)).astype(np.intp)
         self._overlaps = np.zeros(len(sites))  # as drawn; they are kept, and never pushed out
         # The contacts whose points come and go.
@@ -89,7 +90,7 @@ class ContactStatics(QuasiStatics):
     def record(self, rates: Array | None = None) -> Array:
         w = self._w
         w.u[:] = [0.0] * self.count if rates is None else rates.tolist()
-        is_open = np.where(self.rubs, self.is_sliding, ~self.is_near | (self.kinds == codes.SEPARATION))
+        is_open = np.where(self.rubs, self.is_sliding, ~self.is_near | self.is_separation)
         w.site_mode[:], w.site_force[:] = is_open.astype(float).tolist(), self.forces.ravel().tolist()
         require(self.system, RECORD_GIVEN)
         return np.array(w.output_row, dtype=float)

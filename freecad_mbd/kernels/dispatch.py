@@ -10,9 +10,9 @@ from .kinematics.branch_search import close_on_nearest_branch, step_along_pertur
 from .kinematics.cable_routes import place_cables
 from .kinematics.loop_closure import solve_kinematics
 from .nonsmooth.equations_of_motion import evaluate
-from .nonsmooth.given_forces import record_given_forces, renew_contact_points
 from .nonsmooth.impacts import resolve_jam
 from .nonsmooth.stick_slip import select_modes, set_up_for_choice
+from .output.given_forces import record_given_forces, renew_contact_points
 from .output.output_row import fill_output_row
 from .register_machine import CHOOSING
 from .sampling.running_statistics import accumulate_from_tape, add_panel, roughness

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 
 from ...engine.contact_statics import NEAR, ContactStatics, Rest
 from ...engine.failures import Failure
 from ...errors import quoted
-from ...kernels import codes
 from ...results.event_log import RunLog
 from ...spatial import Array
 from .contact_loads import LoadReader, RestingLoads
@@ -203,10 +203,9 @@ class ContactSettling:
 
     def _blocked(self) -> Failure:
         statics = self._statics
-        sites = [s for s, near in zip(statics.system.sites, statics.is_near, strict=True) if near]
-        names = dict.fromkeys(s.name for s in sites if s.kind in (codes.NORMAL, codes.STOP)) or [
-            s.name for s in sites
-        ]
+        blocking = statics.is_near & statics.is_unilateral
+        sites = compress(statics.system.sites, blocking if blocking.any() else statics.is_near)
+        names = dict.fromkeys(site.name for site in sites)
         return Failure(
             f"At {statics.time:.6g} s no finite force lets the drives go on: {quoted(names)} blocks them, or "
             "friction jams. Shorten the travel, or let a part give way."

@@ -18,7 +18,6 @@ import numpy as np
 from ...engine.contact_points_at_rest import PointSet
 from ...engine.contact_statics import NEAR, ContactStatics, Rest
 from ...engine.failures import Failure
-from ...kernels import codes
 from ...spatial import Array, Mask
 from ...spatial.subspaces import complement
 from .contact_problem import MISFIT, ContactProblem
@@ -189,7 +188,7 @@ class ContactStepper:
             if size and statics.step(change) is None:
                 raise Rejection(Setback.DIVERGES)
             # The linear problem leaves out how these forces curve, or follow from others.
-            lagging = statics.is_compliant | (statics.kinds == codes.SEPARATION)
+            lagging = statics.is_compliant | statics.is_separation
             has_forces = (
                 abs(statics.forces - before)[lagging].max(initial=0) <= SAME_FORCE * work / self._length
             )
@@ -233,7 +232,7 @@ class ContactStepper:
         stiffness, force = self._convex_model(chart, force, free, work, travel, damping)
         softness, depths = self._soft_laws(unit)
         offsets[:, 0] += depths
-        is_mesh = statics.kinds == codes.SEPARATION
+        is_mesh = statics.is_separation
         known = (statics.forces * is_mesh[:, None])[near] / unit
         least = LEAST_STIFFNESS * (1 - 1 / self._magnification)
         problem = ContactProblem(

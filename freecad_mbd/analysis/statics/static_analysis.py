@@ -8,6 +8,7 @@ from collections.abc import Callable
 from ...engine.failures import EARLY, Failure
 from ...engine.result_builder import new_result
 from ...engine.solid_statics import Slots
+from ...engine.static_solid_results import add_solids
 from ...engine.statistics import StatisticsRecorder
 from ...engine.system import System
 from ...errors import Cancelled, InputError
@@ -18,7 +19,6 @@ from ...results.summary import Summary
 from ...spatial import Array
 from .equilibrium_path import WAYS, EquilibriumPath
 from .load_stepping import LoadStepping
-from .solid_channels import add_solids
 
 LARGEST_IMBALANCE = 1e-6
 

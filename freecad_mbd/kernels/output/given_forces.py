@@ -5,11 +5,11 @@ from ..contact.delassus import find_delassus
 from ..contact.unilateral import apply_at_sites
 from ..dynamics.forward_dynamics import accelerate
 from ..manifolds.contact_tracking import assign_pairs, reassign_pairs
-from ..output.indeterminate_channels import mark_self_stress
-from ..output.output_row import fill_output_row
+from ..nonsmooth.contact_forces import add_site_power
+from ..nonsmooth.equations_of_motion import set_up_loads, update_geometry
 from ..workspace import Workspace
-from .contact_forces import add_site_power
-from .equations_of_motion import set_up_loads, update_geometry
+from .indeterminate_channels import mark_self_stress
+from .output_row import fill_output_row
 
 OUTLINE_REACH = 1e-3  # as a fraction of the mechanism's size: outlines that are this near get a pair
 

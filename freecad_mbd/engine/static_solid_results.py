@@ -6,13 +6,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...engine.solid_statics import Slots
-from ...engine.system import System
-from ...kernels import codes
-from ...results.channel_names import Channels
-from ...results.result import Result
-from ...results.solid_contacts import CONTACT, POINT_WIDTH, SAMPLE, SolidResults
-from ...spatial import Array
+from ..kernels import codes
+from ..results.channel_names import Channels
+from ..results.result import Result
+from ..results.solid_contacts import CONTACT, POINT_WIDTH, SAMPLE, SolidResults
+from ..spatial import Array
+from .solid_statics import Slots
+from .system import System
 
 
 def add_solids(result: Result, system: System, slots: Slots, points: Mapping[float, Array]) -> None:
