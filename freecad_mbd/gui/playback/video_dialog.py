@@ -30,7 +30,8 @@ class VideoDialog(QtWidgets.QDialog):
         super().__init__(FreeCADGui.getMainWindow(), objectName="MultibodyVideo")
         self.setAttribute(QtCore.Qt.WA_DeleteOnClose)
         self.setWindowTitle(translate("Multibody", "Export Video"))
-        self._result, self._video = result, None
+        self._result = result
+        self._video: Video | None = None
         self._kind = combo_box("format", {".mp4": "MP4", ".gif": "GIF"})
         sides = {"minimum": video_plan.LEAST_SIDE, "maximum": video_plan.MOST_SIDE, "singleStep": 2}
         self._sides = [QtWidgets.QSpinBox(objectName=name, **sides) for name in ("width", "height")]
@@ -61,7 +62,7 @@ class VideoDialog(QtWidgets.QDialog):
             box.valueChanged.connect(lambda: self._plan())
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
-        self.accepted.connect(lambda: chosen(self._video))
+        self.accepted.connect(lambda: self._video and chosen(self._video))
         self._take_format()
 
     def _take_format(self) -> None:

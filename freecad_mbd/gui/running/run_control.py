@@ -81,7 +81,7 @@ class RunControl(QtWidgets.QWidget):
             return
         self._session.player.rest()
         try:
-            if self.job.is_running and self._running != study:
+            if self.job.is_running and self._running is not None and self._running != study:
                 text = translate("Multibody", "'{}' is still running. Cancel it, or wait.")
                 raise InputError(text.format(self._running.Label))
             finish_editing()

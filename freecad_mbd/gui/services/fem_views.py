@@ -72,7 +72,12 @@ class FemViews:
 def _later(document: FreeCAD.Document, action: Callable[[FreeCAD.Document], None]) -> None:
     """Once FreeCAD has finished its own change, if the document is still open."""
     name = document.Name
-    QtCore.QTimer.singleShot(0, lambda: (found := FreeCAD.listDocuments().get(name)) and action(found))
+
+    def act() -> None:
+        if (found := FreeCAD.listDocuments().get(name)) is not None:
+            action(found)
+
+    QtCore.QTimer.singleShot(0, act)
 
 
 @cache

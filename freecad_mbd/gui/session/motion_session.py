@@ -75,6 +75,7 @@ class MotionSession(QtCore.QObject):
 
         slots = "slotActivateDocument", "slotCreatedObject", "slotUndoDocument", "slotRedoDocument"
         DocumentObserver(
+            FreeCAD,
             slotDeletedObject=self._release_object,
             slotChangedObject=lambda _, name: later() if name == "ResultFile" else None,
             **dict.fromkeys(slots, later),
