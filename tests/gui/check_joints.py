@@ -75,6 +75,8 @@ def text(name, column):
 
 def click_cell(name, column):
     table = front_tab().table
+    wait_until(table.isVisible)  # the dock unfolds a moment after a task panel has closed
+    spin(0.1)
     table.scrollToItem(item(name, column))
     click_at(middle(table.viewport(), table.visualItemRect(item(name, column))))
 

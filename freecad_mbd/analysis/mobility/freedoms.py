@@ -160,7 +160,7 @@ def _rams(space: MotionSpace) -> set[Link]:
 
 def _lies_along(link: Link, ends: list[Vec]) -> bool:
     """Whether a joint slides more along the line between two pivots than across it, as a pin does not."""
-    span = np.subtract(*ends)
+    span = np.subtract(ends[0], ends[1])
     return bool(2 * (span @ link.axis) ** 2 > span @ span)
 
 

@@ -100,7 +100,7 @@ def edit_joint(study: App.DocumentObject, joint: str, **settings: Any) -> None:
         if key not in _RECORDS:
             raise InputError(f"edit_joint has no setting '{key}'. {suggest(key, _RECORDS)}")
         with prefixed(f"Joint '{name}': {key}"):
-            value = None if given is None else Nested(_RECORDS[key]).clean(given)
+            value: Any = None if given is None else Nested(_RECORDS[key]).clean(given)
         if key == "friction" and value and not old.rubs:
             raise old.error("no surfaces rub in it, so it takes no friction.")
         if key == "drive":

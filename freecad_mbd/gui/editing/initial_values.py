@@ -65,7 +65,7 @@ def first_values(fields: RecordField, coordinate: str | None = None) -> Values:
 
 def _first_stops(ref: FieldRef, freedom: str | None = None, as_drawn: bool = True) -> Values:
     """Those that the joint has, or else some on either side of where the joints stand."""
-    unit, starts = ref.coordinate or "rad", []
+    unit, starts = ref.coordinate or "rad", list[float]()
     for joint in ref.panel.joints:
         fitting = (
             name for name, own in joint.coordinates.items() if own == unit and freedom in (name, None, "")
