@@ -23,8 +23,11 @@ _SECTIONS: list[list[str | tuple[str, str, str]]] = [
     ],
     [
         "JointTable",
-        ("Drives", QT_TRANSLATE_NOOP("Workbench", "Drives"), "Drive PathDrive InitialVelocity"),
-        ("Resistances", QT_TRANSLATE_NOOP("Workbench", "Friction and Stops"), "Friction Stop"),
+        (
+            "Drives",
+            QT_TRANSLATE_NOOP("Workbench", "Drives, Friction and Stops"),
+            "Drive PathDrive InitialVelocity Friction Stop",
+        ),
         "Springs",
         "Forces",
     ],

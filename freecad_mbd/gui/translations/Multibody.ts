@@ -4971,11 +4971,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Drives</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Friction and Stops</source>
+        <source>Drives, Friction and Stops</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
