@@ -75,9 +75,8 @@ def _pushed_by_collisions(model: Model, moved: Model) -> set[str]:
     rigid = rigid_groups(model)
     moving = [body.name for body in model.bodies if rigid[body.name] != rigid[GROUND]]
     linkage = component_leaders(moving, [j.bodies for j in moved.joints if set(j.bodies).issubset(moving)])
-    ends = [
-        j.bodies for j in moved.joints if j.drives or j not in model.joints
-    ]  # or the strut of an actuator
+    # Those of the drives, and of the actuators' struts.
+    ends: list[tuple[str, ...]] = [j.bodies for j in moved.joints if j.drives or j not in model.joints]
     ends += [(path.body,) for path in model.paths]
     driven = {linkage[body] for bodies in ends for body in bodies if body in linkage}
     pushers = [index for index, solid in enumerate(model.solids) if linkage.get(solid.body) in driven]

@@ -27,6 +27,7 @@ STATE_UNITS = ("N", "N m", "m/s", "rad/s", "m/s^2", "rad/s^2")
 DELAYS = np.array([1e-7, 1e-5, 1e-3, 3e-2])
 STILL_SLOW = 0.1  # of its speed in the middle of that piece: a joint that is slower has just set off too
 MIDDLE = 0.5
+SOLIDS_SET_OFF = 0.01  # as a share of the run: the least piece in which to look for that
 
 Sampler = Callable[[Array], Result]  # solves the same run again, with samples at these times
 
@@ -46,6 +47,9 @@ def add_break_aways(
     if not _gripping(*model.joints, *model.contacts, *model.collisions):
         return {}
     chosen = [duty.starts() for _, duty in duties]
+    if model.has_solid_contact:
+        end = float((duties[0][1].pieces.starts + duties[0][1].pieces.widths).max())
+        chosen = [[_widened(start, end) for start in starts] for starts in chosen]
     times = [_times_after(start) for starts in chosen for start in starts]
     if not times:
         return {}
@@ -63,6 +67,11 @@ def add_break_aways(
             columns = [train.columns["acceleration"], train.columns["effort"]]
             duty.add_instants(list(found), *np.array(list(found.values()))[:, columns].T)
     return jams
+
+
+def _widened(start: Start, run: float) -> Start:
+    """Solids count as stuck until they have slipped by a tolerance, which takes more than one step."""
+    return start._replace(duration=max(start.duration, min(SOLIDS_SET_OFF * run, run - start.time)))
 
 
 def _distinct(starts: list[Start], result: Result) -> list[Start]:
@@ -102,6 +111,7 @@ def _outputs_against_static_friction(model: Model, result: Result, start: Start)
     slips = {name: _slip(result, name) for name in _gripping(*model.joints, *contacts_of(model, result))}
     starting = {name for name, slip in slips.items() if slip[rows[0]] < STILL_SLOW * slip[later]}
     stuck = [column for name in starting for column in _columns(result, name, "stuck")]
+    rows += [later] * model.has_solid_contact
     row = next(
         (row for row in rows if not (result.table[row, stuck] > result.table[later, stuck]).any()), rows[-1]
     )

@@ -47,7 +47,7 @@ class ContactProblem:
 
     def solve(self, forces: Array) -> tuple[Array, Array] | None:
         """The step and the forces, from those of the last iteration. None if no finite forces were found."""
-        stiffest = abs(self.stiffness).max(initial=0.0)
+        stiffest = float(abs(self.stiffness).max(initial=0.0))
         most, step, error = MOST_PENALTY + STIFFER * stiffest, np.zeros(len(self.force)), np.inf
         if not len(forces):
             return np.linalg.solve(self.stiffness, self.force), forces

@@ -96,7 +96,9 @@ def test_a_motor_must_break_a_solid_away(analysis):
     motor, screw = mbd.MotorRating(peak=1.0, continuous=1.0, top_speed=300), mbd.Gearbox(ratio=1, lead=0.02)
     model = pushed_block(mbd.Drive(position=mbd.Moves(move), gearbox=screw, motor=motor))
     check = mbd.simulate(model, 0.25, 0.05, analysis=analysis).motors["rail"]
-    assert check.peak_torque == pytest.approx(0.5 * G * 0.02 / math.tau, rel=1e-4)
+    # A run takes it once the block is seen to slide, with what its 2 kg need within the first 0.1 ms.
+    inertia = 2 * math.tau**2 * 0.001 / 0.2**3 * 1e-4 if analysis == "dynamic" else 0.0
+    assert -1e-6 < check.peak_torque * math.tau / 0.02 - 0.5 * G < inertia + 1e-6
 
 
 def test_a_lock_holds_a_cam_and_leaves_its_follower_to_the_contact():
