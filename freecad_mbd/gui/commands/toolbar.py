@@ -33,13 +33,16 @@ _SECTIONS: list[list[str | tuple[str, str, str]]] = [
     ],
     [
         "Play",
-        ("Analyses", QT_TRANSLATE_NOOP("Workbench", "Analyses"), "Run Hold Modes Harmonics Linkage"),
+        (
+            "Analyses",
+            QT_TRANSLATE_NOOP("Workbench", "Analyses"),
+            "Run Hold Modes Harmonics Linkage Sweep Optimisation Synthesis",
+        ),
         (
             "Results",
             QT_TRANSLATE_NOOP("Workbench", "Results"),
             "Plot Probe FreeBody Equations Interactions Roadmap ClashCheck FemAnalysis Report",
         ),
-        ("Sweeps", QT_TRANSLATE_NOOP("Workbench", "Sweeps"), "Sweep Optimisation Synthesis"),
     ],
 ]
 

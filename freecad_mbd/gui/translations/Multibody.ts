@@ -4982,9 +4982,5 @@
         <source>Results</source>
         <translation type="unfinished"></translation>
     </message>
-    <message>
-        <source>Sweeps</source>
-        <translation type="unfinished"></translation>
-    </message>
 </context>
 </TS>
