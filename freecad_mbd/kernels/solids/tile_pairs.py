@@ -50,6 +50,13 @@ def _surfaces_part(w: Workspace, a: int, b: int, window: Window) -> bool:
     )
 
 
+def _lies_under(w: Workspace, tile: int, side: int, other: int, window: Window) -> bool:
+    """Whether a tile stays deeper under the other's surface than that is, as a pin too large for its bore."""
+    triangle = w.tile_triangle[other]
+    level = surface_range(w, tile, side, window, triangle)[1] + w.meeting_margin + w.meeting_slack
+    return level < -w.meeting_shrink and level < surface_range(w, other, OWN_SIDE, (0, 0), triangle)[0]
+
+
 def _neighbour_parts(w: Workspace, tile: int, side: int, other: int, window: Window) -> bool:
     """Whether a tile stays over the surface of a face beside the other's, under which that lies.
 
@@ -126,7 +133,7 @@ def triangles_meet(w: Workspace, first: int, second: int, may_split: bool) -> bo
             stack[5 * top + 4],
         )
         window, instant = (start, stride), (start + 2 * stride, 0)
-        if _surfaces_part(w, a, b, window):
+        if _surfaces_part(w, a, b, window) or _lies_under(w, a, 0, b, window):
             continue
         own, other = carried_triangle(path_pose(w, 0, instant[0]), tile_corners(w, a)), tile_corners(w, b)
         gap, on_own, on_other = nearest_points(own, other)
