@@ -8,7 +8,7 @@ from ..kernels.workspace.solid_run_fields import WATCHED
 from ..model.colliding_pairs import NO_LAW, CollidingPairs, colliding_pairs
 from .layout.allocation import allocate
 from .layout.parallel_layers import in_separate_layers
-from .layout.stepping_arrays import contact_tolerance, lay_out_stepping
+from .stepping_arrays import contact_tolerance, lay_out_stepping
 from .system import System
 
 

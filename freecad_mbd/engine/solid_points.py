@@ -19,9 +19,9 @@ from ..model.surfaces import Indices
 from ..spatial import Array, Transform
 from ..spatial.transforms import transform_points
 from ..units.formatting import format_quantity
-from .layout.stepping_arrays import contact_tolerance
 from .rim_points import with_rim_points
 from .solid_queries import ContactPoints, SolidQueries
+from .stepping_arrays import contact_tolerance
 
 MOST_POINTS = 64  # of one contact; a round rim with so many tips 0.1 % early
 TOLERANCE = 1e-6  # of a run, whose contact tolerance is used

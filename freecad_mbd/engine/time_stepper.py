@@ -14,7 +14,6 @@ from ..results.event_log import Event, RunLog
 from ..results.result import Result
 from .events import SiteModes
 from .integration import FIRST_STEP
-from .layout.stepping_arrays import FULL, make_room
 from .result_builder import new_result
 from .solid_failures import meeting_failure, overlap_notices, starting_inside, stepping_failure
 from .solid_layout import lay_out_solids
@@ -23,6 +22,7 @@ from .solid_verdict import judge_contacts
 from .state import State
 from .statistics import StatisticsRecorder
 from .stepper import StepperOptions
+from .stepping_arrays import FULL, make_room
 from .touch_events import TouchEvents, thin_out
 from .touches import Touches
 

@@ -15,12 +15,16 @@ from .quasi_velocities import add_quasi_change
 from .works import note_rigid_work, work_of_kick
 
 SLOWEST_HIT = 100.0  # in contact tolerances, 1/s
+LEAST_FALL = 5.0  # m/s^2
 
 
-def slowest_hit(w: Workspace, acceleration: float) -> float:
-    """The speed of a fall by the contact tolerance. A slower impact is not located, and does not rebound."""
-    fall = math.sqrt(2.0 * max(-acceleration, 0.0) * w.contact_tolerance)
-    return max(fall, SLOWEST_HIT * w.contact_tolerance)
+def slowest_hit(w: Workspace, is_elastic: bool, acceleration: float) -> float:
+    """The speed of a fall by the contact tolerance. A slower impact is not located, and does not rebound.
+
+    The points round a shaft graze its bore slowly as it spins. To stop for each would make it rattle.
+    """
+    fall = max(abs(acceleration) if is_elastic else -acceleration, 0.0 if is_elastic else LEAST_FALL)
+    return max(math.sqrt(2.0 * fall * w.contact_tolerance), SLOWEST_HIT * w.contact_tolerance)
 
 
 def normal_acceleration(w: Workspace, m: int, c: int) -> float:
@@ -38,7 +42,7 @@ def find_approaches(w: Workspace) -> tuple[bool, bool]:
                 is_elastic = is_elastic or w.constraint_law[3 * c + 2] > 0.0
                 if approach > noise:
                     hits, w.constraint_approach[c] = True, approach
-                    is_fast = is_fast or approach > slowest_hit(w, normal_acceleration(w, m, c))
+                    is_fast = is_fast or approach > slowest_hit(w, True, normal_acceleration(w, m, c))
     return hits, is_fast and is_elastic
 
 

@@ -10,8 +10,8 @@ from ..collision.outline_contacts import level_of
 from ..faults import fail
 from ..nonsmooth.stick_slip import is_on_profile
 from ..solids.broad_phase import pair_speed, sphere_gap
-from ..solids.point_search import find_solid_points
-from ..solids.solid_poses import place_solids
+from ..solids.point_search import THICKNESS_SHARE, search_pair
+from ..solids.solid_poses import place_solids, solids_of
 from ..spatial_algebra import matrix_times, set_six, six_at
 from ..workspace import Workspace
 from ..workspace.stepping_fields import CROSSED
@@ -23,6 +23,7 @@ OPPOSED, EXACTLY_OPPOSED = -0.95, -0.9999  # cosines
 # In contact tolerances: less play is none, and the most that is given beyond twice the drawn overlap.
 TIGHT, MOST_PLAY = 0.25, 10.0
 TIGHT_TOUCHING = 0.005  # in contact tolerances
+HIDDEN_SAGS = 2.0  # the most by which meshes that do not cross can overlap, in the sags of their facets
 MOST_WIDENING = 4.0  # of a pair's net, in its usual depths
 
 
@@ -37,6 +38,30 @@ def find_drawn_depth(w: Workspace, pair: int) -> bool:
     return True
 
 
+def keep_drawn_overlap(w: Workspace, pair: int) -> bool:
+    """Give a pair the play by which its deepest point overlaps. Facets may hide that from the net."""
+    w.solid_pair_depth[pair] = 0.0
+    if not find_drawn_depth(w, pair):
+        return False
+    (first, second), crossed, depth = solids_of(w, pair), w.solid_pair_depth[pair], 0.0
+    one, other = w.solid_shape[first], w.solid_shape[second]
+    hidden = HIDDEN_SAGS * (w.shape_sag[one] + w.shape_sag[other])
+    w.solid_pair_depth[pair] += min(
+        hidden, THICKNESS_SHARE * (w.shape_thickness[one] + w.shape_thickness[other])
+    )
+    w.near_count = w.point_count = 0
+    if not search_pair(w, pair, 0.0, 0.0):
+        return False
+    for point in range(w.point_count):
+        depth = max(depth, -w.point_gap[point])
+    if depth > IGNORED_DEPTH * w.contact_tolerance and not is_soft_pair(w, pair):
+        w.solid_pair_play[pair] = w.solid_pair_overlap[pair] = depth
+    w.solid_pair_depth[pair] = depth
+    if have_crossed(w, pair):  # the search has missed a deeper place
+        w.solid_pair_depth[pair] = max(crossed, depth)
+    return True
+
+
 def keep_drawn_overlaps(w: Workspace) -> bool:
     """Once in a run: rigid solids that start in each other touch at that depth, and are not pushed out."""
     if w.has_measured_fits or w.solid_count == 0:
@@ -46,19 +71,8 @@ def keep_drawn_overlaps(w: Workspace) -> bool:
         for second in range(first + 1, w.solid_count):
             pair = first * w.solid_count + second
             may_cross = w.solid_pair_law[pair] >= 0 and sphere_gap(w, first, second) < 0.0
-            if may_cross and not find_drawn_depth(w, pair):
+            if may_cross and not keep_drawn_overlap(w, pair):
                 return False
-    if not find_solid_points(w, 0.0, 0.0):
-        return False
-    for near in range(w.near_count):
-        pair, depth = w.near_pair[near], 0.0
-        for point in range(w.near_points[near], w.near_points[near + 1]):
-            depth = max(depth, -w.point_gap[point])
-        if depth > IGNORED_DEPTH * w.contact_tolerance and not is_soft_pair(w, pair):
-            w.solid_pair_play[pair] = w.solid_pair_overlap[pair] = depth
-            # Where the search has missed a deeper place, the meshes must still not cross.
-            found, w.solid_pair_depth[pair] = w.solid_pair_depth[pair], depth
-            w.solid_pair_depth[pair] = found if have_crossed(w, pair) else depth
     w.has_measured_fits = 1
     return True
 
@@ -155,6 +169,22 @@ def close_touching(w: Workspace, m: int) -> None:
     touching = (TIGHT_TOUCHING if is_tight else TOUCHING) * w.contact_tolerance
     for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
         w.constraint_is_closed[c] = 1 if w.constraint_gap[c] <= touching else 0
+
+
+def is_fitted(w: Workspace, m: int) -> bool:
+    return (m < w.solid_manifolds or level_at(w, m) >= 0) and is_loosened(w, m)
+
+
+def share_hits_in_fits(w: Workspace) -> None:
+    """An impact in a fit is taken by all its walls at once, or the part would rattle round in its play."""
+    is_hit = False
+    for m in range(w.manifold_count):
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            is_hit = is_hit or (w.constraint_is_awaited[c] != 0 and is_fitted(w, m))
+    for m in range(w.manifold_count if is_hit else 0):
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1] if is_fitted(w, m) else 0):
+            if not w.constraint_is_closed[c] and w.constraint_gap[c] <= (1.0 + TIGHT) * w.contact_tolerance:
+                w.constraint_is_closed[c] = w.constraint_is_awaited[c] = 1
 
 
 def loosen_fits(w: Workspace) -> None:

@@ -37,7 +37,7 @@ from .solid_constraints import (
     spare_grazing_points,
 )
 from .stiff_elements import list_stiff_elements
-from .works import elastic_energy_of
+from .works import drive_power, elastic_energy_of
 
 
 def place(w: Workspace, time: float, choose_pivots: bool) -> bool:
@@ -84,6 +84,15 @@ def remove_noise(w: Workspace, rates: Floats, span: float) -> None:
                 rates[k] = 0.0
 
 
+def move_freely(w: Workspace) -> None:
+    """Find the accelerations and the drives' power that there would be without constraints."""
+    find_free_motion(w)
+    if w.is_driven:
+        copy(w.free_u_dot, w.u_dot, w.freedom_count)
+        copy(w.free_acceleration, w.A_WB, 6 * w.body_count)
+        w.free_power = drive_power(w)
+
+
 def find_constraints(w: Workspace, reach: float, step: float) -> bool:
     """List what may act within `reach` seconds, with the loads remembered from a step ago, or from none."""
     w.manifold_count = w.constraint_count = w.solid_manifolds = 0
@@ -92,7 +101,7 @@ def find_constraints(w: Workspace, reach: float, step: float) -> bool:
     search_outlines(w, reach)
     if not (set_up_dynamics(w) and find_quasi_velocities(w)):
         return False
-    find_free_motion(w)
+    move_freely(w)
     if not (list_sites(w) and list_stiff_elements(w) and find_jacobians(w)):
         return False
     loosen_fits(w)
@@ -130,7 +139,7 @@ def follow_rates(w: Workspace) -> bool:
     find_contact_points(w)
     if not (place_cables(w, True) and apply_loads(w)):
         return False
-    find_free_motion(w)
+    move_freely(w)
     measure_manifolds(w, 0.0)
     find_biases(w)
     return True
@@ -156,6 +165,7 @@ def settle(w: Workspace) -> bool:
         w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot)
     )
     w.peak_rate = max(w.peak_rate, scaled_max_norm(w, 0, w.freedom_count, w.u))
+    w.start_free_power, w.peak_free_power = w.free_power, max(w.peak_free_power, abs(w.free_power))
     copy(w.free_u_dot, w.start_free_u_dot, w.freedom_count)
     copy(w.integral_rates, w.start_integral_rates, w.integral_count)
     copy(w.R_WB, w.R_WB_start, 9 * w.body_count)

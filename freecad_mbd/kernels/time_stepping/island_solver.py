@@ -41,7 +41,7 @@ MOST_ITERATIONS, MOST_TRIALS = 40, 30
 # Newton's method ends at these fractions of its first residual over the penalty, and of the last round's.
 INNER_REDUCTION, INNER_MARGIN = 0.02, 0.1
 # The same while impacts shake a crowd of solids. What a kick leaves undone, the next one does.
-SHAKEN_PENALTY, SHAKEN_REDUCTION, SHAKEN_INNER_REDUCTION = 20.0, 0.1, 0.3
+SHAKEN_PENALTY, SHAKEN_REDUCTION, SHAKEN_INNER_REDUCTION = 10.0, 0.1, 0.3
 MOST_SHAKEN_ROUNDS = 3
 FLAT_SLOPE = 1e-2  # the line search ends at this fraction of its first slope
 ROUND_OFF = 1e-14

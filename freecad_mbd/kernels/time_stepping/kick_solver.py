@@ -18,7 +18,7 @@ from .quasi_velocities import add_quasi_change
 
 # In contact tolerances: the residual speed that a kick aims at, 1/s, and the most travel that it may cause.
 FINE_SPEED, COARSE_TRAVEL = 1e-3, 0.02
-SHAKEN_TRAVEL = 0.2  # the last, while impacts shake a crowd
+SHAKEN_TRAVEL = 0.4  # the last, while impacts shake a crowd
 UNCONVERGED = 25.0  # times that travel
 NOISE = 10.0  # in residuals: a lower speed is rest
 MOST_ROUNDS, MOST_REVISIONS = 100, 4

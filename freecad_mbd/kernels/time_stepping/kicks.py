@@ -103,15 +103,10 @@ def stiffness_of(w: Workspace, c: int) -> float:
 
 
 def implicit_stiffness(w: Workspace, c: int, span: float) -> float:
-    """The part of a spring's stiffness that acts on its travel in the step."""
-    stiffness, damping, mobility = (
-        stiffness_of(w, c),
-        w.constraint_compliance[3 * c + 1],
-        w.constraint_mobility[c],
-    )
-    return stiffness * implicit_share(
-        span * span * stiffness * mobility / (1.0 + span * damping * mobility) ** 2
-    )
+    """The part of a spring's stiffness that acts on its travel in the step. It damps, so it sets in late."""
+    stiffness, mobility = stiffness_of(w, c), w.constraint_mobility[c]
+    damping = span * w.constraint_compliance[3 * c + 1] * mobility
+    return stiffness * implicit_share((span * span * stiffness * mobility / (1.0 + damping) ** 2) ** 2)
 
 
 def soften(w: Workspace, c: int, span: float, is_first: bool) -> None:

@@ -43,7 +43,7 @@ from ..workspace.stepping_fields import CROSSED, CRUSHED, NEEDS_ROOM
 from .blows import resolve_blows, slowest_hit
 from .constraint_laws import total_impulse
 from .drift import check_constraints, move
-from .fits import keep_drawn_overlaps, widen_net
+from .fits import keep_drawn_overlaps, share_hits_in_fits, widen_net
 from .instants import (
     complete_rates,
     deepest_contact,
@@ -78,13 +78,15 @@ from .step_control import (
     motion_error,
     must_be_located,
     plan_events,
+    power_error,
+    step_to_parting,
 )
 from .works import FIRST_KICK, SECOND_KICK, account_for_kick, add_works
 
 # The step changes by SAFETY * error ** (-1 / 3), within these limits. One that fails outright is cut to
 # FAILED_CUT, and one that was shortened for an event tells nothing if its error is below SLIGHT_ERROR.
 SAFETY, MAX_GROWTH, MAX_CUT, LEAST_CUT, FAILED_CUT, SLIGHT_ERROR = 0.85, 1.5, 0.2, 0.7, 0.35, 0.5
-SHAKEN_GROWTH = 1.15  # in a shaken crowd, whose errors come without warning
+SHAKEN_GROWTH = 1.2  # in a shaken crowd, whose errors come without warning
 MOST_CORRECTIONS, MOST_SHAKEN_CORRECTIONS = 3, 1  # of the first kick, for the true travel of its constraints
 NEARLY_THERE = 0.999  # a step stretches by this little to reach its limit, so that no sliver is left
 # As a fraction of its value at the start: a step may not end where a loop's pivot is smaller.
@@ -121,7 +123,9 @@ def mark_arrivals(w: Workspace) -> None:
             if w.constraint_is_closed[c] and not w.constraint_has_past[c]:
                 w.constraint_slides[c] = 1 if norm(along_surface(w, c, twist)) > noise else 0
                 if is_contact(w, c) and (w.ends_in_jump or must_be_located(w, c)):
-                    w.constraint_is_awaited[c] = 1 if -along_normal(w, c, twist) > slowest_hit(w, 0.0) else 0
+                    w.constraint_is_awaited[c] = (
+                        1 if -along_normal(w, c, twist) > slowest_hit(w, must_be_located(w, c), 0.0) else 0
+                    )
 
 
 def kick_again(w: Workspace, span: float) -> bool:
@@ -135,6 +139,7 @@ def kick_again(w: Workspace, span: float) -> bool:
     complete_rates(w)
     measure_manifolds(w, span)
     mark_arrivals(w)
+    share_hits_in_fits(w)
     set_up_second_kick(w, span)
     if not solve_kick(w, span, 1.0):
         return False
@@ -161,7 +166,7 @@ def finish_trial(w: Workspace, step: float, reach: float) -> float:
     w.searched_step = 0.0
     if not is_found:
         return math.inf
-    error = max(error, depth_error(w, step), load_error(w, step), memory_error(w, step))
+    error = max(error, depth_error(w, step), load_error(w, step), memory_error(w, step), power_error(w, step))
     if error > 1.0:
         return error
     if not kick_again(w, 0.5 * step):
@@ -208,6 +213,7 @@ def accept(w: Workspace, step: float, end: float, reach: float) -> bool:
         return fail(w, CRUSHED if m < w.solid_manifolds else BLOCKED)
     w.deepest_overlap = max(w.deepest_overlap, depth)
     w.time, w.searched_step = end, reach
+    w.last_time_step, w.last_power_slope = step, (w.free_power - w.start_free_power) / step
     for i in range(w.integral_count):  # the trapezoidal rule
         w.integrals[i] += 0.5 * step * (w.integral_rates[i] - w.start_integral_rates[i])
     keep_second_kick(w, 0.5 * step)
@@ -256,7 +262,7 @@ def undo_time_step(w: Workspace) -> bool:
 
 def plan_step(w: Workspace, planned: float, until: float) -> float:
     left = until - w.step_start
-    return plan_events(w, left if planned > NEARLY_THERE * left else planned)
+    return plan_events(w, step_to_parting(w, left if planned > NEARLY_THERE * left else planned))
 
 
 def next_step(w: Workspace, step: float, planned: float, reach: float, error: float) -> float:

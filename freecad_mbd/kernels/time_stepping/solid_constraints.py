@@ -182,7 +182,7 @@ def spare_grazing_points(w: Workspace, m: int) -> None:
     slack = min(max(depth, 0.0), w.contact_tolerance) + GRAZING_DEPTH * w.contact_tolerance
     for c in range(first, end):
         approach = -along_normal(w, c, twist)
-        is_arriving = approach > slowest_hit(w, 0.0) and not w.constraint_has_past[c]
+        is_arriving = approach > slowest_hit(w, False, 0.0) and not w.constraint_has_past[c]
         if is_arriving and approach < GRAZING_ANGLE * norm(along_surface(w, c, twist)):
             add_slack(w, c, slack)
             w.constraint_is_closed[c] = 1 if is_touching(w, c) else 0

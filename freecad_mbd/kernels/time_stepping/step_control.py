@@ -14,6 +14,7 @@ from .constraint_laws import BROKEN_AWAY
 from .islands import PILE, is_pile, island_of
 from .kicks import implicit_share, implicit_stiffness, is_soft
 from .manifold_list import (
+    COMPLIANT,
     OF_RATE,
     RIGID,
     along_normal,
@@ -38,7 +39,9 @@ SLIGHT_SLIDE = 0.01  # in contact tolerances: a stop after less travel is not lo
 HIT_SLACK, SHAKEN_SLACK = 30.0, 300.0
 SHAKEN_DEPTH = 3.0  # in contact tolerances: the most that a step adds in a shaken crowd, in place of one
 LOAD_CHANGE = 0.1  # as a fraction of their peak: the most that the loads on what is held change in a step
+POWER_BEND = 2500.0  # of the drives' peak power, for each m of contact tolerance: its second difference
 BREAK_AWAY_SPEED = 100.0  # in contact tolerances, 1/s: the speed that the timing of a break-away may cost
+BREAK_AWAY_TIME = 0.03  # s for the root of each m of that tolerance: a wedge that chatters is timed no better
 REACH_OF_GYRATION = 1.2  # a body's radius over the root of its inertia's trace over its mass
 
 
@@ -53,7 +56,9 @@ def time_of_impact(w: Workspace, m: int, c: int) -> float:
     gap, speed = w.constraint_gap[c], along_normal(w, c, six_at(w.manifold_twist, m))
     acceleration = normal_acceleration(w, m, c)
     square = speed * speed - 2.0 * acceleration * gap
-    if square <= slowest_hit(w, acceleration) ** 2 or (speed >= 0.0 and acceleration >= 0.0):
+    if square <= slowest_hit(w, must_be_located(w, c), acceleration) ** 2 or (
+        speed >= 0.0 and acceleration >= 0.0
+    ):
         return math.inf
     approach = w.constraint_approach[c] = math.sqrt(square)
     time = 2.0 * gap / (approach - speed) if speed < 0.0 else -(approach + speed) / acceleration
@@ -67,6 +72,18 @@ def time_of_stop(w: Workspace, m: int, c: int) -> float:
     time = dot(slip, slip) / slowing if slowing > 0.0 else math.inf
     is_slight = slowing > 0.0 and time * norm(slip) < SLIGHT_SLIDE * w.contact_tolerance
     return math.inf if is_slight else STOP_OVERRUN * time
+
+
+def step_to_parting(w: Workspace, step: float) -> float:
+    """Shorten a step to where a compliant contact lets go, since its force has a corner there."""
+    for m in range(w.manifold_count if not w.is_shaken else 0):
+        first, last = w.manifold_constraints[m], 0.0
+        for c in range(first, w.manifold_constraints[m + 1] if w.constraint_kind[first] == COMPLIANT else 0):
+            speed = along_normal(w, c, six_at(w.manifold_twist, m))
+            if w.constraint_gap[c] < -w.contact_tolerance:
+                last = max(last, -w.constraint_gap[c] / max(speed, SMALL))
+        step = min(step, last) if last > 0.0 else step
+    return step
 
 
 def is_crowded(w: Workspace) -> bool:
@@ -182,6 +199,19 @@ def load_error(w: Workspace, step: float) -> float:
     )
 
 
+def power_error(w: Workspace, step: float) -> float:
+    """What is driven moves exactly, but its work is summed by the trapezoidal rule."""
+    if w.is_shaken or not w.is_driven:
+        return 0.0
+    slope = (w.free_power - w.start_free_power) / step
+    bend = 2.0 * step * step * abs(slope - w.last_power_slope) / (step + w.last_time_step)
+    peak, energy = max(w.peak_free_power, abs(w.free_power), TINY), max(w.load_scale * w.length, TINY)
+    return min(
+        (bend / (POWER_BEND * w.contact_tolerance * peak)) ** 1.5,
+        step * bend / (12.0 * w.contact_tolerance * energy),
+    )
+
+
 def memory_error(w: Workspace, step: float) -> float:
     """That of a servo's integral, which the motion does not show while the servo is at its limit."""
     worst = 0.0
@@ -201,7 +231,8 @@ def memory_error(w: Workspace, step: float) -> float:
 def break_away_error(w: Workspace, m: int, c: int, step: float) -> float:
     """That of not knowing when in the step the friction dropped."""
     drop = (w.constraint_law[3 * c] - w.constraint_law[3 * c + 1]) * w.constraint_load[c]
-    return (step * drop * w.manifold_mobility[m] / (BREAK_AWAY_SPEED * w.contact_tolerance)) ** 3
+    error = step * drop * w.manifold_mobility[m] / (BREAK_AWAY_SPEED * w.contact_tolerance)
+    return min(error, step / (BREAK_AWAY_TIME * math.sqrt(w.contact_tolerance))) ** 3
 
 
 def damping_error(w: Workspace, m: int, c: int, step: float) -> float:

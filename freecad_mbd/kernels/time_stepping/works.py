@@ -67,16 +67,24 @@ def note_rigid_work(w: Workspace, work: float) -> None:
     w.energy_made = max(w.energy_made, w.energy_surplus)
 
 
+def drive_power(w: Workspace) -> float:
+    """For the accelerations and the forces as they stand, by inverse dynamics."""
+    if not w.is_driven:
+        return 0.0
+    before = w.integral_rates[INPUT]
+    add_drive_power(w)
+    power, w.integral_rates[INPUT] = w.integral_rates[INPUT] - before, before
+    return power
+
+
 def account_for_kick(w: Workspace, kick: int, span: float) -> None:
-    """Store the works of the kick just solved. The drives' is found by inverse dynamics."""
+    """Store the works of the kick just solved."""
     supplied, soft, rigid = add_scaled(
         work_of_kick(w, span), work_of_bias(w, span), one_if(kick == FIRST_KICK)
     )
     if w.is_driven:
-        power = w.integral_rates[INPUT]
         apply_impulses(w, span, 1.0)
-        add_drive_power(w)
-        supplied, w.integral_rates[INPUT] = supplied + span * (w.integral_rates[INPUT] - power), power
+        supplied += span * drive_power(w)
     set_vec(w.kick_work, kick, (supplied, soft, rigid))
 
 

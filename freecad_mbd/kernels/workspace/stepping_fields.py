@@ -143,6 +143,11 @@ class Steps:
     start_depth: float  # of the deepest site, m
     start_free_u_dot: Annotated[Floats, FREEDOMS]
     peak_free_acceleration: float  # 1/s^2
+    free_power: float  # of the drives, if no constraint acted, W
+    start_free_power: float
+    peak_free_power: float
+    last_power_slope: float  # over the last step, W/s
+    last_time_step: float
     kick_work: Annotated[Floats, ONE, 2, 3]  # of each kick: the input, that of soft and of rigid constraints
     elastic_energy: float  # of the compliant ones, at its start
     R_WB_start: Annotated[Floats, POSES, 9]

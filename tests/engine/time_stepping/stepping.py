@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from freecad_mbd.engine.event_stepper import EventDrivenStepper, starting_state
-from freecad_mbd.engine.layout.stepping_arrays import FULL, lay_out_stepping, make_room
 from freecad_mbd.engine.stepper import StepperOptions
+from freecad_mbd.engine.stepping_arrays import FULL, lay_out_stepping, make_room
 from freecad_mbd.kernels import codes
 from freecad_mbd.kernels.time_stepping.stepping_commands import START_STEPPING, TAKE_TIME_STEP
 from freecad_mbd.model.colliding_pairs import colliding_pairs

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
-from solid_cases import FLOOR, MM, G, ball, block, bore, peg, scene, travel
+from solid_cases import FLOOR, MM, G, ball, block, bore, cylinder, peg, scene, travel
 
 import freecad_mbd as mbd
 
@@ -40,9 +40,20 @@ def test_walls_without_play_do_not_brake_a_block(width):
 
 
 @pytest.mark.slow
-def test_a_peg_that_is_drawn_too_thick_for_its_bore_starts_without_a_jolt():
-    result = mbd.simulate(scene([peg((0, 0, 0))], [bore(9.98)], 0.03, 0.2), step=0.01)
+@pytest.mark.parametrize("diameter", [9.98, 9.8])
+def test_a_peg_that_is_drawn_too_thick_for_its_bore_starts_without_a_jolt(diameter):
+    result = mbd.simulate(scene([peg((0, 0, 0))], [bore(diameter)], 0.03, 0.2), step=0.01)
     assert travel(result, "peg.z") == pytest.approx(-G * result.time**2 / 2, abs=1e-6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("spin", [110, 200])
+@pytest.mark.parametrize(("diameter", "friction"), [(20.1, 0.1), (20.04, 0.1), (20.1, 0.2)])
+def test_a_shaft_coasts_in_a_loose_bore_without_rattling(spin, diameter, friction):
+    shaft = cylinder("shaft", 10 * MM, 30 * MM, (0, 0, 0), angular_velocity=(0, 0, spin))
+    result = mbd.simulate(scene([shaft], [bore(diameter)], 0.25, friction, gravity=(G, 0, 0)))
+    slowing = 2 * G * math.sin(math.atan(friction)) / (10 * MM)
+    assert travel(result, "shaft.wz")[-1] == pytest.approx(-slowing * 0.25, rel=5e-3)
 
 
 @pytest.mark.parametrize("speed", [0.6, 1, 2])
@@ -67,6 +78,18 @@ def test_a_block_that_slides_off_an_edge_gets_no_blow_from_its_last_corner(speed
     assert result["block.wy"][-1] == pytest.approx(right, rel=error)
 
 
+@pytest.mark.slow
+def test_a_steady_drive_beside_solids_puts_in_the_work_of_lifting_its_arm():
+    arm = block("arm", (0.2, 0.02, 0.02), (0.1, 1, 0))[0]
+    drive = mbd.Drive(velocity=5)
+    pin = mbd.Revolute("pin", bodies=("ground", "arm"), point=(0, 1, 0), axis=(0, -1, 0), drive=drive)
+    result = mbd.simulate(
+        scene([block("block", CUBE, (0, 0, 20 * MM)), (arm, None)], [FLOOR], 1, joints=[pin])
+    )
+    most = arm.mass * G * 0.1
+    assert result["energy.input"] == pytest.approx(most * np.sin(5 * result.time), abs=1e-3 * most)
+
+
 @pytest.mark.parametrize("shape", ["ball", "block"])
 @pytest.mark.parametrize("exponent", [1, 1.5])
 def test_a_compliant_pair_is_one_spring_however_many_points_it_has(shape, exponent):
@@ -86,7 +109,7 @@ def test_an_undamped_compliant_pair_throws_a_ball_back():
     part = ball((0, 0, 11 * MM), velocity=(0, 0, -1))
     contacts = [mbd.SolidContact("mat", body="ball", compliance=mbd.Compliance(stiffness=part[0].mass * 1e6))]
     model = scene([part], [FLOOR], 0.01, gravity=(0, 0, 0), contacts=contacts)
-    result = mbd.simulate(model, tolerance=1e-7)
+    result = mbd.simulate(model)
     assert result["ball.vz"][-1] == pytest.approx(1, rel=1e-3)
     assert result["ball.z"].min() == pytest.approx(9 * MM, rel=1e-3)
 

@@ -115,7 +115,7 @@ def blow_at(w: Workspace, c: int) -> float:
 
 
 def add_blows(w: Workspace, m: int, at: int) -> None:
-    slowest = slowest_hit(w, -norm(vec_at(w.gravity, 0)))
+    slowest = slowest_hit(w, True, -norm(vec_at(w.gravity, 0)))
     for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
         w.touch_loads[at + BLOW] += blow_at(w, c)
         if w.constraint_approach[c] > slowest and blow_at(w, c) > 0.0:

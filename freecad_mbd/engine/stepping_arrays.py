@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
-from ...errors import InputError
-from ...kernels.workspace.solid_fields import NEEDS_POINTS
-from ...kernels.workspace.stepping_fields import (
+from ..errors import InputError
+from ..kernels.workspace.solid_fields import NEEDS_POINTS
+from ..kernels.workspace.stepping_fields import (
     BLOCKS,
     CONSTRAINTS,
     MANIFOLDS,
@@ -16,14 +15,12 @@ from ...kernels.workspace.stepping_fields import (
     NODES,
     PAIRS_OF_SOLIDS,
 )
-from ...model import Model
-from ...model.colliding_pairs import CollidingPairs
-from ...model.parameters import GROUND
-from .allocation import Fields, allocate
-from .solid_arrays import more_point_fields, solid_fields
-
-if TYPE_CHECKING:
-    from ..system import System
+from ..model import Model
+from ..model.colliding_pairs import CollidingPairs
+from ..model.parameters import GROUND
+from .layout.allocation import Fields, allocate
+from .layout.solid_arrays import more_point_fields, solid_fields
+from .system import System
 
 # The contact tolerance is the run's times a length: this, m, or so many diagonals of the smallest solid.
 TOLERANCE_LENGTH, SOLID_SIZES = 1.0, 100.0
