@@ -32,8 +32,7 @@ def touching_pose(queries, chance):
         points = points_at(queries, pose, twist=(0, 0, 0, *way), step=stride)
         if (least := points.gap.min(initial=np.inf)) < 0.5 * LEFT:  # it has come over an edge
             left, stride = left + stride, stride / 4
-            if stride < 1e-8:
-                return None
+            assert stride > 1e-9, "The solids overlap, and no point has announced it."
         elif least < 1.5 * LEFT:
             return pose
         else:

@@ -3,6 +3,8 @@
 A *gap* here is a travel that the solids need before anything in the boxes can touch.
 """
 
+import math
+
 from ..spatial_algebra import Rotation, Six, dot, dot6, norm, rotate, six_at, vec_at
 from ..workspace import Workspace
 from .broad_phase import box_gap, gap_of_boxes
@@ -31,6 +33,8 @@ def gap_of_kind(w: Workspace, kind: int, box: int, other: int, X: Pose, spread: 
         return gap_of_boxes(
             core_box(w, box, w.search_shrink), core_box(w, other, w.search_other_shrink), X, spread
         )
+    if kind == FACES_ON_FACES and w.box_bulging[box] + w.box_bulging[other] < 0.0:
+        return math.inf
     return max(box_gap(w, box, other, X, spread), w.search_radius * turn_to_face(w, box, other, X[0]))
 
 

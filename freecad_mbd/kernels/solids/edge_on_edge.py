@@ -19,6 +19,7 @@ from .point_list import EDGE_ON_EDGE, add_point, is_wanted
 from .solid_poses import Pose, carried, unrotate
 
 PARALLEL = 1e-14  # the square of a sine
+NOTCH = 0.01  # the sine at which an edge, past its end, goes into the solid
 SETTLED, NEARLY_SETTLED = 1e-10, 1e-3  # a step in the parameters
 # Rad. How far the normal may lie outside an edge's cone of normals, and how much more if they cross squarely.
 LEAST_LEEWAY, SQUARE_LEEWAY = 0.02, 0.25
@@ -75,13 +76,19 @@ def crossing_of(w: Workspace, arc: int, other: int, X: Pose) -> tuple[bool, floa
 
 
 def is_within(w: Workspace, arc: int, t: float, speed: Vec, other_speed: Vec) -> bool:
-    """Whether a crossing lies on an arc. That ends where its corner, moved in by the skin, takes over."""
+    """Whether a crossing lies on an arc. That ends where its corner, moved in by the skin, takes over.
+
+    One that ends in a notch runs on into the solid, or what is pressed into the notch would be on no edge.
+    """
     for end in range(2):
         vertex, sign, limit = w.arc_vertices[2 * arc + end], 2.0 * end - 1.0, ARC_END
-        if not w.vertex_is_node[vertex]:
-            shift = scaled(vec_at(w.vertex_outward, vertex), -w.search_skin)
-            limit = 1.0 - sign * steps_to_crossing(shift, speed, other_speed)[0]
-        if sign * t > min(limit, ARC_END + w.search_skin / w.arc_length[arc]):
+        outward = vec_at(w.vertex_outward, vertex)
+        if not w.vertex_is_node[vertex] and sign * dot(outward, speed) < -NOTCH * w.arc_length[arc]:
+            limit = 1.0 + max(w.search_overrun, w.search_skin) / w.arc_length[arc]
+        elif not w.vertex_is_node[vertex]:
+            limit = 1.0 - sign * steps_to_crossing(scaled(outward, -w.search_skin), speed, other_speed)[0]
+            limit = min(limit, ARC_END + w.search_skin / w.arc_length[arc])
+        if sign * t > limit:
             return False
     return True
 
@@ -100,11 +107,8 @@ def seek_edge_on_edge(w: Workspace, arc: int, other: int, X: Pose) -> None:
     if w.arc_length[arc] == 0.0 or w.arc_length[other] == 0.0:
         return
     crosses, s, t = crossing_of(w, arc, other, X)
-    if (
-        not crosses
-        or max((abs(s) - ARC_END) * w.arc_length[arc], (abs(t) - ARC_END) * w.arc_length[other])
-        > w.search_skin
-    ):
+    overshoot = max((abs(s) - ARC_END) * w.arc_length[arc], (abs(t) - ARC_END) * w.arc_length[other])
+    if not crosses or overshoot > max(w.search_skin, w.search_overrun):
         return
     own_point, own_speed, turn = edge_point(w, arc, s)
     other_point, other_speed, other_turn = edge_point(w, other, t)

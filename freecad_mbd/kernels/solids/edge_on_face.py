@@ -4,6 +4,8 @@ X takes the one solid's frame to the other's. Whether a point lies on the face i
 into its own solid by the search's *skin*. So of faces that are drawn flush, neither catches on the other.
 """
 
+import math
+
 from ..spatial_algebra import Vec, across, add_scaled, dot, norm, rotate, subtract, unit, vec_at
 from ..workspace import Workspace
 from ..workspace.solid_fields import LEEWAY
@@ -38,11 +40,24 @@ def reach_of_cell(w: Workspace, triangle: int, point: Vec, size: float) -> tuple
     """How far above a triangle's face and beside its cell anything within `size` of a point may count."""
     spread = w.triangle_spread[triangle]
     above = reach_along(w, point, vec_at(w.triangle_axis, triangle), spread) + w.search_turn * size
-    return above, 2.0 * spread * (max(above, w.search_most_depth) + w.triangle_sag[triangle]) + w.search_skin
+    a, b, c = vec_at(w.triangle_hollow, triangle)
+    beside = 2.0 * spread * (max(above, w.search_most_depth) + w.triangle_sag[triangle])
+    return above, beside + w.search_skin + max(a, b, c) * w.search_overrun
+
+
+def has_only_ends(w: Workspace, arc: int, triangle: int) -> bool:
+    """Whether an arc can touch a triangle's face with nothing but its vertices."""
+    is_flat = w.surface_kind[w.triangle_surface[triangle]] == PLANE
+    return w.arc_length[arc] == 0.0 or (is_flat and w.arc_sag[arc] == 0.0)
 
 
 def arc_clearance(w: Workspace, arc: int, triangle: int, start: Vec, end: Vec) -> float:
-    """No more than the distance of an arc, whose ends are given, from a triangle's part of its face."""
+    """No more than the distance between a triangle's part of its face and what of an arc can touch it."""
+    if has_only_ends(w, arc, triangle):
+        if max(w.arc_own_vertices[2 * arc], w.arc_own_vertices[2 * arc + 1]) < 0:
+            return math.inf
+        start = start if w.arc_own_vertices[2 * arc] >= 0 else end
+        end = end if w.arc_own_vertices[2 * arc + 1] >= 0 else start
     axis, loose = vec_at(w.triangle_axis, triangle), vec_at(w.triangle_loose, triangle)
     first, second = dot(start, axis), dot(end, axis)
     over = max(
@@ -192,7 +207,7 @@ def seek_edge_on_face(w: Workspace, arc: int, triangle: int, X: Pose, start: Vec
         vertex, point = w.arc_own_vertices[2 * arc + side], end if side else start
         if vertex >= 0 and bottom <= dot(point, axis) <= top and beyond_cell(w, triangle, point) <= beside:
             seek_vertex(w, vertex, triangle, X)
-    if length == 0.0 or (sag == 0.0 and w.surface_kind[w.triangle_surface[triangle]] == PLANE):
+    if has_only_ends(w, arc, triangle):
         return
     own_axis, least = unrotate(X[0], axis), -LEEWAY - w.arc_spread[arc] - w.triangle_spread[triangle]
     if (

@@ -1,11 +1,12 @@
 """Whether a point of a face's surface lies on the face itself.
 
 Each triangle has a *cell* within three walls, and the cells of a face tile it. Along a curved edge the mesh
-misses the face's true outline, so there the *loose* wall takes in the whole bulge and the edge itself decides.
-The *tight* wall stands on the triangle's side.
+misses the face's true outline, so there the *loose* wall takes in the whole bulge and the edge decides. The
+*tight* wall stands on the triangle's side. Past a hollow edge the face runs on a little into the solid, or a
+corner that is pressed into two faces at once would be on neither.
 """
 
-from ..spatial_algebra import Vec, dot, subtract, vec_at
+from ..spatial_algebra import Vec, add_scaled, dot, subtract, vec_at
 from ..workspace import Workspace
 from .broad_phase import gap_along_axes
 from .edges import ARC_END, nearest_on_arc, wing_at
@@ -30,10 +31,14 @@ def beyond_cell(w: Workspace, triangle: int, point: Vec) -> float:
 
 def lies_on_face(w: Workspace, solid: int, triangle: int, foot: Vec) -> bool:
     """Whether a point of the surface is in a triangle's cell, and within the true edges of its face."""
-    if beyond_cell(w, triangle, foot) > 0.0:
+    heights = add_scaled(
+        wall_heights(w, triangle, foot), vec_at(w.triangle_hollow, triangle), -w.search_overrun
+    )
+    a, b, c = subtract(heights, vec_at(w.triangle_loose, triangle))
+    if max(a, b, c) > 0.0:
         return False
     face = w.triangle_surface[triangle]
-    a, b, c = subtract(wall_heights(w, triangle, foot), vec_at(w.triangle_tight, triangle))
+    a, b, c = subtract(heights, vec_at(w.triangle_tight, triangle))
     is_inside, reach = max(a, b, c) <= 0.0, w.face_trim[face]
     w.trim_stack[0], top, least = (
         w.shape_edges_root[w.solid_shape[solid]],

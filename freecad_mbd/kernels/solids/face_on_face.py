@@ -24,12 +24,11 @@ from .point_list import (
     is_wanted,
 )
 from .solid_poses import Pose, carried, carried_back, unrotate
-from .surfaces import REVOLVED_CIRCLE, SPLINE, surface_distance, surface_guess
+from .surfaces import SPLINE, surface_distance, surface_guess
 
 LEVEL, LEVEL_ON_SPLINE = 1e-11, 1e-8  # the slope of the gap at its minimum
 LONGEST_TURN = 0.5  # rad, of the one face's normal in an iteration
-# Of the sharper curvature: faces whose mean curvatures cancel so nearly touch only at their edges.
-CONFORMING = 0.25
+NEAR_VALLEY = 0.5  # the ratio of the gap's two curvatures, at a triangle that a valley may run through
 OPPOSED = 0.02  # rad
 ASTRAY = 0.4  # of its length: how far the first step of Newton's method may miss a clear minimum
 
@@ -131,18 +130,11 @@ def keep(w: Workspace, kind: int, triangle: int, other: int, X: Pose, touch: Tou
 def may_touch(w: Workspace, triangle: int, other: int, X: Pose) -> bool:
     """Whether two triangles are within reach, and the one is the right one to search from."""
     axis = vec_at(w.triangle_axis, other)
-    greatest, least, sharpest = vec_at(w.triangle_curvature, triangle)
-    other_greatest, other_least, other_sharpest = vec_at(w.triangle_curvature, other)
     face, other_face = w.triangle_surface[triangle], w.triangle_surface[other]
     if w.face_is_rounded[face] and w.face_is_rounded[other_face]:
-        lead = sharpest - other_sharpest
+        lead = w.triangle_curvature[triangle] - w.triangle_curvature[other]
         if lead < 0.0 or (lead == 0.0 and w.search_other < w.search_solid):
             return False
-    is_closed = w.surface_kind[face] == REVOLVED_CIRCLE or least > HUGGING * greatest > 0.0
-    if not is_closed and greatest + least + other_greatest + other_least < CONFORMING * max(
-        sharpest, other_sharpest
-    ):
-        return False
     lowest, beyond = math.inf, math.inf
     middle, side = middle_of(w, triangle)
     for corner in range(3):
@@ -160,9 +152,7 @@ def is_near_minimum(w: Workspace, triangle: int, other: int) -> bool:
         return False
     middle, side = middle_of(w, triangle)
     distance = norm(subtract(vec_at(w.point_place, i), middle))
-    is_near = (
-        distance < 3.0 * norm(side) and distance * w.triangle_curvature[3 * triangle + 2] < 2.0 * LONGEST_TURN
-    )
+    is_near = distance < 3.0 * norm(side) and distance * w.triangle_curvature[triangle] < 2.0 * LONGEST_TURN
     return is_near and w.point_features[4 * i + 3] == w.triangle_surface[other]
 
 
@@ -178,6 +168,17 @@ def start_between(w: Workspace, triangle: int, other: int, X: Pose) -> Vec:
     return add_scaled(middle, side, min(max(share, -0.6), 0.6))
 
 
+def seek_valley(w: Workspace, triangle: int, other: int, X: Pose, start: Touch, size: float) -> None:
+    face, other_face = w.triangle_surface[triangle], w.triangle_surface[other]
+    bottom, is_found = slide_down(w, VALLEY_ON_FACE, face, other_face, X, start[0], start[3], size)
+    if is_found:
+        bottom, own_normal = touch_at(w, face, other_face, X, bottom[0], bottom[3])
+        (_, gentle, _, along_way), sharpest = gap_hessian(w, face, other_face, X, bottom, own_normal)
+        slope = dot(rotate(X[0], along_way), bottom[2])
+        if abs(gentle) < HUGGING * sharpest and abs(slope) < HUGGING + w.search_turn:
+            keep(w, VALLEY_ON_FACE, triangle, other, X, bottom)
+
+
 def seek_face_on_face(w: Workspace, triangle: int, other: int, X: Pose) -> None:
     if is_near_minimum(w, triangle, other) or not may_touch(w, triangle, other, X):
         return
@@ -187,20 +188,11 @@ def seek_face_on_face(w: Workspace, triangle: int, other: int, X: Pose) -> None:
     other_u, other_v = surface_guess(w, other, carried(X, start))
     touch, own_normal = touch_at(w, face, other_face, X, start, (u, v, other_u, other_v))
     (steep, gentle, across_way, along_way), sharpest = gap_hessian(w, face, other_face, X, touch, own_normal)
-    is_closed = (
-        w.surface_kind[face] == REVOLVED_CIRCLE or w.triangle_curvature[3 * triangle + 1] > HUGGING * sharpest
-    )
-    if (
-        is_closed
-        and abs(gentle) < HUGGING * sharpest + abs(dot(unrotate(X[0], touch[2]), own_normal) + 1.0) * sharpest
-    ):
-        if steep < HUGGING * sharpest:
-            if dot(rotate(X[0], own_normal), touch[2]) < -math.cos(LEEWAY):
-                keep(w, FIXED_ON_FACE, triangle, other, X, touch)
-        else:
-            bottom, is_found = slide_down(w, VALLEY_ON_FACE, face, other_face, X, touch[0], touch[3], size)
-            if is_found and abs(dot(rotate(X[0], along_way), bottom[2])) < HUGGING + w.search_turn:
-                keep(w, VALLEY_ON_FACE, triangle, other, X, bottom)
+    if w.triangle_is_closed[triangle] and steep < HUGGING * sharpest:
+        if dot(rotate(X[0], own_normal), touch[2]) < -math.cos(LEEWAY):
+            keep(w, FIXED_ON_FACE, triangle, other, X, touch)
+    elif w.triangle_is_closed[triangle] and abs(gentle) < NEAR_VALLEY * min(steep, sharpest):
+        seek_valley(w, triangle, other, X, touch, size)
     slope = unrotate(X[0], touch[2])
     move = scaled(across_way, step_down(dot(slope, across_way), steep, 2.0 * size))
     move = add_scaled(move, along_way, step_down(dot(slope, along_way), gentle, 2.0 * size))

@@ -58,6 +58,8 @@ def search_pair(w: Workspace, pair: int, step: float, margin: float) -> bool:
     unseen = min(depth + 1.5 * (w.shape_sag[shape] + w.shape_sag[other_shape]), max(thickness, depth))
     w.search_depth, w.search_most_depth = depth + w.solid_pair_depth[pair], unseen + w.solid_pair_depth[pair]
     w.search_margin, w.search_skin = margin, SKIN * tolerance + w.solid_pair_depth[pair]
+    thinnest = min(w.shape_thickness[shape], w.shape_thickness[other_shape])
+    w.search_overrun = min(w.search_depth, THICKNESS_SHARE * thinnest)
     w.search_reach = max(margin + (1.0 + SWERVE) * step * pair_speed(w, pair), w.search_depth)
     w.search_first_point, front = w.point_count, FRONTS_OF_WATCH * watch_of(w, pair)
     search_one_way(w, front, first, second, step)

@@ -59,7 +59,7 @@ class SolidPoints:
     search_other: int
     search_first_point: int  # of their pair
     search_minimum: int  # its last point that is a clear minimum between two faces, or -1
-    search_radius: float  # of the smaller solid. This and the next seven are in m
+    search_radius: float  # of the smaller solid. This and the next eight are in m
     search_reach: float  # the most for any of their points
     search_shrink: float  # of the cores, in a search for a crossing
     search_other_shrink: float
@@ -67,6 +67,7 @@ class SolidPoints:
     search_depth: float
     search_most_depth: float
     search_skin: float
+    search_overrun: float  # of faces and edges into their own solid
     search_turn: float  # within the step, rad
     # The relative twist times the step, in the other's axes: at its origin, and at its shape's centre.
     search_motion: Annotated[Floats, ONE, 2, 6]
@@ -98,6 +99,8 @@ class ShapeMeshes:
     box_cone: Annotated[Floats, BOXES, 2]  # the cosine and sine of its half angle
     # The middle and half the range of its triangles' normals, as unit wrenches about the shape's centre:
     box_lines: Annotated[Floats, BOXES, 2, 6]
+    # The most of its triangles', 1/m. Faces for which these add up to less than 0 touch only at their edges:
+    box_bulging: Annotated[Floats, BOXES]
     box_child: Annotated[Ints, BOXES]  # the first of two in a row; for a leaf, -1 less its item
     box_stack: Annotated[Ints, ONE, BOX_STACK]
     trim_stack: Annotated[Ints, ONE, BOX_STACK]
@@ -111,11 +114,12 @@ class ShapeMeshes:
     triangle_axis: Annotated[Floats, TRIANGLES, 3]  # the true normal at its middle
     triangle_spread: Annotated[Floats, TRIANGLES]  # of the true normals about that, rad
     triangle_slab: Annotated[Floats, TRIANGLES, 2]  # the least and greatest height of the face along that
-    # The most that the greatest and the least curvature reach, and the greatest magnitude of either:
-    triangle_curvature: Annotated[Floats, TRIANGLES, 3]
+    triangle_curvature: Annotated[Floats, TRIANGLES]  # the greatest magnitude
+    triangle_is_closed: Annotated[Ints, TRIANGLES]  # 1 if its face may touch all round, as a ring or ball
     # See solids/face_cells.py.
     triangle_walls: Annotated[Floats, TRIANGLES, 3, 3]
     triangle_loose: Annotated[Floats, TRIANGLES, 3]
+    triangle_hollow: Annotated[Floats, TRIANGLES, 3]  # 1 for a side on a hollow edge, or 0
     triangle_tight: Annotated[Floats, TRIANGLES, 3]
 
     vertex_position: Annotated[Floats, VERTICES, 3]

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ....kernels.solids.point_list import HUGGING
 from ....kernels.workspace.solid_fields import LEEWAY
 from ....model.mesh_topology import area_vectors, matched_sides
 from ....model.shapes import Shape
@@ -19,6 +20,7 @@ from .facets import SAG_SAFETY, Facets, facets_of
 from .tiles import tile_arrays
 
 BULGE_SAFETY = LINE_SAFETY = 1.1
+CONFORMING = 0.1  # of their sharpest curvatures: faces that cancel so nearly leave no minimum between them
 RULED = 2e-3  # a face is straight one way if its two curvatures are in a smaller ratio
 LEAST_TURN = 1e-6  # rad; a face that bends less over the whole shape is flat
 _SHARED = 1e-9  # of the shape's size: cells overlap by this, so that round-off leaves no crack
@@ -46,7 +48,8 @@ def shape_arrays(shape: Shape) -> Arrays:
             *map(np.flatnonzero, (is_rounded, is_ruled)),
         ],
     )
-    low, high, axis, angle, lines = forest.boxes
+    low, high, axis, angle, extremes = forest.boxes
+    most, opposite, bulging = np.split(extremes, [6, 12], axis=1)
     holds_arc = forest.child < -count
     points = shape.vertices[shape.triangles] - centre
     areas = area_vectors(points)
@@ -68,8 +71,8 @@ def shape_arrays(shape: Shape) -> Arrays:
         "box_radius": norms(high - low) / 2,
         "box_axis": axis,
         "box_cone": np.column_stack([np.cos(angle), np.sin(angle)]),
-        "box_lines": np.hstack([lines[:, :6] - lines[:, 6:], LINE_SAFETY * (lines[:, :6] + lines[:, 6:])])
-        / 2,
+        "box_lines": np.hstack([most - opposite, LINE_SAFETY * (most + opposite)]) / 2,
+        "box_bulging": bulging,
         "box_child": forest.child + count * holds_arc,
         "box_holds_arc": holds_arc,
         "face_is_rounded": _convex_faces(shape, facets, size)[0].astype(int),
@@ -119,7 +122,8 @@ def _triangles(shape: Shape, facets: Facets, arcs: Arcs, size: float) -> tuple[A
     walls = unit(cross(chords, ups.reshape(-1, 3, 3)))
 
     bulges, wobbles, overlaps = np.zeros((len(ups), 3)), np.zeros(len(ups)), np.full(len(ups), _SHARED * size)
-    is_trimmed = np.zeros(len(ups), bool)
+    is_trimmed, is_hollow = np.zeros(len(ups), bool), np.zeros(len(ups))
+    is_hollow[arcs.sides[~arcs.can_touch & ~arcs.is_smooth]] = 1
     for side in arcs.sides.T:
         bulges[side], wobbles[side] = BULGE_SAFETY * arcs.bulge, SAG_SAFETY * arcs.wobble
         overlaps[side[arcs.is_smooth]], is_trimmed[side] = _TANGENT * size, arcs.can_touch
@@ -131,19 +135,25 @@ def _triangles(shape: Shape, facets: Facets, arcs: Arcs, size: float) -> tuple[A
     padding, heights = facets.sag + wobbles.max(axis=1), dot(hull, facets.axis[:, None])
     offsets = np.where(is_trimmed, abs(dot(walls, bulges)) + wobbles, 0).max(axis=1)
     is_flat = shape.face_kind[shape.triangle_face] == PLANE
-    slab = np.where(is_flat, 0, padding)
+    slab, widest = np.where(is_flat, 0, padding), norms(bulges).max(axis=1)
     extents = np.where(is_flat[:, None], np.sqrt(np.maximum(1 - facets.axis**2, 0)), 1) * padding[:, None]
+    greatest, least = facets.curvatures.T
+    is_closed = (least > HUGGING * greatest) & (greatest > 0)
+    is_closed |= shape.face_kind[shape.triangle_face] == REVOLVED_CIRCLE
+    bulging = np.where(is_closed & (greatest > 0), np.inf, greatest + least - CONFORMING * facets.sharpest)
+    extremes = np.column_stack([_normal_lines(shape, facets, hull), bulging])
     arrays = {
         "triangle_vertices": shape.triangles,
         "triangle_normal": facets.normal,
-        "triangle_sag": np.maximum(padding, np.where(is_flat, 0, norms(bulges).max(axis=1)))
-        + np.where(is_flat, norms(bulges).max(axis=1), 0),
+        "triangle_sag": np.where(is_flat, padding + widest, np.maximum(padding, widest)),
         "triangle_axis": facets.axis,
         "triangle_spread": facets.spread,
         "triangle_slab": np.column_stack([heights.min(axis=1) - slab, heights.max(axis=1) + slab]),
-        "triangle_curvature": np.column_stack([facets.curvatures, facets.sharpest]),
+        "triangle_curvature": facets.sharpest,
+        "triangle_is_closed": is_closed.astype(int),
         "triangle_walls": walls,
         "triangle_loose": beyond,
+        "triangle_hollow": is_hollow,
         "triangle_tight": np.where(is_trimmed, on_chord, beyond),
         "face_trim": SAG_SAFETY * _face_maxima(shape, shape.triangle_face, offsets),
     }
@@ -152,7 +162,7 @@ def _triangles(shape: Shape, facets: Facets, arcs: Arcs, size: float) -> tuple[A
         hull.max(axis=1) + extents,
         facets.axis,
         facets.spread,
-        _normal_lines(shape, facets, hull),
+        extremes,
     )
 
 
@@ -208,5 +218,5 @@ def _arcs(shape: Shape, arcs: Arcs, corners: Corners) -> tuple[Arrays, Leaves]:
         hull.max(axis=1) + padding,
         axis,
         angle + LEEWAY,
-        np.zeros((len(axis), 12)),
+        np.zeros((len(axis), 13)),
     )
