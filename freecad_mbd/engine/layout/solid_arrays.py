@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -50,12 +51,11 @@ def solid_fields(
     shapes = {shape: place for place, shape in enumerate(dict.fromkeys(solid.shape for solid in solids))}
     placements = np.array([solid.placement.transform for solid in solids]).reshape(-1, 4, 4)
     rotations, origins = placements[:, :3, :3].ravel(), (placements[:, :3, 3] - middle).ravel()
-    meshes = _mesh_fields(list(shapes))
+    meshes = _shape_fields(tuple(shapes))
     return (
         allocate({SOLIDS: len(solids)}, SOLIDS)
         | point_fields(STARTING_POINTS)
         | _front_fields(len(solids), sum(len(solid.shape.triangles) for solid in solids))
-        | surface_fields(list(shapes))
         | meshes
         | _tile_search_fields(len(meshes.get("box_child", ())), len(meshes.get("face_trim", ())))
         | {
@@ -96,6 +96,11 @@ def more_point_fields(w: Workspace) -> Fields:
 def _tile_search_fields(boxes: int, faces: int) -> Fields:
     arrays = allocate({ONE: 1, BOXES: boxes, FACES: faces})
     return {name: array for name, array in arrays.items() if name in TileSearch.__annotations__}
+
+
+@lru_cache(maxsize=4)  # a run lays its shapes out several times, and a sweep for each run
+def _shape_fields(shapes: tuple[Shape, ...]) -> Fields:
+    return surface_fields(shapes) | _mesh_fields(shapes)
 
 
 def _mesh_fields(shapes: Sequence[Shape]) -> Fields:
