@@ -17,7 +17,7 @@ from ..engine.failures import EARLY, Failure
 from ..engine.layout.follower_arrays import pulling_warnings
 from ..engine.layout.law_arrays import RecordedLaw
 from ..engine.mesh_play import parting_warnings, topology_for
-from ..engine.result_builder import energy_limit, judge_energy, new_result
+from ..engine.result_builder import energy_limit_of, judge_energy, new_result
 from ..engine.solid_statics import Slots, with_room
 from ..engine.state import State
 from ..engine.statistics import Panels, StatisticsRecorder
@@ -199,8 +199,8 @@ def _sample_times(end: float, step: float, column_count: int) -> Array:
 
 def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     """Solve, and again more finely for as long as the energy does not balance and that helps."""
-    limit = energy_limit(job.tolerance)
     result, recorder = _solve_once(job)
+    limit = energy_limit_of(result, job.tolerance)
     if job.follows_pace and job.times is None and (parts := _parts_of_step(result, job.step)) > 1:
         job = replace(job, step=job.step / parts)
         result, recorder = _solve_once(job)

@@ -27,6 +27,7 @@ LEAST_TRAVEL = 1e-10
 ENERGY_FACTOR, LEAST_ENERGY_LIMIT, MOST_ENERGY_LIMIT = 200, 2e-3, 0.1
 # Between these shares of its travel, the motion is taken to be resolved as the tolerance says.
 FINEST_MOTION, COARSEST_MOTION = 1e-9, 1e-5
+FEW_PAIRS, ENERGY_LIMIT_OF_PILES = 20, 0.01
 POTENTIAL_ROUND_OFF = 1e-12  # heights count from the world's origin, which may be far away
 
 
@@ -95,6 +96,13 @@ def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
 def energy_limit(tolerance: float) -> float:
     """The largest `energy_error` of a run that succeeds."""
     return min(max(LEAST_ENERGY_LIMIT, ENERGY_FACTOR * tolerance), MOST_ENERGY_LIMIT)
+
+
+def energy_limit_of(result: Result, tolerance: float) -> float:
+    """Where many solids hit within one step, what they lose is known only to first order."""
+    if not (len(result.solids.names) > FEW_PAIRS and len(result.time)):
+        return energy_limit(tolerance)
+    return max(energy_limit(tolerance), ENERGY_LIMIT_OF_PILES)
 
 
 def judge_energy(result: Result, tolerance: float, system: System, largest_load: float) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ from .state_recovery import sampled_state
 from .topology import component_leaders
 
 MOST_SAMPLES = 4
+MOST_LOADED = 40  # pairs at once; in a larger pile, all are taken to share their loads
 DETERMINED = 1e-5  # a smaller fraction of a self-stress, or of a set of wrenches, is the geometry's noise
 FORCE_CHANNELS = ("normal", "friction", "friction_limit", "friction_needed")
 
@@ -46,6 +48,12 @@ def shared_channels(result: Trajectory, length: float) -> list[str]:
     contacts = [contact for contact in contacts_of(model, result) if isinstance(contact, SolidContact)]
     columns = [result.channel_index.column(f"{name}.{q}") for name in names for q in ("normal", "stuck")]
     modes = result.table[:, columns] > 0
+    is_pile = modes[:, ::2].sum(axis=1).max(initial=0) > MOST_LOADED
+    if is_pile and not _has_others(model) and _closes_a_loop(model, contacts):
+        loads = (*FORCE_CHANNELS, *(prefix + axis for prefix in ("force.", "", "moment.") for axis in "xyz"))
+        return [
+            f"{name}.{quantity}" for name in compress(names, modes[:, ::2].any(axis=0)) for quantity in loads
+        ]
     keys = [row.tobytes() for row in modes]
     marked: set[str] = set()
     checked = 0
@@ -57,6 +65,11 @@ def shared_channels(result: Trajectory, length: float) -> list[str]:
             if (checked := checked + 1) == MOST_SAMPLES:
                 break
     return [name for name in result if name in marked]
+
+
+def _has_others(model: Model) -> bool:
+    """Whether anything but solids holds its bodies."""
+    return bool(model.joints or model.paths) or not all(isinstance(c, SolidContact) for c in model.contacts)
 
 
 def _closes_a_loop(model: Model, loaded: list[SolidContact]) -> bool:
@@ -97,8 +110,7 @@ def _changed_channels(
             is_stuck = bool(result.table[sample, result.channel_index.column(f"{name}.stuck")])
             places = (own[:, POSITION] - origin) / length
             bearings.append(_bearing(name, contacts[index], places, own[:, FORCE], is_stuck))
-    has_others = model.joints or model.paths or not all(isinstance(c, SolidContact) for c in model.contacts)
-    state = sampled_state(result, sample) if has_others else None
+    state = sampled_state(result, sample) if _has_others(model) else None
     holds: dict[int, Array] = {}  # the rates of the freedoms that friction or a stop holds
     if state:
         twists, holds = _motions(state, origin, length)
