@@ -71,7 +71,8 @@ def test_all_channels_events_and_statistics_agree(name, always_in_steps):
         close = pytest.approx
         assert found[channel] == close(right[channel], abs=2e-3 * sizes[unit]), channel
         one, other = found.summary.of(channel), right.summary.of(channel)
-        for field in ("min", "max", "mean", "rms"):
+        has_corner = channel.endswith(".speed")  # at its least, which neither stepper resolves
+        for field in ("min", "max", "mean", "rms")[has_corner:]:
             assert getattr(one, field) == close(getattr(other, field), abs=5e-3 * sizes[unit]), (
                 channel,
                 field,
@@ -94,3 +95,8 @@ def test_a_cancelled_run_keeps_its_samples(always_in_steps):
     with pytest.raises(mbd.Cancelled) as caught:
         mbd.simulate(with_solids(pendulum()), end=1000, step=1e-2, progress=lambda share, _: share > 1e-4)
     assert 0 < len(caught.value.result.time) < 100_000
+
+
+def test_the_work_of_a_steady_drive_limits_the_steps(always_in_steps):
+    result = mbd.simulate(with_solids(pendulum(drive=mbd.Drive(velocity=3))))
+    assert result["energy.input"] == pytest.approx(-9.81 * 0.2 * np.sin(3 * result.time), abs=1e-3)
