@@ -7,7 +7,7 @@ from ...integrators.dop853 import load_state
 from ...integrators.error_control import update_motion_scales
 from ...integrators.law_guards import a_condition_holds, has_armed_conditions
 from ...kinematics.forward_kinematics import scaled_max_norm
-from ...output.columns import POWER, force_column, freedom_column
+from ...output.columns import force_column, freedom_column
 from ...register_machine import CHOOSING
 from ...sampling.dense_output import MARKING_INTERVAL, align_orientations
 from ...sampling.running_statistics import DEPTH, ENTRIES, HEIGHT
@@ -46,8 +46,6 @@ CONDITION_PRECISION = 0.1  # in tolerances of a second, or of a shorter run
 # may leave the line between a step's ends by LOAD_ERROR * sqrt(tolerance) of its peak, and never by
 # LOAD_EXCESS times that.
 LOAD_ERROR, LOAD_EXCESS, LOAD_SAFETY, LOAD_GROWTH = 0.05, 4.0, 0.9, 4.0
-# The same for a drive's power, as a multiple of that; and its least peak, as a fraction of a typical power.
-POWER_SLACK, SLIGHT_POWER = 4.0, 0.01
 ACCELERATION = 2  # among a freedom's columns
 NO_CONDITION = 2.0
 
@@ -146,9 +144,6 @@ def resolves_loads(w: Workspace) -> bool:
         if w.drive_program[k] >= 0:
             noise = w.load_scale / w.total_mass * w.freedom_scale[k] / w.length
             worst = max(worst, bend_of(w, freedom_column(w, k) + ACCELERATION, noise))
-            # What a drive alone moves has no error of its own, but the drive's work has.
-            noise = SLIGHT_POWER * w.load_scale * w.length * abs(w.u[k]) / w.freedom_scale[k]
-            worst = max(worst, bend_of(w, freedom_column(w, k) + POWER, noise) / POWER_SLACK)
     least = LEAST_LOAD_STEP * w.end_time
     wanted = LOAD_SAFETY * step / math.sqrt(worst) if worst > 0.0 else math.inf
     w.load_step = max(min(wanted, max(LOAD_GROWTH * step, w.load_step)), least)
