@@ -43,6 +43,7 @@ _IN_VERDICT = {
     WarningKind.PITCH_RADIUS_ASSUMED,
     WarningKind.TURNS_AGAINST_SOLIDS,
     WarningKind.NO_SOLID,
+    WarningKind.PASS_THROUGH,
     WarningKind.CONTACTS_IN_DOUBT,
 }
 _ROUND_OFF = 1e-9  # m, in a position

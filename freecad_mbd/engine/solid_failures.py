@@ -7,6 +7,7 @@ import numpy as np
 from ..errors import InputError, counted, quoted
 from ..kernels import codes
 from ..kernels.workspace.stepping_fields import CROSSED, CRUSHED
+from ..model.colliding_pairs import NO_LAW, passing_notices
 from ..results.event_log import Event, EventKind, RunLog
 from ..units.formatting import format_quantity
 from .failures import Failure, failure_for
@@ -54,14 +55,17 @@ def starting_inside(system: System) -> InputError:
 
 
 def overlap_notices(system: System) -> list[str]:
-    """Of the solids that start slightly in each other."""
-    depths = np.array(system.w.solid_pair_overlap)
-    if not len(pairs := np.flatnonzero(depths > system.w.contact_tolerance)):
-        return []
+    """Of the solids that start in each other: deep, and slightly."""
+    w = system.w
+    buried = np.flatnonzero((np.array(w.solid_pair_depth) > 0) & (np.array(w.solid_pair_law) == NO_LAW))
+    notices = passing_notices(system.model, (divmod(pair, w.solid_count) for pair in buried))
+    depths = np.array(w.solid_pair_overlap)
+    if not len(pairs := np.flatnonzero(depths > w.contact_tolerance)):
+        return notices
     first, second = _names(system, int(depths.argmax()))
     others = f" So are {counted(len(pairs) - 1, 'other pair')}, by less." * (len(pairs) > 1)
     depth = format_quantity(depths.max(), "m", 2)
-    return [f"'{first}' is drawn {depth} deep in '{second}', and is taken to touch there.{others}"]
+    return [*notices, f"'{first}' is drawn {depth} deep in '{second}', and is taken to touch there.{others}"]
 
 
 def _deepest_pair(system: System) -> int | None:

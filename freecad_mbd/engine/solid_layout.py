@@ -8,6 +8,7 @@ from ..kernels.workspace.solid_run_fields import WATCHED
 from ..model.colliding_pairs import NO_LAW, CollidingPairs, colliding_pairs
 from .layout.allocation import allocate
 from .layout.parallel_layers import in_separate_layers
+from .layout.solid_arrays import leave_out
 from .stepping_arrays import contact_tolerance, lay_out_stepping
 from .system import System
 
@@ -22,9 +23,20 @@ def lay_out_solids(system: System, tolerance: float) -> CollidingPairs:
     named = sum(law in model.contacts for law in pairs.laws)  # whose gaps may be read, however far apart
     never_meet = in_separate_layers(model, system.topology, depth) & (pairs.law_index >= named)
     law_index = np.where(never_meet, NO_LAW, pairs.law_index)
+    _watch(system, law_index)
+    lay_out_stepping(system, tolerance, pairs._replace(law_index=law_index))
+    return pairs
+
+
+def _watch(system: System, law_index: np.ndarray) -> None:
     watched = np.flatnonzero(np.triu(law_index != NO_LAW))
     system.install(
         allocate({WATCHED: len(watched)}) | {"watched_count": len(watched), "watched_pair": watched}
     )
-    lay_out_stepping(system, tolerance, pairs._replace(law_index=law_index))
-    return pairs
+
+
+def let_pass(system: System, first: int, second: int) -> None:
+    """Before the first step, take a pair out of the run."""
+    w = system.w
+    leave_out(w, first, second)
+    _watch(system, np.reshape(w.solid_pair_law, (w.solid_count, w.solid_count)))

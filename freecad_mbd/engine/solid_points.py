@@ -13,12 +13,21 @@ import numpy as np
 
 from ..errors import InputError
 from ..model import Model, SolidContact
-from ..model.colliding_pairs import NO_LAW, colliding_pairs, names_in_use, pair_contact, pair_name
+from ..model.colliding_pairs import (
+    NO_LAW,
+    colliding_pairs,
+    may_pass_through,
+    names_in_use,
+    pair_contact,
+    pair_name,
+    passing_notices,
+)
 from ..model.parameters import GROUND
 from ..model.surfaces import Indices
 from ..spatial import Array, Transform
 from ..spatial.transforms import transform_points
 from ..units.formatting import format_quantity
+from .layout.solid_arrays import leave_out
 from .rim_points import with_rim_points
 from .solid_queries import ContactPoints, SolidQueries
 from .stepping_arrays import contact_tolerance
@@ -143,18 +152,28 @@ class SolidPoints:
             if -4 * gap > self._depths[first, second]:
                 self._allow(first, second, -4 * gap)
 
+    def _allow_drawn_depth(self, first: int, second: int) -> bool:
+        """False if that is too deep to mean a contact."""
+        while self._crosses(first, second):
+            if self._depths[first, second] >= DEEPEST * self._least_size[first, second]:
+                return False
+            self._allow(first, second, 2 * self._depths[first, second])
+        return True
+
     def _measure_overlaps(self) -> None:
         for first, second in np.argwhere(self._keys != NO_LAW).tolist():
             self._allow(first, second, USUAL_DEPTH * self._least_size[first, second])
-        for first, second in self._pairs_in_reach():
-            while self._crosses(first, second):
-                if self._depths[first, second] >= DEEPEST * self._least_size[first, second]:
-                    names = (self.model.solids[place].name for place in (first, second))
-                    raise InputError(
-                        "'{}' and '{}' are drawn deep in each other. Move them apart, or leave that pair out "
-                        "of the collision.".format(*names)
-                    )
-                self._allow(first, second, 2 * self._depths[first, second])
+        buried = [pair for pair in self._pairs_in_reach() if not self._allow_drawn_depth(*pair)]
+        for first, second in buried:
+            if not may_pass_through(self.model, self._pairs, first, second):
+                names = (self.model.solids[place].name for place in (first, second))
+                raise InputError(
+                    "'{}' and '{}' are drawn deep in each other. Move them apart, or leave that pair out "
+                    "of the collision.".format(*names)
+                )
+            self._keys[first, second] = NO_LAW
+            leave_out(self._queries.w, first, second)
+        self.warnings += passing_notices(self.model, buried)
         points = self.search(0.0)
         is_rigid = np.array([not self.contact(key).compliance for key in points.key.tolist()], dtype=bool)
         np.maximum.at(self._play, tuple(points.found.solids[is_rigid].T), -points.gap[is_rigid])

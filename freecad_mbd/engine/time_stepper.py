@@ -10,13 +10,14 @@ from ..kernels import codes
 from ..kernels.time_stepping.runs import run_codes
 from ..kernels.time_stepping.stepping_commands import START_STEPPING
 from ..kernels.workspace.stepping_fields import CROSSED
+from ..model.colliding_pairs import may_pass_through
 from ..results.event_log import Event, RunLog
 from ..results.result import Result
 from .events import SiteModes
 from .integration import FIRST_STEP
 from .result_builder import new_result
 from .solid_failures import meeting_failure, overlap_notices, starting_inside, stepping_failure
-from .solid_layout import lay_out_solids
+from .solid_layout import lay_out_solids, let_pass
 from .solid_results import add_solid_results
 from .solid_verdict import judge_contacts
 from .state import State
@@ -43,9 +44,8 @@ class TimeStepper:
     def __init__(self, state: State, log: RunLog, options: StepperOptions) -> None:
         self.system, self._state, self._log = state.system, state, log
         w = self.system.w
-        self.touches = Touches(
-            self.system, lay_out_solids(self.system, options.tolerance), options.kept_columns
-        )
+        self._pairs = lay_out_solids(self.system, options.tolerance)
+        self.touches = Touches(self.system, self._pairs, options.kept_columns)
         self._events = TouchEvents(self.touches)
         self._site_modes: SiteModes | None = None
         self._has_looked, self._smooth_steps, self._most_steps = False, math.inf, 1
@@ -59,9 +59,11 @@ class TimeStepper:
         w, is_first = self.system.w, not self._has_looked
         self._has_looked, self._meeting_time = True, math.inf
         if is_first and not w.is_time_stepping:
-            outcome = self._run(run_codes.SEARCH_POSE)
-            if outcome == CROSSED:
-                raise starting_inside(self.system)
+            while (outcome := self._run(run_codes.SEARCH_POSE)) == CROSSED:
+                pair = divmod(int(w.fault_index), w.solid_count)
+                if not may_pass_through(self.system.model, self._pairs, *pair):
+                    raise starting_inside(self.system)
+                let_pass(self.system, *pair)
             self._log.warn(*overlap_notices(self.system))
             w.is_time_stepping = int(not w.forbids_contact and (not w.patience or outcome != codes.DONE))
         if w.is_time_stepping:

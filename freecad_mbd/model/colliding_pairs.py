@@ -10,13 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import counted
 from ..spatial.transforms import inverse, transform_points
-from .joints import Joint
+from .joints import Joint, Revolute
 from .model import Model
+from .notices import Notice, WarningKind
 from .parameters import GROUND
+from .round_solids import is_round_about, lies_on
 from .solids import Collision, Solid, SolidContact
 
 NO_LAW = -1
+_MOST_LISTED = 8  # pairs in a warning
 _BOX_MARGIN = 0.02  # of a solid's size: curved faces bulge beyond the mesh, and a joint may lie on a face
 
 
@@ -35,7 +39,7 @@ def colliding_pairs(model: Model) -> CollidingPairs:
     if model.collisions:
         rigid = rigid_groups(model)
         groups = np.array([rigid[solid.body] for solid in model.solids], int)
-        can_move, jointed = groups[:, None] != groups, _share_a_joint(model)
+        can_move, jointed = groups[:, None] != groups, _share_a_joint(model) | _turn_on_a_pin(model)
     for index, collision in enumerate(model.collisions, len(contacts)):
         is_member = np.full(len(places), not collision.solids)
         is_member[[places[name] for name in collision.solids]] = True
@@ -154,12 +158,63 @@ def _share_a_joint(model: Model) -> NDArray[np.bool_]:
     return shared
 
 
+def _turn_on_a_pin(model: Model) -> NDArray[np.bool_]:
+    """Pairs that can only turn about one hinge line, on which one is round: they never come closer."""
+    turns = np.zeros((len(model.solids),) * 2, bool)
+    hinges = [joint for joint in model.joints if isinstance(joint, Revolute) and not joint.switch]
+    while hinges:
+        line = hinges[0].point, hinges[0].axis
+        coaxial = [hinges[0], *(joint for joint in hinges[1:] if lies_on(*line, joint.point, joint.axis))]
+        hinges = [joint for joint in hinges if joint not in coaxial]
+        joined = _groups(model, [*_welds(model), *coaxial])
+        groups = np.array([joined[solid.body] for solid in model.solids])
+        for group in {joined[joint.bodies[0]] for joint in coaxial}:
+            places = np.flatnonzero(groups == group)
+            pins = [place for place in places if is_round_about(model.solids[place], *line)]
+            turns[np.ix_(pins, places)] = True
+    return turns | turns.T
+
+
+def may_pass_through(model: Model, pairs: CollidingPairs, first: int, second: int) -> bool:
+    """Whether two solids that are drawn deep in each other are left out, rather than refused.
+
+    Mechanisms are drawn so, with bolts in plain holes. But a loose part would fall through its support, and
+    a pair that the user has named is meant to touch.
+    """
+    law = pairs.laws[pairs.law_index[first, second]]
+    joined = _groups(model, (joint for joint in model.joints if joint.dof < 6))
+    is_joined = joined[model.solids[first].body] == joined[model.solids[second].body]
+    return isinstance(law, Collision) and not law.solids and is_joined
+
+
+def passing_notices(model: Model, passing: Iterable[Iterable[int]]) -> list[str]:
+    """Of the pairs that are left out, each given as two places in `Model.solids`."""
+    names = ["'{}' and '{}'".format(*(model.solids[place].name for place in pair)) for pair in passing]
+    if not names:
+        return []
+    listed = names[:_MOST_LISTED] + [counted(len(names) - _MOST_LISTED, "other pair")] * (
+        len(names) > _MOST_LISTED
+    )
+    finding = f"Parts that are drawn deep in each other pass through each other: {'; '.join(listed)}."
+    remedy = "If they should touch, draw them apart. If not, exclude them from the collision."
+    return [Notice(WarningKind.PASS_THROUGH, finding, remedy)]
+
+
 def rigid_groups(model: Model) -> dict[str, int]:
     """A number for each body and the ground, which those share that are fixed to each other for good."""
+    return _groups(model, _welds(model))
+
+
+def _welds(model: Model) -> list[Joint]:
+    return [joint for joint in model.joints if joint.type == "fixed" and not joint.switch]
+
+
+def _groups(model: Model, joints: Iterable[Joint]) -> dict[str, int]:
+    """A number for each body and the ground, which those share that these joints connect."""
     members = {name: [name] for name in (GROUND, *(body.name for body in model.bodies))}
-    for joint in model.joints:
+    for joint in joints:
         smaller, larger = sorted((members[body] for body in joint.bodies), key=len)
-        if joint.type == "fixed" and not joint.switch and smaller is not larger:
+        if smaller is not larger:
             larger += smaller
             members.update(dict.fromkeys(smaller, larger))
     numbers = {name: number for number, name in enumerate(members)}

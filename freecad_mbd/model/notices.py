@@ -26,6 +26,7 @@ class WarningKind(StrEnum):
     TURNS_AGAINST_SOLIDS = auto()
     NO_SOLID = auto()
     CONTACTS_IN_DOUBT = auto()
+    PASS_THROUGH = auto()
 
 
 class Notice(str):

@@ -119,3 +119,8 @@ def _mesh_fields(shapes: Sequence[Shape]) -> Fields:
         arrays["arc_onward"] = np.where(onward < 0, -1, onward + 2 * first_arc)
         arrays["box_child"] = np.where(child < 0, child - first_item, child + firsts["box_child"][place])
     return {name: np.concatenate([arrays[name].ravel() for arrays in each]) for name in each[0]}
+
+
+def leave_out(w: Workspace, first: int, second: int) -> None:
+    """Let two solids that are laid out pass through each other."""
+    w.solid_pair_law[first * w.solid_count + second] = w.solid_pair_law[second * w.solid_count + first] = -1
