@@ -9,6 +9,7 @@ import freecad_mbd as mbd
 DEEPEST = 1e-5  # m: ten contact tolerances
 ENERGY_SHARE = 1e-3  # of the energy that is exchanged
 AT_REST, CREEP = 1e-9, 1e-9  # m/s, and m
+RADIUS = 0.01  # m, at which a spin counts as a speed
 AGREEMENT = 1e-4  # m, a thousandth of a scene's size
 
 
@@ -30,7 +31,8 @@ def breaches(scene, result):
         yield "energy gained", f"{gain / exchanged:.2g} of that exchanged"
 
     if not any(joint.drives for joint in model.joints):
-        speed = np.max([result[f"{body.name}.speed"] for body in model.bodies], axis=0)
+        spins = [RADIUS * abs(vectors(result, f"{body.name}.w")).max(axis=1) for body in model.bodies]
+        speed = np.max([*spins, *(result[f"{body.name}.speed"] for body in model.bodies)], axis=0)
         resting = np.flatnonzero((speed[1:-1] < AT_REST) & (speed[2:] < AT_REST)) + 1
         if len(resting):
             moved = max(
