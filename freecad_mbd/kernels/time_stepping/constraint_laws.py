@@ -50,8 +50,8 @@ def total_impulse(w: Workspace, c: int) -> Vec:
     return add_scaled(vec_at(w.friction_impulse, c), normal_of(w, c), w.normal_impulse[c])
 
 
-def update_multipliers(w: Workspace, c: int, mobility: float) -> tuple[float, float]:
-    """Make a constraint's impulses its multipliers, and renew its bound.
+def update_multipliers(w: Workspace, c: int, mobility: float, share: float) -> tuple[float, float]:
+    """Make a constraint's impulses its multipliers, and give its bound that `share` of its change.
 
     Returns by what speeds it broke the rigid laws, and by what speed its bound lagged.
     """
@@ -69,8 +69,10 @@ def update_multipliers(w: Workspace, c: int, mobility: float) -> tuple[float, fl
         w.normal_multiplier[c] = w.normal_impulse[c]
     if not is_contact(w, c) or (w.normal_impulse[c] == 0.0 and ratio == 0.0):
         return violation, 0.0
+    old = w.friction_bound[c]
     update_bound(w, c)
     spare = (w.friction_bound[c] - norm(friction)) * mobility
+    w.friction_bound[c] -= (1.0 - share) * (w.friction_bound[c] - old)
     return violation, -spare if spare < 0.0 else min(spare, norm(slip))
 
 

@@ -43,6 +43,9 @@ INNER_REDUCTION, INNER_MARGIN = 0.02, 0.1
 # The same while impacts shake a crowd of solids. What a kick leaves undone, the next one does.
 SHAKEN_PENALTY, SHAKEN_REDUCTION, SHAKEN_INNER_REDUCTION = 10.0, 0.1, 0.3
 MOST_SHAKEN_ROUNDS = 3
+# Where much friction lifts what it acts on, the bounds swing for ever. If two rounds leave this fraction of
+# their lag, they take half as much of each change, down to the second fraction.
+SWINGING, LEAST_SHARE = 0.98, 0.125
 FLAT_SLOPE = 1e-2  # the line search ends at this fraction of its first slope
 ROUND_OFF = 1e-14
 LEAST_NORMAL_SHARE = 1e-3  # of its manifold's mobility: a normal with less gets the penalty for this
@@ -163,12 +166,12 @@ def minimise(w: Workspace, island: int, residual: float, goal: float) -> float:
     return residual
 
 
-def renew_multipliers(w: Workspace, island: int) -> tuple[float, float]:
+def renew_multipliers(w: Workspace, island: int, share: float) -> tuple[float, float]:
     violation = lag = 0.0
     for i in range(w.island_manifolds[island], w.island_manifolds[island + 1]):
         m = w.ordered_manifold[i]
         for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
-            broken, lagging = update_multipliers(w, w.enforced[place], w.manifold_mobility[m])
+            broken, lagging = update_multipliers(w, w.enforced[place], w.manifold_mobility[m], share)
             violation, lag = max(violation, broken), max(lag, lagging)
     return violation, lag
 
@@ -204,7 +207,7 @@ def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float
     penalty, reduction, inner, most = effort_for(w, island)
     set_penalties(w, island, penalty)
     goal, residual, last_violation, is_ordered = fine, math.inf, math.inf, False
-    first_penalty, rounds = penalty, 0
+    first_penalty, rounds, share, earlier_lag = penalty, 0, 1.0, math.inf
     for index in range(MOST_ROUNDS):
         unbalanced = find_residual(w, island)
         inner_goal = max(goal, min(inner * unbalanced / penalty, INNER_MARGIN * residual))
@@ -212,7 +215,10 @@ def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float
             order_nodes(w, island)
             is_ordered = True
         left = minimise(w, island, unbalanced, inner_goal)
-        violation, lag = renew_multipliers(w, island)
+        violation, lag = renew_multipliers(w, island, share)
+        if rounds >= MOST_PILE_ROUNDS and rounds % 2 == 0:
+            share = max(0.5 * share, LEAST_SHARE) if lag > max(SWINGING * earlier_lag, violation) else share
+        earlier_lag = lag if rounds % 2 == 0 else earlier_lag
         residual, rounds = max(violation, lag, left), rounds + 1
         if index == 0:
             wrong = max(lag, violation * penalty, unbalanced / penalty)

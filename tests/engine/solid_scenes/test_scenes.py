@@ -1,0 +1,16 @@
+"""A few of the scenes of `./dev robustness --solids`."""
+
+import pytest
+from engine.solid_scenes.invariants import breaches
+from engine.solid_scenes.scenes import KINDS, random_scene
+
+import freecad_mbd as mbd
+
+LIFTED_BY_FRICTION = 61, 152  # a blow whose friction alone would part the solids
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [*range(len(KINDS)), *LIFTED_BY_FRICTION])
+def test_no_law_is_broken(seed):
+    scene = random_scene(seed)
+    assert not list(breaches(scene, mbd.simulate(scene.model)))
