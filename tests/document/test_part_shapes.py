@@ -202,6 +202,16 @@ def test_a_solid_is_the_same_after_saving(make):
     assert are_same_solid(shape_of(solid), shape_of(saved.Solids[0]))
 
 
+@pytest.mark.parametrize("name", ["fillets", "torus", "tee"])
+def test_a_solid_from_step_has_its_surfaces_and_its_volume(name, tmp_path):
+    make, kinds, expected = ANALYTIC[name]
+    placed(make()).exportStep(path := str(tmp_path / "part.step"))
+    shape = shape_of(Part.read(path).Solids[0])
+    assert_sound(shape, 1e-9)
+    assert kinds in (None, np.bincount(shape.face_kind, minlength=4).tolist())
+    assert volume(shape) == approx(expected * 1e-9, 1e-5)
+
+
 def test_links_share_a_shape_until_it_is_edited(rig):
     part = rig.part("rod", rod(10, 20))
     ((shape, _),), ((linked, _),) = shapes_of(part), shapes_of(link_to(part, placement=ASKEW))

@@ -47,6 +47,7 @@ def from_ring(point):
     return math.hypot(math.hypot(*point[:2]) - 30 * MM, point[2]) - 5 * MM
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "distance_from"),
     [(CUBE, from_cube), (ROD, from_rod), (RING, from_ring), (BALL, lambda p: np.linalg.norm(p) - 10 * MM)],
