@@ -8,7 +8,7 @@ import numpy as np
 
 from ..spatial import Transform
 from ..spatial.transforms import inverse, transform_points
-from .shape_checks import ARRAYS
+from .shape_checks import ARRAYS, Arrays
 from .shapes import Shape
 
 
@@ -34,5 +34,5 @@ def merged(placed: Sequence[tuple[Shape, Transform]]) -> tuple[Shape, Transform]
         }
         pieces.append({name: changed.get(name, getattr(shape, name)) for name in ARRAYS})
         vertices, faces = vertices + len(shape.vertices), faces + len(geometry)
-    arrays = {name: np.concatenate([piece[name] for piece in pieces]) for name in ARRAYS}
+    arrays: Arrays = {name: np.concatenate([piece[name] for piece in pieces]) for name in ARRAYS}
     return Shape(**arrays, splines=tuple(splines)), frame
