@@ -8,6 +8,7 @@ import pytest
 
 from freecad_mbd.document.session import import_freecad
 from freecad_mbd.model.parameters import Record
+from freecad_mbd.model.shapes import Shape
 
 App = import_freecad()
 
@@ -41,11 +42,14 @@ def assert_same(actual, expected, where="", ignore=("alias",), tolerance=1e-12):
                 assert_same(
                     getattr(actual, name), getattr(expected, name), f"{where}.{name}", ignore, tolerance
                 )
+    elif isinstance(expected, Shape):  # rounding also decides which diagonals the triangles take
+        for name in ("vertices", "face_kind", "face_geometry", "face_sense", "splines", "edge_middles"):
+            assert_same(getattr(actual, name), getattr(expected, name), f"{where}.{name}", ignore, tolerance)
     elif isinstance(expected, tuple):
         assert isinstance(actual, tuple) and len(actual) == len(expected), where
         for index, pair in enumerate(zip(actual, expected, strict=True)):
             assert_same(*pair, f"{where}[{index}]", ignore, tolerance)
-    elif isinstance(expected, float):
+    elif isinstance(expected, float | np.ndarray):
         assert actual == pytest.approx(expected, rel=tolerance, abs=tolerance / 100), where
     else:
         assert actual == expected, where
