@@ -155,6 +155,20 @@ def test_locks_and_stops_hold_a_drag_and_the_slider_spans_the_travel():
     assert text("Elbow", Column.MOTION) == "Locked" and not widget("hold_them").isVisible()
 
 
+def test_a_speed_that_is_typed_in_rpm_stays_in_rpm():
+    study = arm()
+    type_cell("Elbow", Column.DRIVE, "600 rpm")
+    assert text("Elbow", Column.DRIVE) == "600 rpm" and study.Document.UndoCount == 1
+    type_cell("Elbow", Column.DRIVE, "30")
+    assert text("Elbow", Column.DRIVE) == "30 rpm"
+    assert mbd.load(study).joint("Elbow").drive.velocity == pytest.approx(math.pi)
+    type_cell("Elbow", Column.DRIVE, "90 deg/s")
+    assert text("Elbow", Column.DRIVE) == "90 deg/s"
+    type_cell("Elbow", Column.POSITION, "20")
+    type_cell("Elbow", Column.DRIVE, "5 rpm")
+    assert text("Elbow", Column.DRIVE) == "20 deg + 5 rpm * t"
+
+
 def test_cells_are_edited_in_place_each_as_one_step():
     study = arm()
     document = study.Document

@@ -25,18 +25,18 @@ def unit_in(text: str, unit: str) -> str | None:
 class TypedUnits:
     def __init__(self, obj: FreeCAD.DocumentObject | None) -> None:
         self._saved: dict[str, str] = dict(getattr(obj, TYPED_UNITS, {}))
-        self._units = dict(self._saved)
+        self.units = dict(self._saved)
 
     def of(self, name: str, unit: str) -> str:
         """For the property of that name; empty if none was typed that fits."""
         return unit_in(f"1 {self.noted(name)}", unit) or ""
 
     def noted(self, name: str) -> str:
-        return self._units.get(name, "")
+        return self.units.get(name, "")
 
     def note(self, name: str, typed: str) -> None:
-        self._units = {key: unit for key, unit in (self._units | {name: typed}).items() if unit}
+        self.units = {key: unit for key, unit in (self.units | {name: typed}).items() if unit}
 
     def lines(self) -> list[str]:
         """Python that gives them to `obj`."""
-        return [] if self._units == self._saved else [f"obj.{TYPED_UNITS} = {self._units!a}"]
+        return [] if self.units == self._saved else [f"obj.{TYPED_UNITS} = {self.units!a}"]

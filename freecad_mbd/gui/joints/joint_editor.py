@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import FreeCAD
@@ -33,7 +33,7 @@ class JointEditor:
         self.reading: Reading | None = None
         self.pose: ShownPose | None = None
 
-    def apply(self, title: str, lines: Callable[[], list[macro_recording.Code]]) -> bool:
+    def apply(self, title: str, lines: Callable[[], Iterable[macro_recording.Code]]) -> bool:
         """What is refused changes nothing."""
         try:
             finish_editing()
@@ -51,7 +51,7 @@ class JointEditor:
     def _posed(self) -> dict[str, float]:
         return self.pose.positions() if self.pose and self.pose.is_by_hand else {}
 
-    def _edit(self, row: Row, lines: Callable[[RowEdits], list[macro_recording.Code]]) -> None:
+    def _edit(self, row: Row, lines: Callable[[RowEdits], Iterable[macro_recording.Code]]) -> None:
         if self.reading is not None:
             edits = RowEdits(self.reading, row, display_units(), self._posed().get(row.name))
             self.apply(translate("Multibody", "Edit {}").format(row.name), lambda: lines(edits))

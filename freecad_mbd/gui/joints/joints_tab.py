@@ -182,7 +182,7 @@ class JointsTab(Tab):
         elif row and row.freedom:
             text = translate("Multibody", "Drag a part, or jog '{}':").format(row.name)
         else:
-            text = translate("Multibody", "Drag a part, or choose a joint to jog")
+            text = translate("Multibody", "Drag a part, or pick a row")
         self.hint.setText(text)
 
     def _show_pose(self) -> None:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import FreeCAD
 
 from ...analysis.linkage.positions import Travel
 from ...analysis.posing import Poser, keyed_poses
 from ...analysis.posing.keys import is_blended
+from ...document.objects.catalogue import TYPED_UNITS
 from ...document.study.joint_edits import JointSources
 from ...document.study.study_reader import Reading
 from ...errors import InputError, prefixed
@@ -17,8 +20,8 @@ from ...model.data_sheet import constant_in
 from ...model.laws.table_curve import REST_TO_REST
 from ...units.formatting import DisplayUnits, format_quantity
 from ..editing.initial_values import FIRST_SPEEDS
-from ..editing.typed_units import unit_in
-from ..services.macro_recording import Code, call
+from ..editing.typed_units import TypedUnits, unit_in
+from ..services.macro_recording import Code, assignment, call
 from .joint_rows import Column, Motion, Row
 
 translate = FreeCAD.Qt.translate
@@ -49,14 +52,15 @@ class RowEdits:
         """Its gearbox and motor stay."""
         return (self._row.drive or Drive(velocity=0.0)).at_rest().replace(**{"velocity": None} | law)
 
-    def _steady(self, speed: float) -> Drive:
+    def _steady(self, speed: float, typed_unit: str = "") -> Drive:
         if self._posed is None:
             return self._drive(velocity=speed)
         if not speed:
             return self._drive(position=self._posed, absolute=True)
         unit = self._row.unit
         start = format_quantity(self._posed, unit, 12, units=self._units)
-        rate = format_quantity(abs(speed), f"{unit}/s", 12, units=self._units)
+        units = DisplayUnits({f"{unit}/s": typed_unit}) if typed_unit else self._units
+        rate = format_quantity(abs(speed), f"{unit}/s", 12, units=units)
         return self._drive(position=f"{start} {'+' if speed > 0 else '-'} {rate} * t", absolute=True)
 
     def motion(self, motion: Motion, travel: Travel | None = None) -> list[Code]:
@@ -99,12 +103,13 @@ class RowEdits:
             lines.append(call("set_keys", self._reading.study, keys, blend=is_blended(model)))
         return lines
 
-    def typed(self, column: int, text: str) -> list[Code]:
+    def typed(self, column: int, text: str) -> Iterable[Code]:
         row = self._row
         if column == Column.FRICTION:
             return self._edit(friction=self._friction(text))
         if column == Column.DRIVE:
-            return self._edit(drive=self._typed_drive(text) if text else None)
+            drive = self._typed_drive(text) if text else None
+            return chain(self._edit(drive=drive), self._note_rpm(text, drive))
         end = typed_value(text, row.unit, self._units) if text else None
         limits = row.limits.replace(**{"min" if column == Column.MIN else "max": end})
         start = row.joint.starts[row.freedom]
@@ -122,9 +127,20 @@ class RowEdits:
         holds = old is not None and isinstance(old.position, float)
         if unit_in(text, row.unit) or (holds and unit_in(text, row.unit) == ""):
             return self._drive(position=typed_value(text, row.unit, self._units), absolute=True)
-        if unit_in(text, f"{row.unit}/s") is not None:
-            return self._steady(typed_value(text, f"{row.unit}/s", self._units))
+        if (typed_unit := unit_in(text, f"{row.unit}/s")) is not None:
+            return self._steady(typed_value(text, f"{row.unit}/s", self._units), typed_unit)
         return self._drive(position=text, absolute=bool(old and old.absolute))
+
+    def _note_rpm(self, text: str, drive: Drive | None) -> Iterator[Code]:
+        """As the drive's panel does. This line is written late, once the drive has its object."""
+        typed_unit = unit_in(text, f"{self._row.unit}/s")
+        if typed_unit == "":  # a bare number keeps the unit
+            return
+        for obj in JointSources(self._reading, self._row.joint.name).holders("drive")[:1]:
+            noted, is_speed = TypedUnits(obj), drive is not None and drive.velocity is not None
+            noted.note("DriveVelocity", "rpm" if is_speed and typed_unit == "rpm" else "")
+            if noted.lines():
+                yield assignment(obj, TYPED_UNITS, noted.units)
 
     def _friction(self, text: str) -> Friction | None:
         if not text:
