@@ -3107,7 +3107,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Drag a part, or choose a joint to jog</source>
+        <source>Drag a part, or pick a row</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
