@@ -80,7 +80,7 @@ def plane_range(w: Workspace, tile: int, side: int, window: Window, normal: Vec,
     return _hull(w, times, node_count(w, tile))
 
 
-def _round_radius(w: Workspace, face: int) -> float:
+def round_radius(w: Workspace, face: int) -> float:
     """That of a cylinder or a sphere, and else 0."""
     kind = w.surface_kind[face]
     a, b, c = vec_at(w.surface_geometry, 3 * face + 2)
@@ -166,7 +166,7 @@ def surface_range(w: Workspace, tile: int, side: int, window: Window, triangle: 
     kind = w.surface_kind[face]
     slot, is_known = cache_slot(w, own, lineage, side, window, face)
     if not is_known:
-        radius = _round_radius(w, face)
+        radius = round_radius(w, face)
         if kind == PLANE:
             height, normal, _, _ = surface_distance(w, face, ZERO3, 0.0, 0.0)
             low, high = plane_range(w, tile, side, window, normal, -height)

@@ -5,6 +5,7 @@ from ..workspace import Workspace
 from ..workspace.tile_fields import MOST_INWARD, NEIGHBOURS, TILE_STACK, TILES
 from .cores import carried_triangle
 from .solid_poses import carried
+from .surfaces import PLANE
 from .tile_bounds import (
     OWN_SIDE,
     Range,
@@ -14,9 +15,10 @@ from .tile_bounds import (
     own_range,
     path_pose,
     plane_range,
+    round_radius,
     surface_range,
 )
-from .tiles import make_whole_tile, split_tile, tile_corners, tile_point
+from .tiles import choose_longest_side, make_whole_tile, split_tile, tile_corners, tile_point
 from .triangle_pairs import area_vector, nearest_points, shares_of
 
 # The goals: whether the shrunk surfaces come within the margin; which faces do; the least distance.
@@ -75,6 +77,19 @@ def _neighbour_parts(w: Workspace, tile: int, side: int, other: int, window: Win
     return False
 
 
+def _is_too_long(w: Workspace, tile: int, side: int, other: int, window: Window) -> bool:
+    """Whether a flat tile turns about a round face, and is too long for a close bound on its distance."""
+    triangle = w.tile_triangle[other]
+    radius = round_radius(w, w.triangle_surface[triangle])
+    if radius <= 0.0 or w.surface_kind[w.triangle_surface[w.tile_triangle[tile]]] != PLANE:
+        return False
+    moving = surface_range(w, tile, side, window, triangle)
+    still = surface_range(w, tile, side, (window[0] + 2 * window[1], 0), triangle)
+    if max(abs(moving[0] - still[0]), abs(moving[1] - still[1])) > w.meeting_slack + w.meeting_precision:
+        return False
+    return choose_longest_side(w, tile, 0.25 * radius)
+
+
 def _plane_parts(w: Workspace, a: int, b: int, window: Window, normal: Vec) -> bool:
     level = own_range(w, b, normal)[1]
     return plane_range(w, a, 0, window, normal, level)[0] > w.meeting_margin + w.meeting_slack
@@ -98,11 +113,17 @@ def _push(w: Workspace, top: int, a: int, b: int, window: Window, free: int) -> 
 
 
 def _push_halves(
-    w: Workspace, top: int, a: int, b: int, window: Window, free: int, shares: tuple[Vec, Vec]
+    w: Workspace,
+    top: int,
+    pair: tuple[int, int],
+    side: int,
+    window: Window,
+    free: int,
+    shares: tuple[Vec, Vec],
 ) -> int:
-    """Split the tile that is further from flat. The half with the nearest point is looked at first."""
-    side = 0 if w.tile_error[a] >= w.tile_error[b] else 1
-    tile = b if side else a
+    """Split one of two tiles. The half with the nearest point is looked at first."""
+    a, b = pair
+    tile = pair[side]
     k = w.tile_bent_side[tile]
     split_tile(w, tile, free)
     nearer = 0 if shares[side][k] >= shares[side][(k + 1) % 3] else 1
@@ -145,14 +166,20 @@ def triangles_meet(w: Workspace, first: int, second: int, may_split: bool) -> bo
         w.meeting_budget -= 1
         if w.meeting_budget < 0:
             return stride > 0
+        shares = shares_of(own, area_vector(own), on_own), shares_of(other, area_vector(other), on_other)
+        has_room = free + 2 <= TILES and top + 2 <= TILE_STACK - 4
+        if stride and has_room and gap > w.meeting_margin:
+            side = 0 if _is_too_long(w, a, 0, b, window) else 1 if _is_too_long(w, b, 1, a, window) else -1
+            if side >= 0:
+                top = _push_halves(w, top, (a, b), side, window, free, shares)
+                continue
         error = w.tile_error[a] + w.tile_error[b]
         is_wide = gap - w.meeting_margin > WIDE * error
         if stride > 1 and (is_wide or _surfaces_part(w, a, b, instant)):  # the motion is too long
             top = _push(w, top, a, b, (start, stride // 2), free)
             top = _push(w, top, a, b, (instant[0], stride // 2), free)
             continue
-        shares = shares_of(own, area_vector(own), on_own), shares_of(other, area_vector(other), on_other)
-        is_last = error <= w.meeting_precision or free + 2 > TILES or top + 2 > TILE_STACK - 4
+        is_last = error <= w.meeting_precision or not has_room
         if w.meeting_goal == LEAST_DISTANCE:
             _note(w, a, b, shares[0], shares[1])
             w.meeting_margin = w.meeting_distance - w.meeting_precision
@@ -164,5 +191,7 @@ def triangles_meet(w: Workspace, first: int, second: int, may_split: bool) -> bo
             _note(w, a, b, shares[0], shares[1])
             return True
         if may_split and not is_last:
-            top = _push_halves(w, top, a, b, window, free, shares)
+            top = _push_halves(
+                w, top, (a, b), 0 if w.tile_error[a] >= w.tile_error[b] else 1, window, free, shares
+            )
     return False

@@ -161,6 +161,16 @@ def _finish(w: Workspace, tile: int) -> None:
             w.tile_error[tile], w.tile_bent_side[tile] = error, k
 
 
+def choose_longest_side(w: Workspace, tile: int, least: float) -> bool:
+    """Let that be the one to split, if it is longer than `least`."""
+    corners, is_long = tile_corners(w, tile), False
+    for k in range(3):
+        length = norm(subtract(corners[(k + 1) % 3], corners[k]))
+        if length > least:
+            least, is_long, w.tile_bent_side[tile] = length, True, k
+    return is_long
+
+
 def make_whole_tile(w: Workspace, tile: int, triangle: int) -> None:
     w.tile_triangle[tile], w.tile_lineage[tile] = triangle, 1
     for k in range(3):
