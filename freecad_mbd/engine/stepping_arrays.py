@@ -6,6 +6,7 @@ import math
 from itertools import pairwise
 
 from ..errors import InputError
+from ..kernels.spatial_algebra import vec_at
 from ..kernels.workspace.solid_fields import NEEDS_POINTS
 from ..kernels.workspace.stepping_fields import (
     BLOCKS,
@@ -66,7 +67,7 @@ def lay_out_stepping(system: System, tolerance: float, pairs: CollidingPairs | N
     fields = allocate({NODES: nodes}) | _capacities(manifolds, 32 * manifolds, 8 * manifolds + 2 * nodes)
     if pairs is not None:
         fields |= solid_fields(
-            model.solids, system.topology.bodies, tuple(w.middle), pairs.law_index, overlap
+            model.solids, system.topology.bodies, vec_at(w.middle, 0), pairs.law_index, overlap
         )
         fields |= _law_fields(pairs)
     system.install(fields | {"contact_tolerance": overlap})

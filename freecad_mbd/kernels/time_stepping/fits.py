@@ -175,18 +175,6 @@ def is_fitted(w: Workspace, m: int) -> bool:
     return (m < w.solid_manifolds or level_at(w, m) >= 0) and is_loosened(w, m)
 
 
-def share_hits_in_fits(w: Workspace) -> None:
-    """An impact in a fit is taken by all its walls at once, or the part would rattle round in its play."""
-    is_hit = False
-    for m in range(w.manifold_count):
-        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
-            is_hit = is_hit or (w.constraint_is_awaited[c] != 0 and is_fitted(w, m))
-    for m in range(w.manifold_count if is_hit else 0):
-        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1] if is_fitted(w, m) else 0):
-            if not w.constraint_is_closed[c] and w.constraint_gap[c] <= (1.0 + TIGHT) * w.contact_tolerance:
-                w.constraint_is_closed[c] = w.constraint_is_awaited[c] = 1
-
-
 def loosen_fits(w: Workspace) -> None:
     """Give a tolerance of play to what has none. A taper gets it once, and walls that close in again."""
     for m in range(w.manifold_count):

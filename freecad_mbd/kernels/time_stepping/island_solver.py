@@ -36,7 +36,7 @@ PENALTY, PILE_PENALTY, MOST_PENALTY, PENALTY_GROWTH, STAGNATION = 1e4, 1e2, 1e8,
 CONTRADICTION, GIVE = 0.95, 1.5
 MOST_ROUNDS, MOST_PILE_ROUNDS = 60, 10
 # The rounds end once the residual is this fraction of the speed by which the first guess was wrong.
-REDUCTION, PILE_REDUCTION = 1e-8, 1e-2
+REDUCTION, PILE_REDUCTION = 1e-10, 1e-2
 MOST_ITERATIONS, MOST_TRIALS = 40, 30
 # Newton's method ends at these fractions of its first residual over the penalty, and of the last round's.
 INNER_REDUCTION, INNER_MARGIN = 0.02, 0.1

@@ -35,8 +35,10 @@ def fine_speed(w: Workspace) -> float:
 
 def coarse_speed(w: Workspace, span: float) -> float:
     """The most that a kick may be wrong by. Over more than half a step, its error stands for a force."""
-    step, travel = min(w.step, w.max_step), SHAKEN_TRAVEL if may_be_coarse(w) else COARSE_TRAVEL
-    return max(travel * w.contact_tolerance / step * max(2.0 * span / step, 1.0), NOISE * fine_speed(w))
+    step, travel = min(w.step, w.max_step), COARSE_TRAVEL
+    if may_be_coarse(w):
+        travel = SHAKEN_TRAVEL * max(2.0 * span / step, 1.0)
+    return max(travel * w.contact_tolerance / step, NOISE * fine_speed(w))
 
 
 def is_at_rest(w: Workspace, twist: Six) -> bool:

@@ -30,7 +30,6 @@ from ..spatial_algebra import (
     add_scaled6,
     copy,
     fill,
-    norm,
     set_six,
     set_vec,
     six_at,
@@ -40,10 +39,11 @@ from ..time_loop import MIN_STEP, TIME_ROUND_OFF
 from ..workspace import Workspace
 from ..workspace.solid_fields import NEEDS_POINTS
 from ..workspace.stepping_fields import CROSSED, CRUSHED, NEEDS_ROOM
-from .blows import resolve_blows, slowest_hit
+from .arrivals import mark_arrivals
+from .blows import resolve_blows
 from .constraint_laws import total_impulse
 from .drift import check_constraints, move
-from .fits import keep_drawn_overlaps, share_hits_in_fits, widen_net
+from .fits import keep_drawn_overlaps, widen_net
 from .instants import (
     complete_rates,
     deepest_contact,
@@ -55,7 +55,7 @@ from .instants import (
     settle,
 )
 from .islands import may_be_coarse
-from .kick_solver import noise_at, solve_kick
+from .kick_solver import solve_kick
 from .kicks import (
     IGNORED_DEPTH,
     measure_manifolds,
@@ -63,7 +63,7 @@ from .kicks import (
     set_up_first_kick,
     set_up_second_kick,
 )
-from .manifold_list import along_normal, along_surface, is_contact, manifold_motion
+from .manifold_list import along_normal, manifold_motion
 from .point_memory import remember
 from .quasi_velocities import add_quasi_change
 from .site_constraints import hold_sites_where_they_are, report_sites
@@ -76,7 +76,6 @@ from .step_control import (
     mark_hit_clusters,
     memory_error,
     motion_error,
-    must_be_located,
     plan_events,
     power_error,
     step_to_parting,
@@ -115,19 +114,6 @@ def kick_and_move(w: Workspace, step: float) -> tuple[bool, float]:
     return True, 1.0
 
 
-def mark_arrivals(w: Workspace) -> None:
-    """Find the contacts that have only just closed, and leave them to an impact."""
-    for m in range(w.manifold_count):
-        twist, noise = six_at(w.manifold_twist, m), noise_at(w, m, w.node_noise)
-        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
-            if w.constraint_is_closed[c] and not w.constraint_has_past[c]:
-                w.constraint_slides[c] = 1 if norm(along_surface(w, c, twist)) > noise else 0
-                if is_contact(w, c) and (w.ends_in_jump or must_be_located(w, c)):
-                    w.constraint_is_awaited[c] = (
-                        1 if -along_normal(w, c, twist) > slowest_hit(w, must_be_located(w, c), 0.0) else 0
-                    )
-
-
 def kick_again(w: Workspace, span: float) -> bool:
     """Find the rates at the end of the step, whose constraints have been listed."""
     for m in range(w.solid_manifolds, w.manifold_count):
@@ -139,7 +125,6 @@ def kick_again(w: Workspace, span: float) -> bool:
     complete_rates(w)
     measure_manifolds(w, span)
     mark_arrivals(w)
-    share_hits_in_fits(w)
     set_up_second_kick(w, span)
     if not solve_kick(w, span, 1.0):
         return False

@@ -12,7 +12,7 @@ from ..workspace import Workspace
 from .blows import normal_acceleration, slowest_hit
 from .constraint_laws import BROKEN_AWAY
 from .islands import PILE, is_pile, island_of
-from .kicks import implicit_share, implicit_stiffness, is_soft
+from .kicks import implicit_share, implicit_stiffness, is_soft, stiffness_of
 from .manifold_list import (
     COMPLIANT,
     OF_RATE,
@@ -243,10 +243,13 @@ def damping_error(w: Workspace, m: int, c: int, step: float) -> float:
         span * step * implicit_stiffness(w, c, span) * w.constraint_mobility[c] / (1.0 + damping), 1.0
     )
     decay = implicit_share(damping) ** 2 * (speed - before) ** 2 / (3.0 * max(abs(speed), abs(before), TINY))
+    # A swing shows no error at its ends, and steps that grew there would change its energy.
+    phase = step * math.sqrt(stiffness_of(w, c) * w.constraint_mobility[c]) / (1.0 + damping)
+    swing = min(phase, 1.0) * abs(speed - before) / 3.0
     lever = w.length if norm(normal_of(w, c)) == 0.0 else 1.0
     if w.manifold_kind[m] == OF_RATE:
         lever = w.length / w.freedom_scale[w.manifold_item[m]]
-    return step * (share * abs(speed) + decay) * lever / w.contact_tolerance
+    return step * (share * abs(speed) + decay + swing) * lever / w.contact_tolerance
 
 
 def is_disturbed(w: Workspace, m: int) -> bool:
