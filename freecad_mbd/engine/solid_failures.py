@@ -58,7 +58,7 @@ def overlap_notices(system: System) -> list[str]:
     """Of the solids that start in each other: deep, and slightly."""
     w = system.w
     buried = np.flatnonzero((np.array(w.solid_pair_depth) > 0) & (np.array(w.solid_pair_law) == NO_LAW))
-    notices = passing_notices(system.model, (divmod(pair, w.solid_count) for pair in buried))
+    notices = passing_notices(system.model, (divmod(int(pair), w.solid_count) for pair in buried))
     depths = np.array(w.solid_pair_overlap)
     if not len(pairs := np.flatnonzero(depths > w.contact_tolerance)):
         return notices

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from ..array_types import Floats, Ints
 from ..codes import CONTACT_COLUMNS
-from .array_shapes import CONTACTS, INTEGRALS, ONE, SITES, STATES, Size
+from .array_shapes import INTEGRALS, ONE, SITES, STATES, Size
 from .solid_fields import SOLIDS
 
-WATCHED = Size("watched")
+NAMED, WATCHED = Size("named_touches"), Size("watched")
 # Capacities, which grow when a kernel returns NEEDS_TABLES.
 TOUCHES, LOADED_POINTS = Size("touches"), Size("loaded_points")
 
@@ -15,12 +15,8 @@ TOUCHES, LOADED_POINTS = Size("touches"), Size("loaded_points")
 START, END = range(2)
 # The entries of a touch's loads. Vectors are on its first body, in W's axes. The moment is about the centre
 # of mass of its anchor, and so is the offset of the centre of pressure. All are 0 while apart.
-FORCE, MOMENT, FRICTION, NORMAL, LIMIT, OFFSET, SLIP, GAP, TOUCH_MODE, BLOW, HIT, LOAD_WIDTH = (
-    *range(0, 10, 3),
-    10,
-    11,
-    *range(14, 20),
-)
+FORCE, MOMENT, FRICTION, NORMAL, LIMIT, OFFSET = 0, 3, 6, 9, 10, 11
+SLIP, GAP, TOUCH_MODE, BLOW, HIT, LOAD_WIDTH = range(14, 20)
 APART, STUCK, SLIDING = range(3)  # a touch's modes
 # The widths of: a touch's columns after its sample and number; a point's sample, touch, position, normal and
 # force; and the time, touch, mode and impulse of a change.
@@ -38,10 +34,10 @@ class Touches:
     touch_count: int
     named_touches: int  # those of the model's contacts
     touch_of_solids: Annotated[Ints, SOLIDS, SOLIDS]  # its number plus 1, or 0 for none yet
-    touch_contact: Annotated[Ints, CONTACTS]  # for a named one, its place in the model
-    touch_gap_is_read: Annotated[Ints, CONTACTS]  # by a law or a condition
-    touch_gap: Annotated[Floats, CONTACTS]  # if so
-    touch_gap_register: Annotated[Ints, CONTACTS]  # where laws read it, or -1
+    touch_contact: Annotated[Ints, NAMED]  # for a named one, its place in the model
+    touch_gap_is_read: Annotated[Ints, NAMED]  # by a law or a condition
+    touch_gap: Annotated[Floats, NAMED]  # if so
+    touch_gap_register: Annotated[Ints, NAMED]  # where laws read it, or -1
     touch_solids: Annotated[Ints, TOUCHES, 2]
     touch_bodies: Annotated[Ints, TOUCHES, 3]  # the first, the second, and the lighter of them: its anchor
     touch_loads: Annotated[Floats, TOUCHES, 2, LOAD_WIDTH]
