@@ -23,17 +23,17 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
         from .commands.editing_commands import SEPARATOR, register_editing_commands
         from .commands.run_commands import register_run_commands
         from .commands.tool_commands import register_analysis_commands
-        from .commands.toolbar import register_toolbar
+        from .commands.toolbar import register_toolbar, tool_menu_entries
         from .services import preferences
 
         FreeCADGui.addIconPath(str(ICONS))
         FreeCADGui.addPreferencePage(preferences.PreferencesPage, QT_TRANSLATE_NOOP("QObject", "Multibody"))
-        tools, examples = register_run_commands()
+        examples = register_run_commands()
+        register_analysis_commands()
         of_study, entries = register_editing_commands()
         title = QT_TRANSLATE_NOOP("Workbench", "Multibody")
-        analyses = register_analysis_commands()
         self.appendToolbar(title, register_toolbar())
-        for section in (of_study, entries, tools, analyses):
+        for section in (of_study, entries, tool_menu_entries()):
             for entry in (*section, SEPARATOR):
                 if isinstance(entry, str):
                     self.appendMenu(title, [entry])

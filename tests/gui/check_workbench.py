@@ -55,6 +55,7 @@ def test_its_commands_are_in_the_toolbar_and_menu_with_icons():
     menus = {menu.title(): menu for menu in Gui.getMainWindow().findChildren(QtWidgets.QMenu)}
     listed = [action for menu in menus.values() for action in menu.actions()]
     assert all(Gui.Command.get(name).getAction()[0] in listed for name in single)
+    assert menus["Multibody"].sizeHint().height() < 700  # it fits a screen of 768 pixels
     assert len(menus["Examples"].actions()) == len(examples.EXAMPLES)
     assert "Falling Rod" in [action.text() for action in menus["Examples"].actions()]
 

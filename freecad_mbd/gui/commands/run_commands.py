@@ -111,10 +111,8 @@ class OpenExample(Command):
         FreeCADGui.getDocument(document.Name).Modified = False
 
 
-def register_run_commands() -> tuple[list[str], list[str]]:
-    """Returns the names of the tools, and of the examples."""
+def register_run_commands() -> list[str]:
+    """Returns the names of the examples."""
     QtCore.QTimer.singleShot(0, prepare_solver)
-    openers = (OpenExample(name, description) for name, description in examples.EXAMPLES.items())
-    return register(JointTable(), Run(), Hold(), Modes(), Harmonics(), Linkage(), Play(), Plot()), register(
-        *openers
-    )
+    register(JointTable(), Run(), Hold(), Modes(), Harmonics(), Linkage(), Play(), Plot())
+    return register(*(OpenExample(name, description) for name, description in examples.EXAMPLES.items()))

@@ -135,7 +135,7 @@ class LoadsToFem(ResultCommand):
             tab.take_selection()
 
 
-def register_analysis_commands() -> list[str]:
+def register_analysis_commands() -> None:
     signals.experiment_requested.connect(lambda obj: show_experiment(obj, starts=True))
     derivations = Equations(), Interactions(), Roadmap(), FreeBodyDiagram(), Report()
-    return register(*derivations, NewSweep(), NewOptimisation(), NewSynthesis(), CheckClashes(), LoadsToFem())
+    register(*derivations, NewSweep(), NewOptimisation(), NewSynthesis(), CheckClashes(), LoadsToFem())

@@ -47,6 +47,16 @@ _SECTIONS: list[list[str | tuple[str, str, str]]] = [
 ]
 
 
+def _full_names(commands: str) -> list[str]:
+    return [f"Multibody_{name}" for name in commands.split()]
+
+
+def tool_menu_entries() -> list[str | tuple[str, list[str]]]:
+    """The last drop-downs are submenus too, so that the menu fits a small screen."""
+    submenus = [(entry[1], _full_names(entry[2])) for entry in _SECTIONS[-1] if not isinstance(entry, str)]
+    return [*_full_names("JointTable Play"), *submenus]
+
+
 def register_toolbar() -> list[str]:
     """Returns the names of its buttons. Their commands must have been registered."""
     names = []
@@ -56,8 +66,6 @@ def register_toolbar() -> list[str]:
                 names.append(f"Multibody_{entry}")
             else:
                 name, title, commands = entry
-                names += register(
-                    Group(f"Multibody_{name}", title, [f"Multibody_{c}" for c in commands.split()])
-                )
+                names += register(Group(f"Multibody_{name}", title, _full_names(commands)))
         names.append("Separator")
     return names[:-1]
