@@ -144,6 +144,18 @@ def test_it_follows_new_runs_and_overlays_earlier_ones_and_other_studies(study):
     screenshot("plot-overlaid")
 
 
+def test_it_compares_runs_that_were_made_behind_another_tab(study):
+    tab("results")
+    for stiffness in ("800 N/m", "1800 N/m"):
+        study.Document.getObjectsByLabel("=Coil $1$")[0].Stiffness = stiffness
+        run()
+    menu = tab("plot").runs
+    menu.aboutToShow.emit()
+    assert [action.text() for action in menu.actions()] == ["run 1", "run 2"]
+    menu.actions()[1].trigger()
+    assert curves()["mm"][1][1] == pytest.approx(-98.1 / 4 * (1 - np.cos(20 * TIMES)), abs=1e-4)
+
+
 def test_it_exports_files_and_spreadsheets(study, tmp_path):
     check_only("=Coil $1$.length")
     for suffix in ("csv", "png", "svg"):

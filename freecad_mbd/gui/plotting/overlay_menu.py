@@ -11,13 +11,12 @@ from PySide import QtCore, QtWidgets
 from ...document.study import stored_result, studies
 from ...errors import InputError
 from ..services.recording import has_result
+from ..session.run_history import RunHistory
 
 if TYPE_CHECKING:
     from ...results.result import Result
 
 translate = FreeCAD.Qt.translate
-
-_MOST_EARLIER = 5
 
 
 class RunsMenu(QtWidgets.QMenu):
@@ -26,26 +25,19 @@ class RunsMenu(QtWidgets.QMenu):
     changed = QtCore.Signal()
     failed = QtCore.Signal(str)
 
-    def __init__(self, parent: QtWidgets.QWidget) -> None:
+    def __init__(self, history: RunHistory, parent: QtWidgets.QWidget) -> None:
         super().__init__(parent, objectName="runs")
+        self._history = history
         self.chosen: dict[str, Result] = {}
-        self._earlier: dict[str, Result] = {}
-        self._count = 0
         self._study: FreeCAD.DocumentObject | None = None
         self.aboutToShow.connect(self._fill)
 
     def start_over(self, study: FreeCAD.DocumentObject) -> None:
-        self.chosen, self._earlier, self._count, self._study = {}, {}, 0, study
-
-    def keep(self, result: Result) -> None:
-        """Remember a run that a newer one has replaced."""
-        self._count += 1
-        self._earlier[translate("Multibody", "run {}").format(self._count)] = result
-        self._earlier = dict(list(self._earlier.items())[-_MOST_EARLIER:])
+        self.chosen, self._study = {}, study
 
     def _fill(self) -> None:
         self.clear()
-        sources: dict[str, Result | FreeCAD.DocumentObject] = {**self.chosen, **self._earlier}
+        sources: dict[str, Result | FreeCAD.DocumentObject] = {**self.chosen, **self._history.earlier}
         for document in FreeCAD.listDocuments().values():
             for study in studies(document):
                 if study != self._study and has_result(study):

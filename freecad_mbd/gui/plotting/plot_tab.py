@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import FreeCAD
-import numpy as np
 from PySide import QtWidgets
 
 from ...errors import InputError
@@ -85,7 +84,7 @@ class PlotTab(Tab):
 
         compare = QtWidgets.QPushButton(translate("Multibody", "Compare"), objectName="compare")
         compare.setToolTip(translate("Multibody", "Draws other runs over this one"))
-        self.runs = RunsMenu(compare)
+        self.runs = RunsMenu(self.session.history, compare)
         self.runs.changed.connect(self._draw)
         self.runs.failed.connect(self.readout.setText)
         compare.setMenu(self.runs)
@@ -116,8 +115,6 @@ class PlotTab(Tab):
         self.recording = recording
         if not is_same:
             self.runs.start_over(recording.study)
-        elif old is not None and not np.array_equal(old.result.table, result.table, equal_nan=True):
-            self.runs.keep(old.result)
         checked = [name for name in self.channels.checked if is_same and name in result]
         x = self.against.currentText() if is_same else TIME
         fill_combo(self.against, {name: name for name in (TIME, *result)}, x)

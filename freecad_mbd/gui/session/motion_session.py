@@ -20,6 +20,7 @@ from ..services.design_watcher import DesignWatcher
 from ..services.document_access import DocumentObserver
 from ..services.recording import Recording, present_model
 from ..widgets.controls import timer
+from .run_history import RunHistory
 
 if TYPE_CHECKING:
     from ...assembly import Repair
@@ -62,7 +63,7 @@ class MotionSession(QtCore.QObject):
         self.model: Model | None = None  # as last read; None if that would fail, or need a recompute
         self.is_current = True  # whether what is shown is of the design as it is now
         self.remembered: dict[str, Any] = {}  # choices that outlast a tab, but not the study
-        self.player = Player()
+        self.player, self.history = Player(), RunHistory()
         self._findings: dict[FreeCAD.DocumentObject, tuple[_Stamp, Findings]] = {}
         self._stored: Recording | None = None
         self._stamp: _Stamp = None
@@ -144,6 +145,7 @@ class MotionSession(QtCore.QObject):
     def _set_study(self, study: FreeCAD.DocumentObject | None) -> None:
         self.study, self.model, self.is_current, self.remembered = study, None, True, {}
         self.recording = self._stored = self._stamp = None
+        self.history.clear()
         self.player.load(None)
         self.study_changed.emit()
         self.findings_changed.emit()
@@ -158,6 +160,8 @@ class MotionSession(QtCore.QObject):
         except InputError as error:
             status = translate("Multibody", "The stored result cannot be read")
             self._findings[self.study] = stamp, Findings(self.model, status, str(error), has_failed=True)
+        if self._stored:
+            self.history.add(self._stored.result)
         return True
 
     def _check(self) -> bool:
