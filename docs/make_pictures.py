@@ -1,6 +1,7 @@
 """Remakes the pictures of the README and the tutorial: ./dev run python docs/make_pictures.py
 
 It works through the tutorial in the real GUI, so it fails if the steps there no longer work.
+It needs xdotool.
 """
 
 import sys
@@ -25,51 +26,51 @@ def take(folder):
 
 def size_a_motor(folder):
     import FreeCAD
-    from gui_driver import click, close_panel, command, dock, pause_at, run, tab, verdict, wait_until, widget
-    from gui_editing import ok, select, type_in
-    from gui_results import choose
+    from check_joints import text, type_cell
+    from gui_driver import click, command, dock, jump_to, tab, verdict, wait_until, widget
+    from gui_editing import select
 
-    from freecad_mbd.document.study import studies
+    from freecad_mbd.document.study import set_study, studies
+    from freecad_mbd.gui.joints.joint_rows import Column
 
     command("Multibody_ExampleSliderCrank")
     document = FreeCAD.ActiveDocument
     (study,) = studies(document)
     for obj in (*study.Group, study):
         document.removeObject(obj.Name)
-    command("Multibody_NewStudy")
-    type_in("EndTime", "0.1 s")
-    save_panel(folder / "overview.png")
-    close_panel("Ok")
-
-    select(document.getObjectsByLabel("Motor")[0])
-    command("Multibody_Drive")
-    type_in("DriveVelocity", "3600 deg/s")
-    save_panel(folder / "drive.png")
-    ok()
+    command("Multibody_JointTable")
     select()
-    assert run() == "Solved to 0.1 s"
+    type_cell("Motor", Column.POSITION, "90")
+    assert text("Guide", Column.POSITION) == "193.65 mm"
+    zoom(0.6)
+    save_window(folder / "joints.png")
+    click("rest")
+
+    type_cell("Motor", Column.DRIVE, "600 rpm")
+    set_study(studies(document)[0], end_time=0.1)
+    click("play")
+    assert verdict() == "Solved to 0.1 s"
+    click("rest")
+    assert text("Motor", Column.EFFORT) == "3.887 N m"
     tab("results")
     save(dock(), folder / "run.png")
 
-    select(document.findObjects("Assembly::JointGroup")[0])
-    command("Multibody_Friction")
-    ok()
-    select()
-    command("Multibody_Run")
+    tab("joints")
+    for joint in ("Motor", "CrankPin", "WristPin", "Guide"):
+        type_cell(joint, Column.FRICTION, "0.2")
+    click("play")
     assert verdict() == "Solved to 0.1 s"
     plot = tab("plot")
     wait_until(lambda: plot.recording.result.events)  # it has taken up the run with friction
     plot.runs.aboutToShow.emit()
     plot.runs.actions()[0].trigger()
     assert list(plot.runs.chosen) == ["run 1"]
-    choose(plot.against, "Motor.position")
+    click("rest")
     save(dock(), folder / "plot.png")
-    choose(plot.against, "time")
-    click("play")
+
     widget("forces").setChecked(True)
-    pause_at(0.073)
-    zoom(0.62, right=0.42)
-    save(dock().parentWidget(), folder / "workbench.png")
+    jump_to("Peak of Motor.effort")
+    save_window(folder / "workbench.png")
     widget("forces").setChecked(False)
     FreeCAD.closeDocument(document.Name)
 
@@ -111,23 +112,20 @@ def film_the_rod(folder):
     set_study(studies(FreeCAD.ActiveDocument)[0], end_time=7.2, step=0.02)
     run()
     click("play")
-    zoom(1.0, right=0.0)
+    zoom(1.0)
     dock().menus.export_video(Video(folder / "motion.gif", (720, 400), 25, speed=1.5, start=0, stop=7.2))
     wait_until(widget("cancel").isHidden)
 
 
-def zoom(factor, right):
-    """Fit the view, then scale it and shift it by a share of its height."""
+def zoom(factor):
+    """Fit the view, then scale its height."""
     import FreeCADGui
-    from pivy import coin
 
     view = FreeCADGui.ActiveDocument.ActiveView
     view.setAnimationEnabled(False)
     view.fitAll()
     camera = view.getCameraNode()
-    camera.height = height = factor * camera.height.getValue()
-    shift = camera.orientation.getValue().multVec(coin.SbVec3f(right * height, 0, 0))
-    camera.position = camera.position.getValue() + shift
+    camera.height = factor * camera.height.getValue()
 
 
 def save(widget, path):
@@ -137,13 +135,21 @@ def save(widget, path):
     widget.grab().save(str(path))
 
 
-def save_panel(path):
-    from freecad_mbd.gui.panels.task_panel import StudyPanel
+def save_window(path):
+    """With the study's items in the tree, and without FreeCAD's empty task area."""
+    import FreeCAD
+    import FreeCADGui
+    from gui_driver import spin
+    from PySide import QtWidgets
 
-    box = StudyPanel.current.form
-    while box.parentWidget() and not box.inherits("QSint::ActionGroup"):
-        box = box.parentWidget()
-    save(box, path)
+    from freecad_mbd.document.study import studies
+
+    window = FreeCADGui.getMainWindow()
+    FreeCADGui.ActiveDocument.toggleTreeItem(studies(FreeCAD.ActiveDocument)[0], 2)
+    window.statusBar().hide()
+    spin(1)  # FreeCAD shows the task area again when it lays out the window
+    window.findChild(QtWidgets.QDockWidget, "Tasks").hide()
+    save(window, path)
 
 
 def shrink_picture(source, target):

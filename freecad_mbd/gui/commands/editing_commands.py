@@ -127,7 +127,7 @@ class Overview(Command):
     name = "Multibody_Overview"
     text = QT_TRANSLATE_NOOP("Multibody_Overview", "Study Overview")
     tip = QT_TRANSLATE_NOOP(
-        "Multibody_Overview", "Shows the study's parts, joints, freedoms, warnings and run settings"
+        "Multibody_Overview", "Shows the study's masses, freedoms, warnings and run settings"
     )
 
     def IsActive(self) -> bool:
