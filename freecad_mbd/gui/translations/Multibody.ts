@@ -4803,7 +4803,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Shows the study&apos;s parts, joints, freedoms, warnings and run settings</source>
+        <source>Shows the study&apos;s masses, freedoms, warnings and run settings</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
