@@ -9,6 +9,7 @@ docs/theory/ gives the equations. Each package uses only those before it:
 | kinematics | Poses and twists, with the loops closed |
 | dynamics | Inertias, applied forces, accelerations and reactions |
 | collision | Contact points, from poses and twists alone |
+| solids | The same for solids, and whether they cross |
 | contact | The forces at given points, stops and joints' friction; it knows no shapes |
 | manifolds | Which points of rims and outlines to use, where that depends on their forces |
 | nonsmooth | The equations of motion in fixed modes, and the transitions between modes |

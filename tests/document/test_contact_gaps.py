@@ -7,9 +7,11 @@ import pytest
 from document.documents import App
 from touching_poses import points_at, queries_of, touching_pose
 
+from freecad_mbd import Shape
 from freecad_mbd.document.geometry.solid_shapes import shape_of
 from freecad_mbd.document.session import Part
 from freecad_mbd.examples import machine_parts
+from freecad_mbd.spatial.transforms import displacement
 
 MM = 1e-3
 
@@ -39,6 +41,14 @@ MAKERS = [
 def part(number):
     (solid,) = MAKERS[number]().Solids
     return solid, shape_of(solid)
+
+
+@pytest.mark.parametrize("tilt", [0, 0.3])
+def test_the_tip_of_a_spline_touches(tilt):
+    cone = Part.makeCone(0, 8, 20).transformGeometry(App.Matrix(1, 0, 0, 0, 0, 0.6, 0, 0, 0, 0, 1, 0))
+    queries = queries_of(shape_of(cone), Shape.box(0.1, 0.1, 0.02))
+    found = points_at(queries, displacement((0, tilt, 0), (0, 0, 0), (0, 0, 0.01)))
+    assert found.position == pytest.approx(np.array([[0, 0, 0.01]]), abs=1e-9)
 
 
 @pytest.mark.slow

@@ -13,6 +13,7 @@ from ....spatial import Array
 from ....spatial.vectors import cross, dot, norms, unit
 
 SAG_SAFETY = 1.3  # the sag is only sampled
+_AT_END = 1e-6  # of a parameter's range, or of the shape's size
 # Places in a triangle, as shares of its corners. Those at the corners keep off a cone's tip or a pole.
 _EYE = np.eye(3)
 _AT_CORNERS, _AT_SIDES = 0.997 * _EYE + 0.001, 0.5 * (_EYE + np.roll(_EYE, 1, axis=1))
@@ -53,6 +54,25 @@ def surface_feet(
     return feet, normals * shape.face_sense[faces, None], uv
 
 
+def _corner_uv(shape: Shape) -> Array:
+    """At a spline's pole, such as a cone's tip, one parameter is free. It is set to face the triangle."""
+    uv, faces = shape.corner_uv.copy(), shape.triangle_face
+    if not shape.splines:
+        return uv
+    domains = np.array([spline.domain for spline in shape.splines])[shape.face_spline[faces]]
+    at_end = (abs(uv[:, :, None] - domains[:, None]) < _AT_END * np.ptp(domains, axis=1)[:, None, None]).any(
+        axis=2
+    )
+    for free in range(2):
+        rows, corners = np.nonzero(at_end[:, :, 1 - free] & (shape.face_kind[faces, None] == SPLINE))
+        moved, vertices = uv[rows, corners], shape.vertices[shape.triangles[rows, corners]]
+        moved[:, free] = (uv[rows, :, free].sum(axis=1) - moved[:, free]) / 2
+        stays = norms(surface_feet(shape, faces[rows], vertices, moved, 0)[0] - vertices)
+        stays = stays < _AT_END * np.ptp(shape.bounds, axis=0).max()
+        uv[rows[stays], corners[stays]] = moved[stays]
+    return uv
+
+
 def facets_of(shape: Shape) -> Facets:
     corners = shape.vertices[shape.triangles]
     count, faces = len(corners), shape.triangle_face
@@ -61,7 +81,7 @@ def facets_of(shape: Shape) -> Facets:
     curvatures = np.zeros((count, 3, 2))
     if len(curved := np.flatnonzero(shape.face_kind[faces] != PLANE)):
         flat = _PLACES @ corners[curved]
-        uv = (_PLACES @ shape.corner_uv[curved]).reshape(-1, 2)
+        uv = (_PLACES @ _corner_uv(shape)[curved]).reshape(-1, 2)
         feet, true = (
             each.reshape(flat.shape)
             for each in surface_feet(shape, faces[curved].repeat(len(_PLACES)), flat.reshape(-1, 3), uv, 0)[

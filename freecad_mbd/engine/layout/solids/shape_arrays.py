@@ -121,14 +121,15 @@ def _triangles(shape: Shape, facets: Facets, arcs: Arcs, size: float) -> tuple[A
     ups[one[is_inner]] = ups[other[is_inner]] = ups[one[is_inner]] + ups[other[is_inner]]
     walls = unit(cross(chords, ups.reshape(-1, 3, 3)))
 
-    bulges, wobbles, overlaps = np.zeros((len(ups), 3)), np.zeros(len(ups)), np.full(len(ups), _SHARED * size)
-    is_trimmed, is_hollow = np.zeros(len(ups), bool), np.zeros(len(ups))
-    is_hollow[arcs.sides[~arcs.can_touch & ~arcs.is_smooth]] = 1
-    for side in arcs.sides.T:
-        bulges[side], wobbles[side] = BULGE_SAFETY * arcs.bulge, SAG_SAFETY * arcs.wobble
-        overlaps[side[arcs.is_smooth]], is_trimmed[side] = _TANGENT * size, arcs.can_touch
-    bulges, wobbles, is_trimmed = bulges.reshape(-1, 3, 3), wobbles.reshape(-1, 3), is_trimmed.reshape(-1, 3)
-    on_chord = dot(walls, corners) + overlaps.reshape(-1, 3)
+    def at_sides(values: np.ndarray) -> np.ndarray:
+        """The arcs' values at the sides that they follow, and zero at the others."""
+        spread = np.zeros((len(ups), *values.shape[1:]), values.dtype)
+        spread[arcs.sides] = values[:, None]
+        return spread.reshape(-1, 3, *values.shape[1:])
+
+    bulges, wobbles = at_sides(BULGE_SAFETY * arcs.bulge), at_sides(SAG_SAFETY * arcs.wobble)
+    is_trimmed, is_hollow = at_sides(arcs.can_touch), at_sides(~arcs.can_touch & ~arcs.is_smooth)
+    on_chord = dot(walls, corners) + size * np.where(at_sides(arcs.is_smooth), _TANGENT, _SHARED)
     beyond = on_chord + np.maximum(dot(walls, bulges), 0) + wobbles
 
     hull = np.concatenate([corners, corners + bulges, np.roll(corners, -1, axis=1) + bulges], axis=1)
@@ -153,7 +154,7 @@ def _triangles(shape: Shape, facets: Facets, arcs: Arcs, size: float) -> tuple[A
         "triangle_is_closed": is_closed.astype(int),
         "triangle_walls": walls,
         "triangle_loose": beyond,
-        "triangle_hollow": is_hollow,
+        "triangle_hollow": is_hollow.astype(float),
         "triangle_tight": np.where(is_trimmed, on_chord, beyond),
         "face_trim": SAG_SAFETY * _face_maxima(shape, shape.triangle_face, offsets),
     }
@@ -181,10 +182,9 @@ def _arcs(shape: Shape, arcs: Arcs, corners: Corners) -> tuple[Arrays, Leaves]:
     arcs.circle[count:, 0], arcs.normals[count:] = shape.vertices[tips], corners.outward[tips, None, None]
 
     order = np.argsort(np.pad(lengths, (0, len(tips))).repeat(2), kind="stable")
-    owned = np.full(arcs.ends.size, -1)
+    owned = np.full(arcs.ends.shape, -1)
     vertices, firsts = np.unique(arcs.ends.ravel()[order], return_index=True)
-    owned[order[firsts]] = vertices
-    owned = owned.reshape(-1, 2)
+    owned.flat[order[firsts]] = vertices
 
     def angles_from_axis(directions: Array) -> Array:
         return np.arccos(np.clip(dot(directions, axis[:, None]), -1, 1))
