@@ -12,7 +12,7 @@ from ..workspace import Workspace
 from ..workspace.solid_fields import LEEWAY
 from .curvatures import Curvature, curvature_at, normal_change
 from .edge_on_face import reach_of_cell
-from .face_cells import beyond_cell, lies_on_face
+from .face_cells import beyond_cell, lies_on_face, wall_heights
 from .point_list import (
     FACE_ON_FACE,
     FIXED_ON_FACE,
@@ -30,7 +30,7 @@ LEVEL, LEVEL_ON_SPLINE = 1e-11, 1e-8  # the slope of the gap at its minimum
 LONGEST_TURN = 0.5  # rad, of the one face's normal in an iteration
 NEAR_VALLEY = 0.5  # the ratio of the gap's two curvatures, at a triangle that a valley may run through
 OPPOSED = 0.02  # rad
-ASTRAY = 0.4  # of its length: how far the first step of Newton's method may miss a clear minimum
+ASTRAY = 0.4  # of its length: how far the first step of Newton's method may miss a minimum
 
 # The one face's point in its own frame, the gap, the other's normal in its own frame, and both faces' (u, v).
 Touch = tuple[Vec, float, Vec, Parameters]
@@ -135,14 +135,14 @@ def may_touch(w: Workspace, triangle: int, other: int, X: Pose) -> bool:
         lead = w.triangle_curvature[triangle] - w.triangle_curvature[other]
         if lead < 0.0 or (lead == 0.0 and w.search_other < w.search_solid):
             return False
-    lowest, beyond = math.inf, math.inf
-    middle, side = middle_of(w, triangle)
+    lowest = a = b = c = math.inf
     for corner in range(3):
         point = carried(X, vec_at(w.vertex_position, w.triangle_vertices[3 * triangle + corner]))
-        lowest, beyond = min(lowest, dot(point, axis)), min(beyond, beyond_cell(w, other, point))
+        x, y, z = subtract(wall_heights(w, other, point), vec_at(w.triangle_loose, other))
+        lowest, a, b, c = min(lowest, dot(point, axis)), min(a, x), min(b, y), min(c, z)
+    (middle, side), sag = middle_of(w, triangle), w.triangle_sag[triangle]
     above, beside = reach_of_cell(w, other, carried(X, middle), norm(side))
-    top = w.triangle_slab[2 * other + 1] + above
-    return lowest - w.triangle_sag[triangle] <= top and beyond <= beside + norm(side)
+    return lowest - sag <= w.triangle_slab[2 * other + 1] + above and max(a, b, c) - sag <= beside
 
 
 def is_near_minimum(w: Workspace, triangle: int, other: int) -> bool:
@@ -168,15 +168,40 @@ def start_between(w: Workspace, triangle: int, other: int, X: Pose) -> Vec:
     return add_scaled(middle, side, min(max(share, -0.6), 0.6))
 
 
-def seek_valley(w: Workspace, triangle: int, other: int, X: Pose, start: Touch, size: float) -> None:
+def seek_minimum(w: Workspace, triangle: int, other: int, X: Pose, start: Touch, size: float) -> None:
     face, other_face = w.triangle_surface[triangle], w.triangle_surface[other]
-    bottom, is_found = slide_down(w, VALLEY_ON_FACE, face, other_face, X, start[0], start[3], size)
-    if is_found:
+    bottom, is_found = slide_down(w, FACE_ON_FACE, face, other_face, X, start[0], start[3], size)
+    if is_found and beyond_cell(w, triangle, bottom[0]) <= 0.0:
         bottom, own_normal = touch_at(w, face, other_face, X, bottom[0], bottom[3])
-        (_, gentle, _, along_way), sharpest = gap_hessian(w, face, other_face, X, bottom, own_normal)
-        slope = dot(rotate(X[0], along_way), bottom[2])
-        if abs(gentle) < HUGGING * sharpest and abs(slope) < HUGGING + w.search_turn:
-            keep(w, VALLEY_ON_FACE, triangle, other, X, bottom)
+        (_, gentle, _across, _along), sharpest = gap_hessian(w, face, other_face, X, bottom, own_normal)
+        count = w.point_count
+        if 0.5 * gentle * size * size > SHALLOW * w.solid_tolerance:
+            keep(w, FACE_ON_FACE, triangle, other, X, bottom)
+        if count < w.point_count <= w.point_capacity and gentle > 2.0 * HUGGING * sharpest:
+            w.search_minimum = count
+
+
+def leads_astray(w: Workspace, triangle: int, X: Pose, touch: Touch, hessian: Curvature, size: float) -> bool:
+    """Whether the first step of Newton's method goes well beyond a triangle."""
+    (steep, gentle, across_way, along_way), slope = hessian, unrotate(X[0], touch[2])
+    move = scaled(across_way, step_down(dot(slope, across_way), steep, 2.0 * size))
+    move = add_scaled(move, along_way, step_down(dot(slope, along_way), gentle, 2.0 * size))
+    return beyond_cell(w, triangle, add(touch[0], move)) > ASTRAY * norm(move)
+
+
+def seek_in_valley(w: Workspace, triangle: int, other: int, X: Pose, start: Touch, size: float) -> None:
+    """Only on the valley's floor can the gentle curvature along it be told."""
+    face, other_face = w.triangle_surface[triangle], w.triangle_surface[other]
+    floor, is_found = slide_down(w, VALLEY_ON_FACE, face, other_face, X, start[0], start[3], size)
+    if not is_found:
+        return
+    floor, own_normal = touch_at(w, face, other_face, X, floor[0], floor[3])
+    hessian, sharpest = gap_hessian(w, face, other_face, X, floor, own_normal)
+    is_level = abs(dot(rotate(X[0], hessian[3]), floor[2])) < HUGGING + w.search_turn
+    if w.triangle_is_closed[triangle] and abs(hessian[1]) < HUGGING * sharpest and is_level:
+        keep(w, VALLEY_ON_FACE, triangle, other, X, floor)
+    if hessian[1] > 0.0 and not leads_astray(w, triangle, X, floor, hessian, size):
+        seek_minimum(w, triangle, other, X, floor, size)
 
 
 def seek_face_on_face(w: Workspace, triangle: int, other: int, X: Pose) -> None:
@@ -187,24 +212,14 @@ def seek_face_on_face(w: Workspace, triangle: int, other: int, X: Pose) -> None:
     u, v = surface_guess(w, triangle, start)
     other_u, other_v = surface_guess(w, other, carried(X, start))
     touch, own_normal = touch_at(w, face, other_face, X, start, (u, v, other_u, other_v))
-    (steep, gentle, across_way, along_way), sharpest = gap_hessian(w, face, other_face, X, touch, own_normal)
+    hessian, sharpest = gap_hessian(w, face, other_face, X, touch, own_normal)
+    steep, gentle, across_way, _ = hessian
     if w.triangle_is_closed[triangle] and steep < HUGGING * sharpest:
         if dot(rotate(X[0], own_normal), touch[2]) < -math.cos(LEEWAY):
             keep(w, FIXED_ON_FACE, triangle, other, X, touch)
-    elif w.triangle_is_closed[triangle] and abs(gentle) < NEAR_VALLEY * min(steep, sharpest):
-        seek_valley(w, triangle, other, X, touch, size)
-    slope = unrotate(X[0], touch[2])
-    move = scaled(across_way, step_down(dot(slope, across_way), steep, 2.0 * size))
-    move = add_scaled(move, along_way, step_down(dot(slope, along_way), gentle, 2.0 * size))
-    if gentle > 2.0 * HUGGING * sharpest and beyond_cell(w, triangle, add(touch[0], move)) > ASTRAY * norm(
-        move
-    ):
+    elif gentle < NEAR_VALLEY * min(steep, sharpest):
+        if abs(dot(rotate(X[0], across_way), touch[2])) < steep * size:
+            seek_in_valley(w, triangle, other, X, touch, size)
         return
-    bottom, is_found = slide_down(w, FACE_ON_FACE, face, other_face, X, touch[0], touch[3], size)
-    if is_found and beyond_cell(w, triangle, bottom[0]) <= 0.0:
-        bottom, own_normal = touch_at(w, face, other_face, X, bottom[0], bottom[3])
-        gentle, count = gap_hessian(w, face, other_face, X, bottom, own_normal)[0][1], w.point_count
-        if 0.5 * gentle * size * size > SHALLOW * w.solid_tolerance:
-            keep(w, FACE_ON_FACE, triangle, other, X, bottom)
-        if count < w.point_count <= w.point_capacity and gentle > 2.0 * HUGGING * sharpest:
-            w.search_minimum = count
+    if not leads_astray(w, triangle, X, touch, hessian, size):
+        seek_minimum(w, triangle, other, X, touch, size)

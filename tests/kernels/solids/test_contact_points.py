@@ -148,6 +148,28 @@ def test_a_ball_in_a_cone_is_borne_on_a_circle():
     assert ConvexHull(found.normal[:, :2]).volume > 0.9 * math.pi / 2
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_ball_lies_at_the_bottom_of_a_groove_or_socket_that_nearly_fits(seed):
+    turn, side = np.random.default_rng(seed).normal(size=3), 10.3 * math.sin(1)
+    rim = 30 + 10.3 * math.cos(1)
+    race = Shape.revolved(
+        [(rim * MM, -side * MM), (0.05, -side * MM), (0.05, side * MM), (rim * MM, side * MM, -2.0)]
+    )
+    for fixed, at, normal in (
+        (race, (30.3, 0, 0), (-1, 0, 0)),
+        (socket(10.05), (0, 0.03, -0.04), (0, -0.6, 0.8)),
+    ):
+        found = points(BALL, fixed, at, turn)
+        assert abs(found.gap.min()) < EXACT
+        assert found.normal[found.gap.argmin()] == pytest.approx(normal, abs=1e-6)
+
+
+@pytest.mark.parametrize("tilt", [1e-4, 1e-3, 0.02, 0.1])
+def test_a_tilted_ring_has_its_lowest_point(tilt):
+    found = points(RING, FLOOR, (0, 0, 13 + 12 * math.sin(tilt)), np.multiply((0.6, 0.8, 0), tilt))
+    assert abs(found.gap.min()) < 1e-9
+
+
 @pytest.mark.parametrize("angle", np.linspace(0, 0.4, 9))
 def test_a_tip_falls_into_a_hole_just_within_its_true_rim(angle):
     """The hole's facets lie a tenth of a millimetre within that."""
