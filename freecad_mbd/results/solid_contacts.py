@@ -15,6 +15,7 @@ from ..spatial import Array
 # The columns of `SolidResults.points`. CONTACT is a place in `SolidResults.names`.
 SAMPLE, CONTACT, POSITION, NORMAL, FORCE = 0, 1, slice(2, 5), slice(5, 8), slice(8, 11)
 POINT_WIDTH = 11
+SLIGHT_ARM = 1e-5  # m: a force is moved this far, to spare it a couple
 SAME_WAY = 0.85  # the cosine of about 30 degrees
 IN_LINE = 1e-6  # points whose spread across a line is a smaller fraction of that along it are on that line
 
@@ -50,9 +51,11 @@ def patches_of(points: Iterable[LoadedPoint]) -> list[Patch]:
         places, normals, forces = np.array([point[1:] for point in group]).swapaxes(0, 1)
         weights = abs((normals * forces).sum(axis=1))
         centre = np.average(places, axis=0, weights=weights if weights.any() else None)
-        patches.append(
-            Patch(group, centre, forces.sum(axis=0), np.cross(places - centre, forces).sum(axis=0))
-        )
+        force, moment = forces.sum(axis=0), np.cross(places - centre, forces).sum(axis=0)
+        if np.linalg.norm(moment) < SLIGHT_ARM * np.linalg.norm(force):
+            shift = np.cross(force, moment) / (force @ force)
+            centre, moment = centre + shift, moment - np.cross(shift, force)
+        patches.append(Patch(group, centre, force, moment))
     return patches
 
 
