@@ -12,6 +12,7 @@ import numpy as np
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from ..results.solid_contacts import contacts_of
+from ..units.formatting import DisplayUnits
 from .derivation_html import TOO_LONG, length_of, naming_of, write_equations, write_finding, write_roadmap
 from .design_details import Design
 from .html_writer import NOTE, HtmlWriter
@@ -28,7 +29,9 @@ TIME_LIMIT = 20.0  # s of processor time for a derivation
 Poll = Callable[[], None]  # raises Cancelled if the user has cancelled
 
 
-def diagrams(html: HtmlWriter, model: Model, result: Result, design: Design, poll: Poll) -> None:
+def diagrams(
+    html: HtmlWriter, model: Model, result: Result, design: Design, units: DisplayUnits, poll: Poll
+) -> None:
     from ..analysis.planarity.planarity_analysis import planarity
     from ..diagrams.free_body.free_body_analysis import free_body
     from ..diagrams.interactions.interaction_count import interactions
@@ -52,7 +55,7 @@ def diagrams(html: HtmlWriter, model: Model, result: Result, design: Design, pol
         for body in bodies:
             with _part(html, f"Free body: {body}, at {instant:.6g} s", poll):
                 outlines = {body: design.meshes[body]} if body in design.meshes else None
-                write_finding(html, free_body(model, run, body, instant, outlines=outlines))
+                write_finding(html, free_body(model, run, body, instant, outlines=outlines, units=units))
         chosen = f" These are the {len(bodies)} most loaded of {count} bodies." if len(bodies) < count else ""
         html.text(
             f"Free bodies are shown at the sample with the greatest joint or contact force.{chosen}", NOTE

@@ -140,7 +140,7 @@ def _page(
         "Loads on the ground": lambda: run_sections.ground(html, model, result, units, poll),
         "Events": lambda: run_sections.events(html, result),
         "Plots": lambda: run_sections.plots(html, model, result, units, chosen),
-        "Diagrams": lambda: derivation_sections.diagrams(html, model, result, design, poll),
+        "Diagrams": lambda: derivation_sections.diagrams(html, model, result, design, units, poll),
         "Equations of motion": lambda: derivation_sections.equations(html, model, design.choices, poll),
         "Checks of the run": lambda: run_sections.checks(html, model, result),
     }

@@ -38,6 +38,25 @@ def test_the_falling_rod_as_it_sticks():
     assert loads["Inertia of rod"].moment[2] == pytest.approx(-m * L * L / 3 * 0.75 * G * math.sin(p) / L)
 
 
+def test_the_table_and_the_drawing_are_in_the_chosen_units():
+    pound, inch = 0.45359237, 0.0254
+    model = mbd.Model(
+        bodies=[mbd.Body("arm", mass=3 * pound, com=(4 * inch, 0, 0))],
+        joints=[
+            mbd.Revolute("hinge", bodies=("ground", "arm"), point=ORIGIN, axis=Z, drive=mbd.Drive(velocity=0))
+        ],
+        gravity=(0, -9.80665, 0),
+    )
+    found = mbd.free_body(model, None, "arm", units={"m": "in", "N": "lbf", "N m": "lbf in"})
+    ((title, headings, rows),) = found.tables()
+    cells = {row[0]: dict(zip(headings, row, strict=True)) for row in rows}
+    assert title.endswith("(4, 0, 0) in") and cells["Weight of arm"]["At, in"] == "(4, 0, 0)"
+    assert (cells["hinge"]["Fy, lbf"], cells["hinge"]["Mz, lbf in"]) == ("3", "-12")
+    assert "12 lbf in" in found.svg() and by_label(found)["hinge"].force[1] == pytest.approx(
+        3 * pound * 9.80665
+    )
+
+
 @pytest.mark.slow
 def test_the_disc_in_the_drum_later_on():
     model = problems.disc_in_drum(0.0)

@@ -28,7 +28,7 @@ from ...results.summary import Table
 from ...spatial import Array, Vec
 from ...spatial.twists import ANGULAR, LINEAR
 from ...spatial.vectors import as_vec, norm
-from ...units.formatting import format_vector
+from ...units.formatting import DisplayUnits, format_vector
 from .free_body_figure import FreeBodyFigure
 from .free_body_scene import Scene, scene_of
 
@@ -56,6 +56,7 @@ class FreeBody(Finding):
     _length: float = field(repr=False)  # what makes moments comparable with forces
     _floor: float = field(repr=False)  # the force that is round-off
     _scene: Scene = field(repr=False, compare=False)
+    _units: DisplayUnits = field(repr=False, compare=False)
 
     @property
     def balanced(self) -> bool:
@@ -63,9 +64,16 @@ class FreeBody(Finding):
 
     def tables(self) -> list[Table]:
         floors = [self._floor] * 3 + [self._floor * self._length] * 3
+        (length, to_length), (force, to_force), (moment, to_moment) = map(self._units.of, ("m", "N", "N m"))
+        factors = [to_force] * 3 + [to_moment] * 3
+
+        def place(point: Vec) -> str:
+            return format_vector(to_length * np.array(point), floor=to_length * ROUND_OFF * self._length)
 
         def cells(values: Iterable[float], stars: Iterable[str] = ()) -> list[str]:
-            entries = zip(values, floors, COMPONENTS, strict=True)
+            entries = zip(
+                np.multiply(factors, list(values)), np.multiply(factors, floors), COMPONENTS, strict=True
+            )
             return [five_figures(value, floor) + "*" * (name in stars) for value, floor, name in entries]
 
         def about_centre(load: BodyLoad) -> list[str]:
@@ -79,23 +87,21 @@ class FreeBody(Finding):
         rows = []
         for load in self.loads:
             couple = cells([*load.force, *load.moment], load.undetermined)[3:]
-            place = format_vector(load.point, floor=ROUND_OFF * self._length)
             text = "" if couple == ["0"] * 3 else f"({', '.join(couple)})"
-            rows.append([load.label, place, text, *about_centre(load)])
+            rows.append([load.label, place(load.point), text, *about_centre(load)])
         rows.append(["Sum", "", "", *cells([*self.residual[0], *self.residual[1]])])
         headings = [
             "Load",
-            "At, m",
-            "Couple, N m",
-            *(f"F{a}, N" for a in "xyz"),
-            *(f"M{a}, N m" for a in "xyz"),
+            f"At, {length}",
+            f"Couple, {moment}",
+            *(f"F{a}, {force}" for a in "xyz"),
+            *(f"M{a}, {moment}" for a in "xyz"),
         ]
-        centre = format_vector(self.centre, floor=ROUND_OFF * self._length)
-        return [(f"Forces, and whole moments about the centre {centre} m", headings, rows)]
+        return [(f"Forces, and whole moments about the centre {place(self.centre)} {length}", headings, rows)]
 
     def svg(self, theme: str = "light", background: bool = False) -> str:
         floors = self._floor, self._floor * self._length
-        figure = FreeBodyFigure(self._scene, self.loads, self.centre, floors, theme)
+        figure = FreeBodyFigure(self._scene, self.loads, self.centre, floors, theme, self._units)
         figure.draw(self.title)
         if not self.balanced:
             figure.canvas.caption([self.verdict], "drive", SMALL, gap=3)
@@ -122,11 +128,13 @@ def free_body(
     time: float = 0.0,
     *,
     outlines: Mapping[str, Outline] | None = None,
+    units: Mapping[str, str] | DisplayUnits | None = None,
 ) -> FreeBody:
     """All forces, couples and inertia terms on some bodies, in the sample of `result` nearest to `time`.
 
     With no result, the model is solved up to that very time. `outlines` gives bodies their shapes in
     the drawing: for each an array of triangles or a list of polylines, in m, in the drawn pose.
+    `units`, such as {"N": "lbf"}, are those of the table and the drawing. The loads stay in SI.
     """
     snapshot = Snapshot(model, result, time)
     snapshot.require_solved()
@@ -173,6 +181,7 @@ def free_body(
         _length=snapshot.length,
         _floor=max(ROUND_OFF * largest, BALANCED * LEAST_LOAD * usual),
         _scene=scene_of(snapshot, names, every, outlines),
+        _units=units if isinstance(units, DisplayUnits) else DisplayUnits(units),
     )
 
 

@@ -16,7 +16,7 @@ from ...render.label_placement import ON_ARROW, Label, points_along
 from ...render.svg_canvas import SMALL, on_circle, perpendicular, shortened
 from ...spatial import Array, Vec
 from ...spatial.vectors import WORLD_AXES, norm, norms, unit
-from ...units.formatting import format_number
+from ...units.formatting import DisplayUnits, format_quantity
 from .free_body_scene import Scene
 
 SIZE = np.array([440.0, 340.0])  # px for the bodies, with eight loads
@@ -33,7 +33,13 @@ class FreeBodyFigure(Figure):
     """`floors` are the force and the moment that are round-off. `centre` is the bodies' centre of mass."""
 
     def __init__(
-        self, scene: Scene, loads: Sequence[BodyLoad], centre: Vec, floors: tuple[float, float], theme: str
+        self,
+        scene: Scene,
+        loads: Sequence[BodyLoad],
+        centre: Vec,
+        floors: tuple[float, float],
+        theme: str,
+        units: DisplayUnits,
     ) -> None:
         points = np.vstack(
             [*(load.point for load in loads), *(shape.extreme_points() for shape in scene.shapes)]
@@ -41,7 +47,7 @@ class FreeBodyFigure(Figure):
         super().__init__(
             scene.camera.fitted(points, SIZE * np.clip(math.sqrt(len(loads) / 8), 0.8, 2.5)), theme
         )
-        self.scene, self.loads, self.centre = scene, loads, centre
+        self.scene, self.loads, self.centre, self._units = scene, loads, centre, units
         self._largest_force = max((norm(load.force) for load in loads), default=0.0)
         self._largest_couple = max((norm(load.moment) for load in loads), default=0.0)
         self._floors = (
@@ -130,7 +136,8 @@ class FreeBodyFigure(Figure):
                 words += f", {load.name}"
         star = "*" * _is_undetermined(load, "moment" if is_couple else "force", directions)
         self._has_stars |= bool(star)
-        return [shortened(words), f"{format_number(abs(value))} {'N m' if is_couple else 'N'}{way}{star}"]
+        size = format_quantity(abs(value), "N m" if is_couple else "N", units=self._units)
+        return [shortened(words), f"{size}{way}{star}"]
 
     def _arrow(self, load: BodyLoad, vector: Array, lines: list[str], is_couple: bool = False) -> None:
         """It pulls at its point or pushes on it, whichever keeps clear of the others and the body."""

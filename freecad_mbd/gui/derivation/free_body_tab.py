@@ -24,6 +24,7 @@ from ..panels.task_panel import is_busy
 from ..playback.animator import size_of
 from ..services.document_access import fit_view, selection, views_of
 from ..services.recording import selected_body
+from ..services.user_units import display_units
 from ..session.motion_session import MotionSession
 from ..session.tab import Tab
 from ..widgets.controls import Label, button, timer, vbox
@@ -123,7 +124,9 @@ class FreeBodyTab(Tab):
             if not bodies:
                 raise InputError(translate("Multibody", "Check the parts that are to be cut free."))
             time = float(self.transport.times[self.transport.frame])
-            self.found = free_body(self.model, self.recording.result, bodies, time, outlines=outlines)
+            self.found = free_body(
+                self.model, self.recording.result, bodies, time, outlines=outlines, units=display_units()
+            )
         except InputError as error:
             self.found = None
             self.message.show_text(str(error))
