@@ -10,7 +10,7 @@ from functools import cache
 from ...errors import InputError
 from ..session import App
 from . import links
-from .catalogue import FORMAT, STUDY, VERSION, marker_of, object_type, type_of
+from .catalogue import AUTOMATIC_LABEL, FORMAT, STUDY, VERSION, marker_of, object_type, type_of
 from .purposes import keep_label
 from .renames import follow_rename
 
@@ -102,6 +102,8 @@ def new_object(document: App.Document, marker: str, label: str) -> App.DocumentO
         object_type(marker).declare(obj)
         if label:
             obj.Label = label
+        elif hasattr(obj, AUTOMATIC_LABEL):  # FreeCAD's first label is not always the object's name
+            setattr(obj, AUTOMATIC_LABEL, obj.Label)
     _show(obj)
     return obj
 

@@ -32,6 +32,13 @@ def test_deleting_a_drive_leaves_the_stops(study):
     assert (joint.drive, joint.limits.max, joint.friction.static) == (None, 9, 0.1)
 
 
+def test_an_object_is_named_although_its_first_label_was_taken(study):
+    drive = set_joint(study, "Motor", drive=Drive(velocity=1))
+    study.Document.addObject("App::FeaturePython", "Note").Label = f"{drive.Name}001"
+    set_joint(study, "Motor", limits=Limits(max=9))
+    assert labels(study) == ["Drive: Motor", "End stops: Motor"]
+
+
 def test_a_setting_that_is_taken_back_leaves_no_object(study):
     set_joint(study, "Motor", drive=Drive(velocity=1), limits=Limits(max=9))
     assert set_joint(study, "Motor", drive=None, switch=None) is None
