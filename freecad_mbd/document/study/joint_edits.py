@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...errors import InputError, prefixed, suggest
-from ...model import Drive, Friction, Limits, Model
+from ...model import Drive, Friction, Limits, Model, Table
 from ...model.joints import Joint
 from ...model.overrides import split_freedom
 from ...model.parameters import Nested, as_tuple
+from ...units.formatting import CAD_UNITS
 from ..objects import links
 from ..objects.catalogue import JOINT_SETTINGS_TYPE, active_children, marker_of, type_of
 from ..objects.fields import Context
@@ -163,6 +164,17 @@ def lock_joints(
     _store_drives(reading, locked if at is None else with_locks_at(locked, at))
 
 
+def _with_readable_keys(joint: Joint) -> Joint:
+    """Its keys in degrees or millimetres, since people read and edit a study's tables."""
+    for freedom, drive in joint.drives.items():
+        law = drive.position
+        if isinstance(law, Table) and law.is_keyed and not law.y_unit:
+            unit, factor = CAD_UNITS.of(joint.coordinates[freedom])
+            law = law.replace(y=tuple(factor * y for y in law.y), y_unit=unit)
+            joint = joint.with_drive(freedom, drive.replace(position=law))
+    return joint
+
+
 def set_keys(
     study: App.DocumentObject, keys: Mapping[float, Mapping[str, float | str]], *, blend: bool = False
 ) -> None:
@@ -171,7 +183,7 @@ def set_keys(
 
     reading = read_study(require_study(study))
     keyed = key_poses(reading.model, keys, blend=blend)
-    _store_drives(reading, keyed)
+    _store_drives(reading, keyed.replace(joints=list(map(_with_readable_keys, keyed.joints))))
     if keyed.end_time != reading.model.end_time:
         with editing(study):
             type_of(study).fields.write_values(study, {"end_time": keyed.end_time}, Context())

@@ -65,8 +65,10 @@ def law_rows(rows: Rows, ref: FieldRef, record_rows: Callable[..., None]) -> Non
         sheets = [(obj.Label, obj) for obj in ref.panel.document.findObjects("Spreadsheet::Sheet")]
         box = value_combo(sheets, ref.value["sheet"], ref.entry("sheet").put)
         inner.add(translate("Multibody", "Sheet"), ref.named(box, "Sheet"))
+    elif form == MOVES:
+        moves_table(inner, details)
     else:
-        (moves_table if form == MOVES else points_table)(inner, details)
+        points_table(inner, details, unit)
     if not isinstance(field.kind, TorqueCurve):  # a run draws it, with the duty
         _preview_rows(inner, ref, unit)
     if form != FORMULA:

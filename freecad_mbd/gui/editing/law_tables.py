@@ -66,7 +66,8 @@ def moves_table(rows: Rows, ref: FieldRef) -> None:
     rows.add(beside(QtWidgets.QWidget(), *_row_buttons(ref, table, add, [segments])))
 
 
-def points_table(rows: Rows, ref: FieldRef) -> None:
+def points_table(rows: Rows, ref: FieldRef, unit: str | None) -> None:
+    """`unit` is the SI unit of the values, which holds where the table names none."""
     values = ref.value
     columns = [values["x"], values["y"]]
     load = tool_button(
@@ -83,7 +84,7 @@ def points_table(rows: Rows, ref: FieldRef) -> None:
         x_unit = values["x_unit"] or ("s" if values["of"] == "time" else "")
         return [
             _heading(values["of"] if is_channel(values["of"]) else words(values["of"]), x_unit),
-            _heading(translate("Multibody", "Value"), values["y_unit"]),
+            _heading(translate("Multibody", "Value"), values["y_unit"] or unit or ""),
         ]
 
     def put(row: int, column: int, text: str) -> None:

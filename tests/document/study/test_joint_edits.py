@@ -78,6 +78,8 @@ def test_keys_are_saved_and_run_from_the_command_line(tmp_path):
     assert [part.Placement for part in (scene.arm, scene.block)] == placements
     keys = mbd.keyed_poses(mbd.load(scene.study))
     assert keys[2.5] == pytest.approx({"Hinge": math.pi / 2, "Guide": 0.05})
+    laws = [mbd.load(scene.study).joint(name).drive.position for name in ("Hinge", "Guide")]
+    assert [(round(law.y[-1], 9), law.y_unit) for law in laws] == [(90, "deg"), (50, "mm")]
     scene.document.saveAs(str(tmp_path / "keyed.FCStd"))
     assert main(["run", str(tmp_path / "keyed.FCStd"), "--out", str(tmp_path / "run.csv")]) == 0
     with open(tmp_path / "run.csv", encoding="utf-8-sig") as file:
