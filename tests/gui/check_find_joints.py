@@ -44,6 +44,7 @@ def test_the_ticked_proposals_are_one_undo_step_that_a_macro_replays():
     close_panel("Ok")
     model = mbd.load(study)
     assert [body.name for body in model.bodies] == ["C"] and document.UndoCount == 1
+    assert not [obj for obj in (study, *study.Group) if "Touched" in obj.State]
     line = next(line for line in reversed(console_lines()) if "accept_joints" in line)
     document.undo()
     assert not study.Group

@@ -14,7 +14,7 @@ from ...document.objects.purposes import purposes_of
 from ...errors import InputError, quoted
 from ..markers.glyphs import solid_parts
 from ..services import macro_recording
-from ..services.active_study import study_of
+from ..services.active_study import clear_recompute_marks, study_of
 from ..services.design_context import DesignContext
 from .command_base import Command
 from .dock_access import opened_dock
@@ -66,6 +66,8 @@ class Suppress(Command):
         objects, is_on = selected if self._obj in selected else [self._obj], not self._obj.Suppressed
         lines = [macro_recording.assignment(obj, "Suppressed", is_on) for obj in objects]
         macro_recording.run_as_step(self._obj.Document, translate("Multibody", "Suppress"), lines)
+        for study in set(filter(None, map(study_of, objects))):
+            clear_recompute_marks(study)
 
 
 class PlotObject(Command):

@@ -21,7 +21,7 @@ from ...spatial import Vec
 from .. import markers
 from ..panels.task_panel import OK_AND_CANCEL, StudyPanel
 from ..services import macro_recording
-from ..services.active_study import make_current
+from ..services.active_study import clear_recompute_marks, make_current
 from ..services.clicks import as_meant
 from ..services.design_context import DesignContext, is_stand_in
 from ..services.document_access import DocumentObserver
@@ -325,7 +325,6 @@ class EditPanel(StudyPanel):
 
     def _commit(self, lines: list[str], afterwards: list[str]) -> bool:
         self.bindings.begin_step()
-        was_touched = "Touched" in self.study.State
         try:
             macro_recording.run(lines)
             if afterwards and macro_recording.variable("obj") is not None:
@@ -335,9 +334,7 @@ class EditPanel(StudyPanel):
             self.bindings.resume()
             self.message.show_warning(str(error))
             return False
-        for obj in self.study.Group if was_touched else (*self.study.Group, self.study):
-            if not obj.ExpressionEngine:  # there is nothing to recompute
-                obj.purgeTouched()
+        clear_recompute_marks(self.study)
         self.document.commitTransaction()
         return True
 

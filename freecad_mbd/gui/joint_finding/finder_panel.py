@@ -18,6 +18,7 @@ from ...errors import quoted
 from ..panels.job_panel import JobPanel
 from ..panels.task_panel import OK_AND_CANCEL, StudyPanel
 from ..services import macro_recording
+from ..services.active_study import clear_recompute_marks
 from ..services.background_jobs import MainThreadJob
 from ..services.document_access import selection, undo_step
 from ..widgets.controls import Label, Rows, combo_box, fill_combo, vbox
@@ -196,6 +197,7 @@ class FinderPanel(StudyPanel):
             is_added = False
             with self.job.showing_errors(), undo_step(self.document, translate("Multibody", "Find Joints")):
                 macro_recording.run_call(freecad_mbd, "accept_joints", self.study, ticked)
+                clear_recompute_marks(self.study)
                 is_added = True
             if not is_added:
                 return False

@@ -16,6 +16,7 @@ from ...document.study.study_reader import Reading
 from ...errors import InputError
 from ..panels.task_panel import finish_editing
 from ..services import macro_recording
+from ..services.active_study import clear_recompute_marks
 from ..services.document_access import select_only, undo_step
 from ..services.user_units import display_units
 from ..session.motion_session import MotionSession
@@ -40,7 +41,7 @@ class JointEditor:
             code = lines()
             with undo_step(self._study.Document, title):
                 macro_recording.run(code)
-                self._study.purgeTouched()  # there is nothing to recompute
+                clear_recompute_marks(self._study)
         except InputError as error:
             self._say(str(error))
             return False

@@ -46,7 +46,8 @@ class JointMarkers:
             motion = next((m for m in joint.motions() if m.freedom == chosen.freedom), None)
             axis = motion and moves.get(joint.bodies[0], np.eye(4))[:3, :3] @ motion.axes[0]
             kind = "prismatic" if chosen.freedom and chosen.unit == "m" else "revolute"
-            text += glyph_nodes([Glyph("", point, YELLOW, joint_lines(point, axis, kind, size), chosen.name)])
+            glyph = Glyph("", point, YELLOW, joint_lines(point, axis, kind, size), chosen.name)
+            text += glyph_nodes([glyph], below=True)  # the study's own badges are above
         inventor.annotate(self._document_name, _ANNOTATION, text)
 
     def remove(self) -> None:

@@ -23,7 +23,8 @@ from ..services.field_labels import words
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 
-_ROUND_OFF = 1e-9  # rad or m
+_ROUND_OFF = 1e-9  # of the greatest effort
+_DECIMALS = 7  # of a position in rad or m; more would not fit its column
 
 
 class Column(IntEnum):
@@ -93,7 +94,8 @@ class Row:
     def position_text(self, position: float, units: DisplayUnits) -> str:
         if math.isnan(position):
             return ""
-        return format_quantity(position, self.unit, 5, units=units, floor=_ROUND_OFF)
+        decimals = _DECIMALS - round(math.log10(units.of(self.unit)[1]))
+        return format_quantity(position, self.unit, 5, units=units, decimals=decimals)
 
     def _drive_text(self, units: DisplayUnits) -> str:
         drive = self.drive

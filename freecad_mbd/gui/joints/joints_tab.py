@@ -45,6 +45,7 @@ class JointsTab(Tab):
         self.editor = JointEditor(session, self.say)
         self.table, self.jog, self.keys = JointTable(), JogSlider(), KeyControls(self.player, self.editor)
         self.hold = button("hold_them", "", self.editor.hold_others, icon="Multibody_Hold")
+        self.hold.setFocusPolicy(QtCore.Qt.TabFocus)  # once it hides, Key Pose would get the focus
         self.hold.setFont(bold_font(self.hold.font()))
         self.hint, self.problem = Label("hint"), Label("problem")
         self.hint.setWordWrap(False)

@@ -22,7 +22,7 @@ _LONGEST_LABEL = 30  # characters
 _LINE_WIDTH = 2.5  # px
 
 
-def glyph_nodes(glyphs: list[Glyph]) -> str:
+def glyph_nodes(glyphs: list[Glyph], below: bool = False) -> str:
     """Nodes that are drawn over the parts, and are left out of Fit All."""
     nodes = [
         inventor.polylines([line / MM for line in glyph.lines], inventor.colour_of(glyph.colour), _LINE_WIDTH)
@@ -42,15 +42,15 @@ def glyph_nodes(glyphs: list[Glyph]) -> str:
             badge = f"USE MultibodyBadge{defined[icons, label]}"
         else:
             defined[icons, label] = len(defined)
-            badge = f"DEF MultibodyBadge{defined[icons, label]} {_badge(icons, label, height)}"
+            badge = f"DEF MultibodyBadge{defined[icons, label]} {_badge(icons, label, height, below)}"
         nodes.append(inventor.group(inventor.transform(group[0].anchor / MM), badge))
     body = inventor.on_top(" ".join([inventor.UNLIT, *nodes]))
     return f"SoSkipBoundingGroup {{ mode EXCLUDE_BBOX {body} }}" if glyphs else ""
 
 
 @lru_cache(maxsize=256)
-def _badge(icons: tuple[str, ...], label: str, height: int) -> str:
-    """An image of constant size, above and right of its point. A label is only pixels in it."""
+def _badge(icons: tuple[str, ...], label: str, height: int, below: bool) -> str:
+    """An image of constant size, right of its point and above or below it. A label is only pixels in it."""
     font = QtGui.QFont(FreeCADGui.getMainWindow().font())
     font.setPixelSize(round(0.55 * height))
     metrics, gap = QtGui.QFontMetrics(font), height // 3
@@ -62,7 +62,11 @@ def _badge(icons: tuple[str, ...], label: str, height: int) -> str:
     painter.setRenderHint(QtGui.QPainter.Antialiasing)
     painter.setPen(QtGui.QPen(QtGui.QColor(_FOREGROUND), 1.2))
     painter.setBrush(QtGui.QColor(_BACKGROUND))
-    painter.drawLine(0, height + gap, gap + 2, height - 2)
+    if below:
+        painter.translate(0, gap)
+        painter.drawLine(0, -gap, gap + 2, 2)
+    else:
+        painter.drawLine(0, height + gap, gap + 2, height - 2)
     painter.drawRoundedRect(QtCore.QRectF(gap + 0.5, 0.5, width - 1, height - 1), 4, 4)
     for index, icon in enumerate(icons):
         QtGui.QIcon(icon_file(icon)).paint(painter, gap + index * height + 2, 2, height - 4, height - 4)
@@ -72,4 +76,5 @@ def _badge(icons: tuple[str, ...], label: str, height: int) -> str:
     painter.end()
     argb = np.frombuffer(bytes(image.constBits()), np.uint32).reshape(image.height(), -1)[::-1]
     pixels = " ".join(map(hex, ((argb << 8) | (argb >> 24)).ravel().tolist()))
-    return f"Image {{ image {image.width()} {image.height()} 4 {pixels} }}"
+    alignment = "vertAlignment TOP " if below else ""
+    return f"Image {{ {alignment}image {image.width()} {image.height()} 4 {pixels} }}"

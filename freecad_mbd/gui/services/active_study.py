@@ -50,6 +50,13 @@ def current_study() -> FreeCAD.DocumentObject:
     return found[0] if found else None
 
 
+def clear_recompute_marks(study: FreeCAD.DocumentObject) -> None:
+    """An edit of a study leaves nothing to recompute, except in objects that have expressions."""
+    for obj in (*study.Group, study):
+        if not obj.ExpressionEngine:
+            obj.purgeTouched()
+
+
 def new_study() -> FreeCAD.DocumentObject:
     """A study of the selected or the active assembly, as one undo step."""
     document, assembly = FreeCAD.ActiveDocument, _selected_assembly()
@@ -57,7 +64,7 @@ def new_study() -> FreeCAD.DocumentObject:
     call = macro_recording.call("create_study", *arguments, **new_study_settings())
     macro_recording.run_as_step(document, translate("Multibody", "New study"), [f"study = {call}"])
     study = studies(document)[-1]
-    study.purgeTouched()  # there is nothing to recompute
+    clear_recompute_marks(study)
     make_current(study)
     select_only([study])
     return study
