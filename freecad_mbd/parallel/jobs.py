@@ -97,14 +97,15 @@ class ModelTasks:
             result.estimate_accuracy(self._progress)
         return {"message": message, "result_file": self._saved(result, "result")}
 
-    def _hold(self, joint: str | None = None) -> dict[str, Any]:
+    def _hold(self, joint: str | None = None, units: dict[str, str] | None = None) -> dict[str, Any]:
         from ..analysis.holding import hold
+        from ..units.formatting import DisplayUnits
 
         found = hold(self.model, joint, progress=self._progress)
         return {
             "headline": found.verdict.removesuffix("."),
             "report": "\n\n".join(found.notes()),
-            "tables": found.tables(),
+            "tables": found.tables(DisplayUnits(units)),
             "warnings": found.warnings,
             "culprits": [slip.name for slip in found.slips],
         }

@@ -9,6 +9,7 @@ from analysis.holding.rigs import incline, lever, toggle_threshold
 import freecad_mbd as mbd
 from freecad_mbd import examples
 from freecad_mbd.cli import main
+from freecad_mbd.units.formatting import DisplayUnits
 
 
 @pytest.fixture
@@ -23,6 +24,12 @@ def ask(tmp_path, capsys):
 
 def strict(text):
     return json.loads(text, parse_constant=pytest.fail)
+
+
+def test_the_table_of_friction_takes_other_units():
+    ten_pounds = incline(30, mu=1, mass=4.5359237).replace(gravity=(0, -9.80665, 0))
+    ((_, _, rows),) = mbd.hold(ten_pounds).tables(DisplayUnits({"N": "lbf"}))
+    assert rows == [["guide", "5", "8.66", "lbf"]]
 
 
 @pytest.mark.slow

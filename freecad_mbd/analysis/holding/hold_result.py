@@ -11,7 +11,7 @@ from ...errors import quoted
 from ...results.event_log import direction_words
 from ...results.summary import Table
 from ...results.text_report import table_lines, warning_lines
-from ...units.formatting import format_quantity, format_vector
+from ...units.formatting import SI, DisplayUnits, format_quantity, format_vector
 
 Interval = tuple[float, float]
 ALL = (-math.inf, math.inf)
@@ -148,12 +148,12 @@ class Holding:
             notes.append("No friction acts against that motion.")
         return [*notes, *filter(None, [str(self.range or self.no_range)])]
 
-    def tables(self) -> list[Table]:
+    def tables(self, units: DisplayUnits = SI) -> list[Table]:
         """The title, headings and rows of each. A star marks a value that statics leaves open."""
-        rows = [
-            [g.name, f"{g.used:.4g}{'' if g.determined else '*'}", f"{g.limit:.4g}", g.unit]
-            for g in self.grips
-        ]
+        rows = []
+        for grip in self.grips:
+            (unit, factor), star = units.of(grip.unit), "" if grip.determined else "*"
+            rows.append([grip.name, f"{factor * grip.used:.4g}{star}", f"{factor * grip.limit:.4g}", unit])
         used = "Needed" if self.margin and not self.holds else "Used"
         return [("Friction", ["Where", used, "Limit", "Unit"], rows)] if rows else []
 

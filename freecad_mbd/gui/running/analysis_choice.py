@@ -70,5 +70,5 @@ class AnalysisChoice(QtWidgets.QWidget):
                     names[name] = name
         fill_combo(self.joint, names, next((name for name in (*preferred, *selected) if name in names), None))
         return {"joint": self.joint.currentData()} | (
-            {"units": user_units()} if self.name == HARMONICS else {}
+            {"units": user_units()} if self.name in (HOLD, HARMONICS) else {}
         )
