@@ -81,6 +81,13 @@ def _deepest_pair(system: System) -> int | None:
 def stepping_failure(system: System, fault: int, log: RunLog) -> Failure:
     """The system must still be in the state in which the fault happened."""
     w, when = system.w, f"at {system.time:.6g} s"
+    if fault == CROSSED and w.law_compliance[3 * w.solid_pair_law[w.fault_index]] > 0:
+        first, second = _names(system, w.fault_index)
+        return Failure(
+            f"'{first}' sinks too deep into '{second}' {when}: their contact is too soft for parts so thin "
+            "or so small. Raise its stiffness.",
+            codes.BLOCKED,
+        )
     if fault == CRUSHED or (fault == CROSSED and _drives(system) and _deepest_pair(system) == w.fault_index):
         return _forced(system, w.fault_index, log)
     if fault == CROSSED:

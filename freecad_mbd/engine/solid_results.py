@@ -70,8 +70,10 @@ def _of_samples(run: Trajectory, channel: str) -> list[float]:
 def _of_steps(run: Trajectory, channel: str, entries: Array, covered: float) -> list[float]:
     """A pair's loads are zero for the time that its steps do not cover."""
     depth, low_time, high, high_time, integral, square = entries
-    low, low_at, top, top_at, *_ = _of_samples(run, channel)
+    low, low_at, top, top_at, *_ = sampled = _of_samples(run, channel)
     duration = max(run.time[-1] - run.time[0], covered)
+    if not duration:  # the run failed before its second sample
+        return sampled
     if covered < (1 - 1e-9) * duration:
         low, top = min(low, 0.0), max(top, 0.0)
     lowest = (-depth, low_time) if -depth <= low else (low, low_at)

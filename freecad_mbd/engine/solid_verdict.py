@@ -38,6 +38,6 @@ def judge_contacts(result: Result, system: System) -> None:
         )
     if checks.energy_made > MOST_ENERGY_MADE:
         findings.append(f"The contacts created {100 * checks.energy_made:.2g} % of the energy exchanged.")
-    if findings:
+    if findings and not result.message:  # a run that has failed tells its own cause and remedy
         remedy = "Run it again with a finer tolerance, and compare; or give tight fits some play."
         result.warnings.append(Notice(WarningKind.CONTACTS_IN_DOUBT, " ".join(findings), remedy))
