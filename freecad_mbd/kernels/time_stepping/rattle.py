@@ -67,6 +67,7 @@ from .manifold_list import along_normal, manifold_motion
 from .point_memory import remember
 from .quasi_velocities import add_quasi_change
 from .site_constraints import hold_sites_where_they_are, report_sites
+from .soft_hits import step_through_soft_hits
 from .solid_constraints import allow_soft_depths, knows_points_for, stay_uncrossed
 from .step_control import (
     depth_error,
@@ -247,7 +248,8 @@ def undo_time_step(w: Workspace) -> bool:
 
 def plan_step(w: Workspace, planned: float, until: float) -> float:
     left = until - w.step_start
-    return plan_events(w, step_to_parting(w, left if planned > NEARLY_THERE * left else planned))
+    step = step_through_soft_hits(w, left if planned > NEARLY_THERE * left else planned)
+    return plan_events(w, step_to_parting(w, step))
 
 
 def next_step(w: Workspace, step: float, planned: float, reach: float, error: float) -> float:
