@@ -17,7 +17,7 @@ from ..engine.failures import EARLY, Failure
 from ..engine.layout.follower_arrays import pulling_warnings
 from ..engine.layout.law_arrays import RecordedLaw
 from ..engine.mesh_play import parting_warnings, topology_for
-from ..engine.result_builder import energy_limit_of, judge_energy, new_result
+from ..engine.result_builder import energy_limit, energy_limit_of, judge_energy, new_result
 from ..engine.solid_statics import Slots, with_room
 from ..engine.state import State
 from ..engine.statistics import Panels, StatisticsRecorder
@@ -49,7 +49,7 @@ MOST_VALUES = 500_000_000  # in a result: 4 GB
 CHEAP = 1.0
 CHEAP_WITH_SOLIDS = 0.2  # steps of second order make the finer solve five times as long
 FINEST_TOLERANCE = 1e-12  # to which a run tightens itself
-COMPILING = "Compiling the solver; this happens once and takes up to a minute"
+COMPILING = "Compiling the solver; this happens once and takes a minute or two"
 GEOMETRY_TOLERANCE = 1e-9  # of a run that only follows its drives
 LEAST_LAST_STEP = 1e-6  # as a share of the step: a sample nearer to the end than this is the end
 MOST_INTERPRETED = 20  # bodies or freedoms; beyond that, loading the compiled kernels is quicker
@@ -216,6 +216,11 @@ def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
                 f"energy exchanged, even with a tolerance of {job.tolerance:.2g}. Look for a load that jumps "
                 "or has no bound, or end the run sooner."
             )
+    if result.success and energy_limit(job.tolerance) < result.energy_error <= limit:
+        result.warnings.append(
+            f"In this pile the energy balances only to {100 * result.energy_error:.2g} % of the energy "
+            "exchanged. If that matters, give a finer tolerance."
+        )
     if recorder and len(result.time):
         result.warnings += pulling_warnings(recorder.system.topology, lambda: result.summary)
         result.warnings += parting_warnings(recorder.system.topology, lambda: result.summary)

@@ -42,7 +42,7 @@ class ContactPoints(NamedTuple):
 
 
 class SolidQueries:
-    """The solids start as they are drawn. `law_index` is that of `colliding_pairs`; without it all collide."""
+    """The solids start as drawn. `law_index` is that of `colliding_pairs`; without it all collide."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ class SolidQueries:
         return self._pool()
 
     def biases(self, points: ContactPoints) -> Array:
-        """For points that were found at the present poses, the relative accelerations that the twists cause."""
+        """For points found at the present poses, the relative accelerations that the twists cause."""
         self._fill_pool(points)
         self._backend.run(FIND_BIASES)
         return np.reshape(self.w.point_bias[: 3 * len(points.gap)], (-1, 3)).copy()

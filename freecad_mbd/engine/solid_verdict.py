@@ -11,9 +11,7 @@ from ..units.formatting import format_quantity
 from .system import System
 
 MOST_DEPTH = 10.0  # in contact tolerances
-MOST_UNCONVERGED = (
-    0.2  # as a share of the kicks; in a pile a few always are, and the next ones make up for them
-)
+MOST_UNCONVERGED = 0.2  # of the kicks; in a pile a few always are, and the next ones make up for them
 MOST_ENERGY_MADE = 1e-2  # as a share of the energy exchanged
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -98,7 +98,7 @@ def filling_triangles(loops: Sequence[Chords]) -> Indices:
     points, ends = np.concatenate([[loop.starts, loop.ends] for loop in loops], axis=1)
     places = {point: place for place, point in enumerate(points.tolist())}
     open_sides = dict.fromkeys((place, places[end]) for place, end in enumerate(ends.tolist()))
-    triangles = []
+    triangles: list[Any] = []
     while open_sides:
         starts, ends = points[np.array(list(open_sides)).T]
         (first, second), _ = open_sides.popitem()

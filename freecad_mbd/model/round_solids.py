@@ -26,5 +26,6 @@ def is_round_about(solid: Solid, point: Vec, axis: Vec) -> bool:
 
 def lies_on(point: Vec, axis: Vec, other_point: Vec, other_axis: Vec) -> bool:
     """Whether two lines are the same."""
-    tilt, offset = np.linalg.norm(np.cross([other_axis, np.subtract(other_point, point)], axis), axis=1)
+    directions = np.array([other_axis, np.subtract(other_point, point)])
+    tilt, offset = np.linalg.norm(np.cross(directions, np.array(axis)), axis=1)
     return bool(tilt < ALIGNED and offset < ON_AXIS)

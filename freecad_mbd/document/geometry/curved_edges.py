@@ -72,7 +72,7 @@ def _nearest_on(edge: Part.Edge, points: Array, otherwise: Array) -> Array:
         centre, axis = np.array(point_of(curve.Location)), np.array(tuple(curve.Axis))
         arms = points - centre
         return centre + MM * curve.Radius * unit(arms - np.outer(arms @ axis, axis))
-    grid = np.linspace(*edge.ParameterRange, _SAMPLES_PER_SIDE * len(points) + 9)
+    grid = np.linspace(edge.FirstParameter, edge.LastParameter, _SAMPLES_PER_SIDE * len(points) + 9)
     samples = points_of(map(curve.value, grid.tolist()))
     batches = np.array_split(points, 1 + len(points) * len(grid) // _BATCH)
     places = np.concatenate([_along_polyline(samples, batch) for batch in batches])

@@ -68,7 +68,7 @@ class Fit:
         outlines = [surface.sides() for surface in self.surfaces]
         if not all(map(len, outlines)):
             return np.empty((0, 3))
-        smaller = min(outlines, key=lambda sides: float(norms(np.ptp(sides, axis=(0, 1)))))
+        smaller = min(outlines, key=lambda sides: float(np.linalg.norm(np.ptp(sides, axis=(0, 1)))))
         steps = smaller[:, 1] - smaller[:, 0]
         along = steps[norms(steps).argmax()] / norms(steps).max()
         axes = np.column_stack([along, cross(self.axis, along)])
@@ -151,7 +151,7 @@ def _round_fits(first: PartSurfaces, second: PartSurfaces) -> Iterator[Fit]:
     offsets = np.minimum(norms(cross(arms, a.axes[:, None])), norms(cross(arms, b.axes)))
     coaxial = offsets <= play_for(np.minimum(a.radii[:, None], b.radii)) + EXACT
     for one, other in _pairs(a, b, coaxial & (abs(a.axes @ b.axes.T) > 1 - SKEW**2 / 2)):
-        apart = abs((other.centre - one.centre) @ one.axis) - (one.length + other.length) / 2
+        apart = abs(float((other.centre - one.centre) @ one.axis)) - (one.length + other.length) / 2
         small, large = sorted((one.radius, other.radius))
         if one.hollow != other.hollow and apart < -EXACT:
             yield from _nested("pin", (first, second), one, other)

@@ -19,7 +19,7 @@ from ..study.study_reader import chosen_study
 from ..versions import opened_to_read
 from .accepting import accept_joints
 from .connection import DOUBTFUL, Connection
-from .existing_joints import Design, read_design
+from .existing_joints import Design, ExistingJoint, read_design
 from .fits import off_line
 from .mechanism_search import Mechanism, search
 from .part_names import joint_name
@@ -145,7 +145,8 @@ def _depths(still: list[PartSurfaces], design: Design, mechanism: Mechanism) -> 
     """For each group, the fewest joints between it and the ground."""
     root = mechanism.groups.root
     depths = {root(part): 0 for part in still}
-    pairs = [mechanism.groups.pair_of(joint.parts) for joint in (*mechanism.joints, *design.joints)]
+    known: list[Connection | ExistingJoint] = [*mechanism.joints, *design.joints]
+    pairs = [mechanism.groups.pair_of(joint.parts) for joint in known]
     waiting = list(depths)
     for group in waiting:
         for other in [end for pair in pairs if group in pair for end in pair]:

@@ -122,7 +122,8 @@ class _Search:
 
     def _touches(self, touches: list[Connection], joints: list[Connection]) -> list[Connection]:
         """Those that hold a part which nothing else holds, and those that close a loop and do not rub."""
-        hinges = [joint for joint in (*joints, *self._design.joints) if joint.type == "revolute"]
+        known: list[Connection | ExistingJoint] = [*joints, *self._design.joints]
+        hinges = [joint for joint in known if joint.type == "revolute"]
 
         def rubs(touch: Connection) -> bool:
             ends = self._groups.pair_of(touch.parts)

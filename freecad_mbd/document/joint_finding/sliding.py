@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -110,7 +111,8 @@ def _square_up(joints: list[Connection | ExistingJoint], looped: list[int]) -> N
     for i in looped:
         if isinstance(joint := joints[i], Connection) and joint.type != "spherical":
             directions = {key: getattr(joint, key) for key in ("axis", "axis2", "slide")}
-            joints[i] = replace(joint, **{k: squared(d) for k, d in directions.items() if d is not None})
+            changes: dict[str, Any] = {k: squared(d) for k, d in directions.items() if d is not None}
+            joints[i] = replace(joint, **changes)
 
 
 def _likelihood(connection: Connection) -> tuple[bool, bool, bool, float]:

@@ -1,8 +1,8 @@
 """The true edges of a shape, in its own axes. Each is a chain of arcs, whose parameter runs from -1 to 1.
 
-An arc is the circle `middle + (t tangent + t^2 bend) / (1 + shrink t^2)`, which may be a line. Where the edge is
-neither, `(1 - t^2)` times a polynomial is added, which pulls it onto both faces. Its two *wings* are the
-directions in which those faces leave it; they are stored at t = 0 and at plus and minus WING_PLACE.
+An arc is the circle `middle + (t tangent + t^2 bend) / (1 + shrink t^2)`, which may be a line. Where the
+edge is neither, `(1 - t^2)` times a polynomial is added, which pulls it onto both faces. Its two *wings* are
+the directions in which those faces leave it; they are stored at t = 0 and at plus and minus WING_PLACE.
 """
 
 from ..spatial_algebra import ZERO3, Vec, add, add_scaled, cross, dot, scaled, subtract, unit, vec_at
@@ -58,7 +58,7 @@ def edge_outward(tangent: Vec, left: Vec, right: Vec) -> Vec:
 
 
 def walk_along(w: Workspace, arc: int, t: float) -> tuple[int, float]:
-    """The arc and parameter of a place that may lie beyond an arc's end. Past a corner, the last arc goes on."""
+    """The arc and parameter of a place that may lie past an arc's end. At a corner, the last arc goes on."""
     for _ in range(64):
         onward = w.arc_onward[2 * arc + (1 if t > 0.0 else 0)]
         if abs(t) <= ARC_END or onward < 0:

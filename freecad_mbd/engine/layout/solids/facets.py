@@ -67,8 +67,8 @@ def _corner_uv(shape: Shape) -> Array:
         rows, corners = np.nonzero(at_end[:, :, 1 - free] & (shape.face_kind[faces, None] == SPLINE))
         moved, vertices = uv[rows, corners], shape.vertices[shape.triangles[rows, corners]]
         moved[:, free] = (uv[rows, :, free].sum(axis=1) - moved[:, free]) / 2
-        stays = norms(surface_feet(shape, faces[rows], vertices, moved, 0)[0] - vertices)
-        stays = stays < _AT_END * np.ptp(shape.bounds, axis=0).max()
+        shifts = norms(surface_feet(shape, faces[rows], vertices, moved, 0)[0] - vertices)
+        stays = shifts < _AT_END * np.ptp(shape.bounds, axis=0).max()
         uv[rows[stays], corners[stays]] = moved[stays]
     return uv
 
