@@ -22,6 +22,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .constraint_laws import BROKEN_AWAY, HOLDING, SLIDING, total_impulse
+from .islands import PILE
 from .kick_solver import is_at_rest, noise_at, solve_kick
 from .manifold_list import (
     COMPLIANT,
@@ -33,7 +34,7 @@ from .manifold_list import (
     along_surface,
     manifold_motion,
 )
-from .quasi_velocities import guess_quasi_change
+from .quasi_velocities import guess_quasi_change, spread_rates
 
 # In contact tolerances: the gap that counts as touching, and the depths left alone in motion and at rest.
 TOUCHING, IGNORED_DEPTH, RESTING_DEPTH = 0.05, 0.2, 2.0
@@ -62,6 +63,11 @@ def measure_manifolds(w: Workspace, lead: float) -> None:
         free = manifold_motion(w, m, w.free_u_dot, w.free_acceleration)
         set_six(w.manifold_free, m, free)
         set_six(w.manifold_twist, m, add_scaled6(manifold_motion(w, m, w.u, w.V_WB), free, -lead))
+    if w.is_shaken or w.solid_manifolds > PILE:
+        spread_rates(w, w.free_u_dot)
+        for m in range(w.manifold_count):
+            unbiased = manifold_motion(w, m, w.free_u_dot, w.A_WB)
+            set_six(w.manifold_bias, m, add_scaled6(six_at(w.manifold_free, m), unbiased, -1.0))
 
 
 def enforce(w: Workspace, c: int, twist: Six, is_enforced: bool) -> None:

@@ -54,12 +54,20 @@ def work_of_kick(w: Workspace, span: float) -> Vec:
 def work_of_bias(w: Workspace, span: float) -> Vec:
     """What `work_of_kick` lacks for the turning of the constraints, in a first kick; negated in a second."""
     soft = rigid = 0.0
-    for place in range(w.manifold_enforced[w.manifold_count]):
+    for place in range(0 if w.is_shaken else w.manifold_enforced[w.manifold_count]):
         c = w.enforced[place]
         work = w.normal_impulse[c] * w.constraint_bend[c]
         work = 0.5 * span * (work + dot(vec_at(w.friction_impulse, c), vec_at(w.constraint_swerve, c)))
         soft, rigid = (soft + work, rigid) if is_soft(w, c) else (soft, rigid + work)
     return 0.0, soft, rigid
+
+
+def work_in_crowd(w: Workspace, span: float) -> float:
+    """The same in a shaken crowd. There a blow may meet a curvature that lasts for far less than the kick."""
+    work = 0.0
+    for m in range(w.manifold_count):
+        work -= 0.5 * span * dot6(six_at(w.manifold_wrench, m), six_at(w.manifold_bias, m))
+    return work
 
 
 def note_rigid_work(w: Workspace, work: float) -> None:
@@ -82,6 +90,8 @@ def account_for_kick(w: Workspace, kick: int, span: float) -> None:
     supplied, soft, rigid = add_scaled(
         work_of_kick(w, span), work_of_bias(w, span), one_if(kick == FIRST_KICK)
     )
+    if w.is_shaken:
+        rigid += work_in_crowd(w, span if kick == FIRST_KICK else -span)
     if w.is_driven:
         apply_impulses(w, span, 1.0)
         supplied += span * drive_power(w)

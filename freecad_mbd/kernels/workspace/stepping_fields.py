@@ -46,6 +46,7 @@ class Constraints:
     manifold_mobility: Annotated[Floats, MANIFOLDS]  # the mean over its directions, 1/kg
     manifold_twist: Annotated[Floats, MANIFOLDS, 6]  # before the kick
     manifold_free: Annotated[Floats, MANIFOLDS, 6]  # its acceleration, if no constraint acted
+    manifold_bias: Annotated[Floats, MANIFOLDS, 6]  # the part of that which the rates give; only in a crowd
     manifold_change: Annotated[Floats, MANIFOLDS, 6]  # of its twist, by the constraints' impulses
     manifold_wrench: Annotated[Floats, MANIFOLDS, 6]  # the sum of those
     manifold_acceleration: Annotated[Floats, MANIFOLDS, 6]  # at the last instant that was solved
