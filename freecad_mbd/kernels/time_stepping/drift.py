@@ -13,7 +13,7 @@ from ..spatial_algebra import add_scaled6, six_at
 from ..workspace import Workspace
 from .constraint_laws import HOLDING
 from .instants import place, remove_noise
-from .kicks import allowed_travel
+from .kicks import LARGEST_BEND, allowed_travel
 from .manifold_list import RIGID, RUBBING, along_normal, is_contact
 from .quasi_velocities import add_quasi_change
 from .site_constraints import gap_with_play
@@ -22,7 +22,6 @@ from .site_constraints import gap_with_play
 # an awaited impact may be overrun.
 GAP_MISS, CREEP, OVERRUN = 0.1, 1e-3, 0.5
 CLOSING = 0.3  # a point of two solids is followed if its gap falls to this fraction
-LARGEST_BEND = 0.5  # as a fraction of their travel: a gap that leaves its straight line by more means nothing
 SHAKEN_MISS = 1.0  # the first of those, in a shaken crowd
 LEAST_CUT = 0.05  # of a step that overran an impact
 

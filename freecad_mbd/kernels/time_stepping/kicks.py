@@ -5,6 +5,7 @@ They differ in which constraints are enforced, and in what speed each may have a
 
 from ..codes import DONE, NO_FRICTION_SOLUTION
 from ..contact.unilateral import damped_force, elastic_force
+from ..solids.broad_phase import pair_speed
 from ..spatial_algebra import (
     ZERO3,
     Six,
@@ -45,6 +46,7 @@ SHAKEN_PUSH = 5.0  # the latter, in a shaken crowd
 # this speed, m/s, which they cannot turn.
 INSTANT, UNTURNABLE = 1e-2, 1e8
 NO_PULL, ANY_PULL = 0.0, -1e300
+LARGEST_BEND = 0.5  # as a fraction of their travel: a gap that leaves its straight line by more means nothing
 SLIGHT_TURN = 0.5  # rad
 
 
@@ -93,6 +95,13 @@ def guess_from_forces(w: Workspace, c: int, span: float) -> None:
 def add_bias(w: Workspace, c: int, span: float) -> None:
     w.base_speed[c] += span * w.constraint_bend[c]
     set_vec(w.base_slip, c, add_scaled(vec_at(w.base_slip, c), vec_at(w.constraint_swerve, c), span))
+
+
+def limit_bend(w: Workspace, m: int, c: int, span: float) -> None:
+    """Where features are nearly parallel, a gap's curvature is vast and brief, and must throw no part."""
+    bend = span * w.constraint_bend[c]
+    if bend < 0.0:
+        w.base_speed[c] += max(-bend - LARGEST_BEND * pair_speed(w, w.manifold_item[m]), 0.0)
 
 
 def implicit_share(ratio: float) -> float:
@@ -173,6 +182,8 @@ def set_up_first_kick(w: Workspace, step: float) -> None:
             guess_from_forces(w, c, span)
             enforce(w, c, twist, not w.constraint_is_awaited[c])
             add_bias(w, c, span)
+            if w.is_shaken and m < w.solid_manifolds:
+                limit_bend(w, m, c, span)
             if w.constraint_slides[c] and w.constraint_load[c] > 0.0:
                 keep_heading(w, m, c, span)
             if w.constraint_kind[c] == RIGID:
