@@ -283,9 +283,10 @@ def faults(case):
         for what, read, value, error in case.expected:
             if not abs((found := read(result)) - value) <= error:
                 yield f"{title}{what} is {found:.7g}, not {value:.7g}"
-    # Every tenth sample of the short run is one of the long run.
+    # Of 500 steps, which a fast run divides further, every tenth of the short run is one of the long run.
     places = [
-        np.column_stack([result[f"b.{axis}"] for axis in "xy"] + [result["b.qz"]]) for result in (short, long)
+        np.column_stack([result[f"b.{name}"] for name in ("x", "y", "qz")])[:: len(result.time) // 500]
+        for result in (short, long)
     ]
     travel = np.maximum(np.ptp(places[0], axis=0), [1e-3 * np.ptp(places[0][:, :2])] * 2 + [1e-3])
     if (abs(places[0][::10] - places[1][:51]) > 2e-3 * travel + 1e-12).any():
