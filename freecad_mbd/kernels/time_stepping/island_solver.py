@@ -34,6 +34,7 @@ from .newton_matrix import find_newton_step
 PENALTY, PILE_PENALTY, MOST_PENALTY, PENALTY_GROWTH, STAGNATION = 1e4, 1e2, 1e8, 10.0, 0.3
 # One that does not even fall to the first fraction of itself has no remedy. GIVE times it is then allowed.
 CONTRADICTION, GIVE = 0.95, 1.5
+UNAFFECTED = 0.5  # it must also keep this fraction as the penalty grows; that of swinging bounds does not
 MOST_ROUNDS, MOST_PILE_ROUNDS = 60, 10
 # The rounds end once the residual is this fraction of the speed by which the first guess was wrong.
 REDUCTION, PILE_REDUCTION = 1e-10, 1e-2
@@ -207,6 +208,7 @@ def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float
     penalty, reduction, inner, most = effort_for(w, island)
     set_penalties(w, island, penalty)
     goal, residual, last_violation, is_ordered = fine, math.inf, math.inf, False
+    softer_violation = math.inf
     first_penalty, rounds, share, earlier_lag = penalty, 0, 1.0, math.inf
     for index in range(MOST_ROUNDS):
         unbalanced = find_residual(w, island)
@@ -227,7 +229,7 @@ def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float
             break
         if (
             penalty >= MOST_PENALTY
-            and violation > max(CONTRADICTION * last_violation, goal)
+            and violation > max(CONTRADICTION * last_violation, UNAFFECTED * softer_violation, goal)
             and index + 1 < MOST_ROUNDS
         ):
             give_way(w, island, goal)
@@ -240,7 +242,7 @@ def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float
             and penalty < MOST_PENALTY
             and (violation > lag or violation > CONTRADICTION * last_violation)
         ):
-            penalty *= PENALTY_GROWTH
+            penalty, softer_violation = PENALTY_GROWTH * penalty, max(violation, last_violation)
             set_penalties(w, island, penalty)
         last_violation = violation
     return residual
