@@ -41,6 +41,8 @@ from .topology import RELEASE, Link
 BALANCED = 1e-6
 # Where friction is needed too, the share is this, so that the margin is sharp.
 AT_REST = 1e-7
+# The same in a pose that statics has found, which may be that far from the bottom of a shallow hollow.
+SETTLED = 1e-4
 # A part that gains this share of gravity moves, however light it is beside the loads.
 FALLING = 1e-4
 # As a share of the mechanism's size: a compliant contact that is no deeper only touches.
@@ -103,8 +105,9 @@ def is_users_friction(site: Site) -> bool:
 class Release:
     """Its questions are about the last trial."""
 
-    def __init__(self, model: Model, announce: Callable[[], None]) -> None:
+    def __init__(self, model: Model, announce: Callable[[], None], has_settled: bool = False) -> None:
         self.model = model = standing_still(model)
+        self._at_rest = SETTLED if has_settled else AT_REST
         topology = topology_for(model, "dynamic")
         try:
             self._start(System(model, announce=announce, topology=topology), with_friction=True)
@@ -242,7 +245,7 @@ class Release:
             return Trial(Outcome.HOLDS, True)
         falls = fastest > FALLING * np.linalg.norm(w.gravity) > 0 and unbalanced > ROUND_OFF * w.load_scale
         is_balanced = bool(unbalanced <= BALANCED * w.load_scale and not falls)
-        rests = is_balanced and unbalanced <= AT_REST * w.load_scale and not self.sliding()
+        rests = unbalanced <= self._at_rest * w.load_scale and not falls and not self.sliding()
         return Trial(Outcome.HOLDS if rests else Outcome.MOVES, is_balanced)
 
     def twin(self) -> System:

@@ -46,7 +46,9 @@ def build() -> App.Document:
 
     fading = "20 N * (smoothstep(t, 0, 0.3) - clamp(t - 1.5, 0, 0.8))"
     for label, grip, end_time in (("Study", fading, 2.5), ("Weak grip", "12 N * smoothstep(t, 0, 0.3)", 1.4)):
-        study = create_study(document, label=label, description=DESCRIPTION, end_time=end_time, step=0.005)
+        study = create_study(
+            document, label=label, description=DESCRIPTION, end_time=end_time, step=0.005, tolerance=1e-7
+        )
         set_body(study, [table, column, hand, jaw], density=2700)
         set_body(study, block, mass=MASS, support="free")
         set_joint(study, lift, drive=Drive(position=_LIFT))

@@ -73,8 +73,8 @@ def hold(
     )
 
 
-def _let_go(model: Model, report: Reporter) -> tuple[Release, Verdict]:
-    release = Release(model, partial(report, 0.0, COMPILING))
+def _let_go(model: Model, report: Reporter, has_settled: bool = False) -> tuple[Release, Verdict]:
+    release = Release(model, partial(report, 0.0, COMPILING), has_settled)
     report(0.0, "Solving")
     return release, Verdict(release, partial(report, 0.2))
 
@@ -90,7 +90,7 @@ def _let_go_of_solids(model: Model, report: Reporter) -> tuple[Release, Verdict]
     if not (settled := with_play_taken_up(model, partial(report, 0.2))):
         return found or _let_go(drawn, report)
     bearing = as_drawn(SolidPoints(settled), touching=BEARING).replace(warnings=drawn.warnings)
-    release, verdict = _let_go(bearing, report)
+    release, verdict = _let_go(bearing, report, has_settled=True)
     verdict.warnings += [SETTLED] * bool(has_play)
     return release, verdict
 

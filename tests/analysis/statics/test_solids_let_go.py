@@ -54,7 +54,7 @@ def test_a_ladder_has_its_margin():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("bore", [0.01005, 0.01])
-@pytest.mark.parametrize("offset", [0.025, 0.05])
+@pytest.mark.parametrize("offset", [0.015, 0.025, 0.05])
 def test_a_peg_takes_up_its_play_and_jams(offset, bore):
     holding = mbd.hold(peg_in_bore(offset, bore))
     assert holding.holds == (offset == 0.05)
