@@ -70,8 +70,11 @@ def test_it_folds_while_a_task_panel_is_open(study):
 @pytest.mark.slow
 def test_report_then_sweep_shows_the_sweeps_panel(study):
     run()
-    for name in ("Equations", "FreeBody", "Report", "Sweep"):
+    for name in ("Equations", "FreeBody", "Report"):
         command(f"Multibody_{name}")
+    for dialog in Gui.getMainWindow().findChildren(QtWidgets.QFileDialog):  # it asks where to save
+        dialog.reject()
+    command("Multibody_Sweep")
     form = Gui.getMainWindow().findChild(QtWidgets.QWidget, "MultibodyPanel")
     wait_until(lambda: not form.visibleRegion().isEmpty())
     close_panel("Cancel")
