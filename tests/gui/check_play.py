@@ -228,7 +228,10 @@ def film(kind, path, speed=2.5, **fields):
 def test_it_exports_a_gif(block, tmp_path):
     from PIL import Image
 
-    Gui.ActiveDocument.ActiveView.fitAll()
+    view = Gui.ActiveDocument.ActiveView
+    view.setAnimationEnabled(False)
+    view.viewFront()  # from above, the block falls behind the ground's padlock
+    view.fitAll()
     command("Multibody_Play")
     film("GIF", tmp_path / "drop", width=301, height=200)
     wait_until(widget("cancel").isHidden)
