@@ -4,6 +4,7 @@ from ..float_limits import TINY
 from ..spatial_algebra import (
     Vec,
     across,
+    add,
     cross,
     dot,
     norm,
@@ -14,6 +15,7 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
+from .corner_cuts import is_cut_off
 from .edges import ARC_END, curvature_vector, edge_outward, edge_point, walk_along, wing_at
 from .point_list import EDGE_ON_EDGE, add_point, is_wanted
 from .solid_poses import Pose, carried, unrotate
@@ -139,6 +141,17 @@ def seek_edge_on_edge(w: Workspace, arc: int, other: int, X: Pose) -> None:
         return
     if only_graze(w, arc, other, sine, normal, (bend, other_bend)):
         return
+    if gap < -w.search_skin:
+        wedge = (
+            add(own_point, unrotate(X[0], subtract(other_point, point))),
+            unrotate(X[0], other_tangent),
+            unrotate(X[0], other_left),
+            unrotate(X[0], other_right),
+        )
+        if is_cut_off(w, arc, own_point, wedge, -gap) or is_cut_off(
+            w, other, other_point, (point, tangent, left, right), -gap
+        ):
+            return
     if is_within(w, arc, s, own_speed, unrotate(X[0], other_speed)) and is_within(
         w, other, t, other_speed, speed
     ):

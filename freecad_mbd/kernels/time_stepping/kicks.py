@@ -12,6 +12,7 @@ from ..spatial_algebra import (
     across,
     add_scaled,
     add_scaled6,
+    dot,
     norm,
     scaled,
     scaled6,
@@ -34,6 +35,7 @@ from .manifold_list import (
     along_normal,
     along_surface,
     manifold_motion,
+    normal_of,
 )
 from .quasi_velocities import guess_quasi_change, spread_rates
 
@@ -48,6 +50,7 @@ INSTANT, UNTURNABLE = 1e-2, 1e8
 NO_PULL, ANY_PULL = 0.0, -1e300
 LARGEST_BEND = 0.5  # as a fraction of their travel: a gap that leaves its straight line by more means nothing
 SLIGHT_TURN = 0.5  # rad
+FACING = -0.9  # the cosine between the normals of two walls that hold a part between them
 
 
 def is_touching(w: Workspace, c: int) -> bool:
@@ -162,6 +165,20 @@ def leave_at_rest(w: Workspace, m: int) -> None:
                 add_slack(w, c, -w.constraint_gap[c])
 
 
+def leave_wedged(w: Workspace, m: int) -> None:
+    """What is too deep in one wall to clear the opposite one is not pushed out, since no motion could do so.
+
+    The solver would find that out, but not within the few rounds that a pile gets.
+    """
+    first, end = w.manifold_constraints[m], w.manifold_constraints[m + 1]
+    for c in range(first, end if w.constraint_kind[first] == RIGID else first):
+        depth = -w.constraint_gap[c]
+        for other in range(first, end if depth > IGNORED_DEPTH * w.contact_tolerance else first):
+            if w.constraint_gap[other] < depth and dot(normal_of(w, c), normal_of(w, other)) < FACING:
+                add_slack(w, c, depth)
+                break
+
+
 def keep_heading(w: Workspace, m: int, c: int, span: float) -> None:
     """Let the first kick's friction oppose the slip at its start, as second order needs."""
     slip = along_surface(w, c, six_at(w.manifold_twist, m))
@@ -178,6 +195,8 @@ def set_up_first_kick(w: Workspace, step: float) -> None:
     for m in range(w.manifold_count):
         twist = add_scaled6(six_at(w.manifold_twist, m), six_at(w.manifold_free, m), span)
         leave_at_rest(w, m)
+        if m < w.solid_manifolds and w.solid_manifolds > PILE:
+            leave_wedged(w, m)
         for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
             guess_from_forces(w, c, span)
             enforce(w, c, twist, not w.constraint_is_awaited[c])

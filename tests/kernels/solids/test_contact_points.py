@@ -206,3 +206,18 @@ def test_the_pool_grows():
     angles = np.linspace(0, math.tau, 300, endpoint=False)
     prism = Shape.extruded(np.column_stack([np.cos(angles), np.sin(angles)]) * 20 * MM, 10 * MM)
     assert len(points(prism, FLOOR, (0, 0, 15)).gap) == 300
+
+
+@pytest.mark.parametrize(
+    ("lean", "swing", "roll"), [(0.45, 1.76, 0.1), (0.6, 1.76, 0.001), (0.8, 1.7, 0.001)]
+)
+def test_edges_that_touch_beside_a_corner_do_not_overlap(lean, swing, roll):
+    """A plane parts the cubes. Seen from the side, the one's edge is under another edge of the corner."""
+    normal, along = np.array([0, math.cos(lean), math.sin(lean)]), np.array([1, 0, 0])
+    tangent = math.cos(swing) * along + math.sin(swing) * np.cross(normal, along)
+    wing = math.cos(roll) * normal - math.sin(roll) * np.cross(tangent, normal)
+    placed = np.eye(4)
+    placed[:3, :3] = np.column_stack([tangent, wing, np.cross(tangent, wing)])
+    placed[:3, 3] = (np.array([19.976, 20, 20]) + placed[:3, :3] @ (0, 20, 20)) * MM
+    for relative in (placed, np.linalg.inv(placed)):
+        assert abs(points_at(queries_of(CUBE, CUBE), relative).gap.min()) < EXACT
