@@ -105,12 +105,17 @@ def energy_limit_of(result: Result, tolerance: float) -> float:
     return max(energy_limit(tolerance), ENERGY_LIMIT_OF_PILES)
 
 
+def energy_exchanged(result: Result) -> float:
+    """The scale of a run's energies, J."""
+    kinetic, potential, dissipated, supplied = result.table[:, :4].T
+    return float(max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max()))
+
+
 def judge_energy(result: Result, tolerance: float, system: System, largest_load: float) -> None:
     """Find `energy_error`. `largest_load` is the greatest typical force of the run, N."""
     if not len(result.time):
         return
-    kinetic, potential, dissipated, supplied, error = result.table[:, :5].T
-    exchanged = max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max())
+    potential, error, exchanged = result.table[:, 1], result.table[:, 4], energy_exchanged(result)
     # Large loads may cancel, and their work is resolved no better than the motion.
     resolved = (
         min(max(tolerance, FINEST_MOTION), COARSEST_MOTION) * min(system.w.largest_travel, 1.0) + LEAST_TRAVEL

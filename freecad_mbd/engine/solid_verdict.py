@@ -8,6 +8,7 @@ from ..model.notices import Notice, WarningKind
 from ..results.result import Result
 from ..results.solid_contacts import ContactChecks
 from ..units.formatting import format_quantity
+from .result_builder import energy_exchanged
 from .system import System
 
 MOST_DEPTH = 10.0  # in contact tolerances
@@ -17,9 +18,7 @@ MOST_ENERGY_MADE = 1e-2  # as a share of the energy exchanged
 
 def judge_contacts(result: Result, system: System) -> None:
     """Set the result's checks, and add a warning for each that is out of bounds."""
-    w = system.w
-    kinetic, potential, dissipated, supplied = result.table[:, :4].T
-    exchanged = max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max())
+    w, exchanged = system.w, energy_exchanged(result)
     # Lifting the parts by what they may overlap is no gain.
     unseen = MOST_DEPTH * w.contact_tolerance * w.total_mass * float(np.linalg.norm(w.gravity[:3]))
     checks = result.solids.checks = ContactChecks(

@@ -102,3 +102,8 @@ def cam_torque(angle, friction):
 
 def static(model, end=1.0, step=0.05):
     return mbd.simulate(model, end, step, analysis="static")
+
+
+def lengths(model):
+    """Of the pendulums that have the model's frequencies."""
+    return [G / (math.tau * f) ** 2 for f in mbd.modes(model).frequencies if f]

@@ -18,6 +18,7 @@ from analysis.statics.resting import (
     cam_height,
     cam_torque,
     eccentric_cam,
+    lengths,
     rough,
     static,
     tilted_gravity,
@@ -336,11 +337,6 @@ def test_an_end_stop_and_a_cable_act_beside_contacts():
     assert result["rail.position"] == pytest.approx(-0.01)
     assert abs(result["rail.stop"]) == pytest.approx(3 * G * math.cos(math.radians(30)))
     assert result["rope.tension"] == pytest.approx(G / 2, rel=1e-6)
-
-
-def lengths(model):
-    """Of the pendulums that have the model's frequencies."""
-    return [G / (math.tau * f) ** 2 for f in mbd.modes(model).frequencies if f]
 
 
 @pytest.mark.parametrize(("friction", "length"), [(0.5, 1.4 * 0.09), (0.0, 0.09)])

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from analysis.statics.resting import ORIGIN, G, X, brick, cam_height, cam_torque, static
+from analysis.statics.resting import ORIGIN, G, X, brick, cam_height, cam_torque, lengths, static
 from analysis.statics.resting_solids import (
     LYING,
     ball_in_bowl,
@@ -164,11 +164,6 @@ def test_a_compliant_contact_sinks_and_bounces_by_its_law(exponent):
     assert static(model)["pad.gap"] == pytest.approx(-depth, rel=1e-6)
     bounce = next(mode for mode in mbd.modes(model) if abs(mode.shape.get("block.z", 0)) > 0.5)
     assert bounce.frequency == pytest.approx(math.sqrt(exponent * G / depth) / math.tau, rel=1e-6)
-
-
-def lengths(model):
-    """Of the pendulums that have the model's frequencies."""
-    return [G / (math.tau * f) ** 2 for f in mbd.modes(model).frequencies if f]
 
 
 @pytest.mark.parametrize(("friction", "length"), [(0.5, 1.4 * 0.09), (0.0, 0.09)])

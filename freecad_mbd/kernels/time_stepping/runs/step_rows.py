@@ -8,13 +8,11 @@ step that ends in a jump keeps the loads of its start, so a blow never shows as 
 from ...codes import CONTACT_GAP, DISSIPATED, HELD
 from ...contact.unilateral import apply_at_site, clear_efforts, is_unilateral, site_velocity
 from ...dynamics.articulated_inertia import factor_inertia, outward_pass
-from ...dynamics.force_elements import apply_forces
-from ...dynamics.forward_dynamics import accelerate, find_bias_wrenches, impose_motion
+from ...dynamics.forward_dynamics import accelerate
 from ...dynamics.inverse_dynamics import find_joint_centres, find_self_stresses
 from ...integrators.dop853 import load_state
 from ...kinematics.forward_kinematics import body_twist_at, quaternion_index, quaternion_rate
-from ...nonsmooth.equations_of_motion import add_drive_power, update_geometry
-from ...nonsmooth.law_channels import read_channels
+from ...nonsmooth.equations_of_motion import add_drive_power, apply_loads, update_geometry
 from ...output.columns import ENERGY_ERROR, LOST, contact_column
 from ...output.output_row import fill_output_row
 from ...spatial_algebra import dot, fill, set_vec, vec_at
@@ -75,14 +73,8 @@ def evaluate_under_loads(w: Workspace, time: float, blend: float) -> bool:
     if not (update_geometry(w, time, False) and factor_inertia(w)):
         return False
     measure_read_gaps(w)
-    if w.reading_count > 0:
-        read_channels(w)
-    find_bias_wrenches(w)
-    if not apply_forces(w):
+    if not apply_loads(w):
         return False
-    for k in range(w.freedom_count):
-        w.imposed[k] = w.drive_acceleration[k] if w.status[k] == HELD else 0.0
-    impose_motion(w)
     load_sites(w, blend)
     clear_efforts(w, 1.0)
     fill(w.contact_wrench, 0, 6 * w.body_count, 0.0)
