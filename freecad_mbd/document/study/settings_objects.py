@@ -14,19 +14,24 @@ from .study_objects import editing, new_child, require_child
 Targets = list["App.DocumentObject"]
 
 
+def _objects_for(study: App.DocumentObject, marker: str, targets: Targets) -> Targets:
+    """Those whose parts or joints are exactly these."""
+    objects = active_children(study, marker)
+    return [obj for obj in objects if set(links.remaining(obj, TARGETS[marker])) == set(targets)]
+
+
+def _serving(objects: Targets, purpose: str | None) -> App.DocumentObject | None:
+    """The one that already has settings of a purpose. A merged body's serves every purpose."""
+    return next((obj for wanted in (MERGE, purpose) for obj in objects if wanted in purposes_of(obj)), None)
+
+
 def settings_object(
     study: App.DocumentObject, marker: str, targets: Targets, purpose: str | None
 ) -> App.DocumentObject | None:
     """The one that serves exactly these parts or joints for a purpose, or for any if that is None."""
-    same = [
-        (obj, purposes_of(obj))
-        for obj in active_children(study, marker)
-        if set(links.remaining(obj, TARGETS[marker])) == set(targets)
-    ]
-    for wanted in (MERGE, purpose):
-        if found := [obj for obj, purposes in same if wanted in purposes]:
-            return found[0]
-    return next((obj for obj, purposes in same if not purposes or purpose is None), None)
+    objects = _objects_for(study, marker, targets)
+    spare = (obj for obj in objects if purpose is None or not purposes_of(obj))
+    return _serving(objects, purpose) or next(spare, None)
 
 
 def split_by_object(
@@ -35,22 +40,24 @@ def split_by_object(
     targets: Targets,
     keys: Iterable[str],
     into: App.DocumentObject | None,
-    is_whole: bool = False,
+    merges: bool = False,
 ) -> list[tuple[App.DocumentObject | None, list[str]]]:
-    """Each object that is to be written, or None for a new one, with its keys. `is_whole` is for merging."""
+    """Each object that is to be written, or None for a new one, with its keys.
+
+    A key goes to the object that serves its purpose. A purpose that has none takes an empty or a new one.
+    """
     keys = list(keys)
     if into is not None:
         return [(require_child(study, into, marker), keys)]
-    if is_whole or not keys:
-        return [(settings_object(study, marker, targets, MERGE if is_whole else None), keys)]
-    shares: dict[str, tuple[App.DocumentObject | None, list[str]]] = {}
+    if merges or not keys:
+        return [(settings_object(study, marker, targets, MERGE if merges else None), keys)]
+    objects = _objects_for(study, marker, targets)
+    shares: dict[App.DocumentObject | str, list[str]] = {}  # by object, or by purpose where there is none
     for key in keys:
         purpose = purpose_of_key(marker, key)
-        obj = settings_object(study, marker, targets, purpose)
-        if obj is not None and not purposes_of(obj) and any(obj == taken for taken, _ in shares.values()):
-            obj = None  # an empty one serves the first purpose alone
-        shares.setdefault(obj.Name if obj and purposes_of(obj) else f" {purpose}", (obj, []))[1].append(key)
-    return list(shares.values())
+        shares.setdefault(_serving(objects, purpose) or purpose, []).append(key)
+    empty = (obj for obj in objects if not purposes_of(obj))
+    return [(next(empty, None) if isinstance(obj, str) else obj, share) for obj, share in shares.items()]
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from ...errors import InputError, quoted
 from .. import object_tree
@@ -15,7 +16,7 @@ from ..objects.proxy import new_object, restore_object, writing
 from ..readers import choose_assembly
 from ..session import App
 from ..staleness import bring_up_to_date
-from .scene import DrawnScene
+from .scene import DrawnScene, is_drawn_joint
 
 
 def is_study(obj: App.DocumentObject) -> bool:
@@ -94,3 +95,21 @@ def new_child(study: App.DocumentObject, marker: str, label: str) -> Iterator[Ap
         study.Document.removeObject(obj.Name)
         raise
     study.addObject(obj)
+
+
+def given_targets(scene: DrawnScene, given: Any, is_body: bool) -> list[App.DocumentObject]:
+    """The parts or the joints that one or several objects, labels or names stand for."""
+    noun = "part" if is_body else "joint"
+    targets = []
+    for item in given if isinstance(given, list | tuple) else [given]:
+        target = scene.object_named(item, is_body) if isinstance(item, str) else item
+        if getattr(target, "Document", None) != scene.study.Document:
+            raise InputError(f"{item!r:.60} is not a {noun} of the study's document.")
+        if is_body and not scene.structure.members_of(target):
+            raise InputError(f"'{target.Label}' is not a part of '{scene.assembly.Label}'.")
+        if not is_body and not (is_drawn_joint(target) or marker_of(target).startswith("Joint.")):
+            raise InputError(f"'{target.Label}' is not a joint.")
+        targets.append(target)
+    if not targets:
+        raise InputError(f"Give at least one {noun}.")
+    return list(dict.fromkeys(targets))
