@@ -16,6 +16,23 @@ PathLike = str | os.PathLike[str]
 
 # Windows cannot replace an open file. A virus scanner lets go within these seconds; a spreadsheet does not.
 _PAUSES = (0.02, 0.1, 0.4)
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]  # the most usual first
+
+
+def decoded(data: bytes) -> str | None:
+    """The text of a file in any usual encoding; None if it is not text."""
+    from charset_normalizer import from_bytes
+
+    # The library's threshold and ranking are made for prose: columns of figures look like noise to them.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    text = str(match).rstrip("\x00\x1a")
+    return None if match is None or "\x00" in text else text.replace("\ufeff", "")
+
+
+def is_robot_file(path: PathLike) -> bool:
+    """A xacro file counts, so that its reader can say what to do with it."""
+    return Path(path).suffix.lower() in (".urdf", ".xacro")
 
 
 def is_step_file(path: PathLike) -> bool:

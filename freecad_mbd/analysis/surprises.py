@@ -12,7 +12,7 @@ import numpy as np
 from ..engine.layout.channel_columns import freedom_suffix
 from ..engine.topology import component_leaders
 from ..errors import quoted
-from ..model import Actuator, Bushing, Cable, Model, SpringDamper, TorsionSpring
+from ..model import Actuator, Bushing, Cable, Effort, Model, Motor, Servo, SpringDamper, TorsionSpring
 from ..model.notices import Notice, WarningKind, kind_of
 from ..model.overrides import DEFAULT_RADIUS
 from ..model.parameters import GROUND
@@ -30,6 +30,7 @@ _ALIGNED = 0.01  # rad, between a hinge and gravity
 _COLLAPSED = 0.2  # of its lever, by which a centre of mass sinks: a swing of 37 degrees from the top
 _BRIEF = 1e-3  # s; an impulse counts if spreading it over this time would exceed the peak
 _AT_REST = 1e-9  # of a joint's greatest speed
+_AT_RATING = 1e-6  # a motor that is held at its rating does not exceed it
 _NOTICEABLE = 0.01  # of a peak
 _IN_VERDICT = {
     WarningKind.RADIUS_ASSUMED,
@@ -81,7 +82,7 @@ def find_surprises(model: Model, result: Result) -> list[Surprise]:
             found.append(_free_fall(model, result) or _missed(model, result))
         if result.analysis != "kinematic":
             found.append(_collapse(model, result))
-    found += [_offset_drives(model, result.time), _impacts(result)]
+    found += [_offset_drives(model, result.time), _impacts(result), _beyond_ratings(model, result)]
     if result.analysis != "static":
         found.append(_break_away(model, result))
     return [surprise for surprise in found if surprise] + _from_warnings(model, result.warnings)
@@ -298,6 +299,31 @@ def _offset_drives(model: Model, times: Array) -> Surprise | None:
         f"The drive of {quoted(names)} is not 0 at time 0. The joint does not go to that value: it starts as "
         "drawn, and follows only the changes of the law.",
         "To start it there, use --set, or make the drive absolute.",
+    )
+
+
+def _beyond_ratings(model: Model, result: Result) -> Surprise | None:
+    """Of the freedoms that a drive or a motor moves, those that need more than their limits give."""
+    excesses = []
+    for joint in model.joints:
+        for freedom, limits in joint.stops.items():
+            if not (limits.effort or limits.velocity):
+                continue
+            suffix, unit = freedom_suffix(joint, freedom), joint.coordinates[freedom]
+            motors = (
+                f for f in model.forces if isinstance(f, Effort | Motor | Servo) and f.joint == joint.name
+            )
+            efforts = [f"{f.name}.effort" for f in motors if f.freedom in (None, freedom)]
+            efforts = [name for name in (f"{joint.name}.effort{suffix}", *efforts) if name in result]
+            rated = [(name, limits.effort, "N m" if unit == "rad" else "N") for name in efforts]
+            rated += [(f"{joint.name}.velocity{suffix}", limits.velocity, f"{unit}/s")] if efforts else []
+            for channel, rating, si in rated:
+                if rating and (peak := abs(result.peak(channel).value)) > (1 + _AT_RATING) * rating:
+                    excesses.append(f"'{joint.name}' needs {peak:.4g} {si} and is rated for {rating:.4g}")
+    if not excesses:
+        return None
+    return Surprise(
+        f"Joint {'; '.join(excesses)}.", "Slow the motion, lighten the load, or raise the limits."
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..analysis.follower_closure import with_followers_placed
 from ..errors import InputError
-from ..files import PathLike
+from ..files import PathLike, is_robot_file
 from ..model import Model
 from ..model.model_file import read_model, write_model
 from ..model.overrides import (
@@ -19,7 +19,7 @@ from ..model.overrides import (
     with_masses,
     with_payloads,
 )
-from .sources import Loadable, ObjectChoice, SourceKind, kind_of
+from .sources import Loadable, ObjectChoice, SourceKind, is_file, kind_of
 
 
 def load(
@@ -36,8 +36,9 @@ def load(
     lock: str | Iterable[str] | None = None,
     collide: str | Iterable[ObjectChoice] | None = None,
     find_joints: bool = False,
+    floating: bool = False,
 ) -> Model:
-    """The Model of a .json, .FCStd or STEP file, or of a FreeCAD document, assembly or study.
+    """The Model of a .json, .FCStd, STEP or URDF file, or of a FreeCAD document, assembly or study.
 
     `study` and `assembly` choose among several in a document. `repair` applies the repairs that are
     offered, and leaves out joints that are broken. `friction` is a coefficient for every joint and collision.
@@ -46,13 +47,19 @@ def load(
     still, or with "others" all that nothing drives. `payload` adds masses by name: at a probe, at a part's
     centre of mass, or as (mass, point) at a point of the part as it is drawn. `collide` has a list of parts,
     or "all", touch each other by their solids; which parts move is unchanged. `find_joints` adds what
-    the function of that name proposes and ticks, and leaves the design as it was.
+    the function of that name proposes and ticks, and leaves the design as it was. `floating` lets the root
+    link of a URDF file move, which is otherwise the ground.
     """
     vector = None if gravity is None else gravity_vector(gravity)
     masses = {} if mass is None else checked_masses(mass)
+    is_robot = is_file(source) and is_robot_file(source)
+    if floating and not is_robot:
+        raise InputError("floating is for a URDF file. In a document, free the part in the study.")
     if kind_of(source) is SourceKind.MODEL_FILE:
-        if Path(source).suffix.lower() != ".json":
-            raise InputError(f"'{source}' is neither a design (.FCStd or STEP) nor a model file (.json).")
+        if not is_robot and Path(source).suffix.lower() != ".json":
+            raise InputError(
+                f"'{source}' is neither a design (.FCStd or STEP), a robot (.urdf) nor a model file (.json)."
+            )
         if find_joints:
             raise InputError(f"'{source}' is a model file, which has no solids to find joints in.")
         if study is not None or assembly is not None:
@@ -63,9 +70,12 @@ def load(
             raise InputError(
                 f"'{source}' is a model file, which has no solids for a density. Give its bodies masses."
             )
-        model = with_followers_placed(read_model(source))
+        if is_robot:
+            model = _robot_model(source, floating, collide)
+        else:
+            model = with_followers_placed(read_model(source))
+            model = model if collide is None else with_collision(model, collide)
         model = with_masses(model, masses) if masses else model
-        model = model if collide is None else with_collision(model, collide)
         model = model if friction is None else with_friction(model, friction)
     else:
         from ..document.study.study_reader import load_document
@@ -86,6 +96,15 @@ def load(
 
         model = with_locks(model, lock)
     return model
+
+
+def _robot_model(path: PathLike, floating: bool, collide: object) -> Model:
+    from ..exchange.urdf.robot_file import read_robot
+    from ..exchange.urdf.robot_model import PlacedRobot
+    from ..exchange.urdf.robot_solids import with_robot_collision
+
+    placed = PlacedRobot(read_robot(path), floating)
+    return placed.model() if collide is None else with_robot_collision(placed.model(), placed, collide)
 
 
 def save(model: Model, path: PathLike) -> None:

@@ -15,7 +15,7 @@ import freecad_mbd as mbd
 
 from ..api.sources import reading
 from ..errors import InputError
-from ..files import require_no_design, require_not_input, same_file
+from ..files import is_robot_file, require_no_design, require_not_input, same_file
 from .console import say
 from .motor_options import data_sheets, with_motors
 
@@ -100,6 +100,10 @@ def reading_choices(options: Namespace) -> dict[str, Any]:
     for text in options.mass:
         name, amount = split_assignment(text, "--mass", "PART=KG", "Arm=2.5")
         choices.setdefault("mass", {})[name] = _amount(amount, "kg", f"The mass of '{name}'")
+    if options.floating:
+        if not is_robot_file(options.file):
+            raise InputError("--floating is for a URDF file. In a document, free the part in the study.")
+        choices["floating"] = True
     if options.collide:
         choices["collide"] = options.collide
     return choices

@@ -53,12 +53,13 @@ def make_parser() -> ArgumentParser:
             add(
                 "file",
                 metavar="FILE",
-                help="a FreeCAD document (.FCStd), a STEP file or a model file (.json)",
+                help="a FreeCAD document (.FCStd), a STEP file, a robot (.urdf) or a model file (.json)",
             )
             add("--study", metavar="NAME", help="the study to use, where the document has several")
             add("--assembly", metavar="NAME", help="the assembly to use, where the document has several")
             add("--repair", action="store_true", help="close loops that misfit, and leave out broken joints")
             add("--find-joints", action="store_true", help="add the joints that the solids suggest")
+            add("--floating", action="store_true", help="let the root link of a URDF file move")
             repeated: dict[str, Any] = {"action": "append", "default": []}
             add("--set", **repeated, metavar="JOINT=VALUE", help='first move a joint, as in "Crank=30 deg"')
             add("--gravity", metavar="G", help="a direction such as -Y, or X,Y,Z in m/s^2, or 0 for none")

@@ -14,6 +14,7 @@ from ..model import Model, PathDrive, PinSlot
 from ..model.carriers import Carriers
 from ..model.couplings import RadiusPair, Toothed
 from ..model.joints import Joint
+from ..model.mimics import Mimic
 from ..model.motions import Motion, ball, slide, slides_in_space
 from ..model.parameters import GROUND
 from ..model.payloads import laden
@@ -138,18 +139,20 @@ def _joint_link(joint: Joint, play: Play | None) -> Link:
 
 
 def _gearbox_links(model: Model, links: list[Link]) -> list[Link]:
-    """Take out the link of each gearbox, and return its two, which never belong to the tree."""
+    """Take out the link of each gearbox or mimic, and return its two, which never belong to the tree."""
     found, carriers = [], None
     for link in list(links):
-        if isinstance(box := link.element, RadiusPair) and box.is_gearbox:
-            links.remove(link)
+        if isinstance(box := link.element, Mimic):
+            housing, link.first = box.housing, box.housing2
+        elif isinstance(box, RadiusPair) and box.is_gearbox:
             carriers = carriers or Carriers(model)
-            link.first, link.axis, link.axis_body = carriers.housing_of(box), box.axis2, link.second
-            shaft = box.bodies[0]
-            found += [
-                Link(box, link.first, shaft, box.input_motions(), box.point, box.axis, shaft, lender=link),
-                link,
-            ]
+            housing = link.first = carriers.housing_of(box)
+        else:
+            continue
+        links.remove(link)
+        link.axis, link.axis_body, shaft = box.axis2, link.second, box.bodies[0]
+        inlet = Link(box, housing, shaft, box.input_motions(), box.point, box.axis, shaft, lender=link)
+        found += [inlet, link]
     return found
 
 

@@ -51,6 +51,7 @@ from .mates import (
     PointOnPlane,
     Translational,
 )
+from .mimics import Mimic
 from .model import Model
 from .payloads import Payload
 from .profile_contact import ProfileContact

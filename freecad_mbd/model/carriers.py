@@ -11,6 +11,7 @@ from ..spatial import Vec
 from ..spatial.vec3 import cross, dot, minus, norm
 from .couplings import RadiusPair, Transmission
 from .joints import Joint
+from .mimics import Mimic
 from .model import Model
 from .motions import Motion
 
@@ -26,7 +27,7 @@ class Carriers:
     def __init__(self, model: Model) -> None:
         self._neighbours: dict[str, list[tuple[Joint, str]]] = defaultdict(list)
         for joint in model.joints:
-            if not isinstance(joint, Transmission):
+            if not isinstance(joint, Transmission | Mimic):
                 for body, other in (joint.bodies, joint.bodies[::-1]):
                     self._neighbours[body].append((joint, other))
 

@@ -53,18 +53,27 @@ class Friction(Record):
         "The thrust radius while the joint pushes its second body against the axis, if that differs.",
         None,
     )
+    effort: float | None = declare(
+        Number("N m or N", least=0, nonzero=True),
+        "A constant torque or force in place of the load. The coefficients multiply it, and are 1 if absent.",
+        None,
+    )
 
     def check(self) -> None:
         given = [value for value in (self.static, self.kinetic) if value is not None]
-        if not given and not self.viscous:
+        if not given and not self.viscous and not self.effort:
             raise self.error("give a static or a kinetic coefficient.")
-        given = given or [0.0]
+        given = given or [1.0 if self.effort else 0.0]
         object.__setattr__(self, "static", given[0])
         object.__setattr__(self, "kinetic", given[-1])
         if self.kinetic > self.static:
             raise self.error(
                 f"kinetic ({self.kinetic:g}) is above static ({self.static:g}). Lower it, or raise static."
             )
+
+    def with_coefficient(self, coefficient: float) -> Friction:
+        """Friction in proportion to the load, with these dimensions and this drag."""
+        return self.replace(static=coefficient, kinetic=coefficient, effort=None)
 
     @property
     def thrust_radii(self) -> tuple[float, float]:
@@ -75,13 +84,19 @@ class Friction(Record):
 
 @dataclass(frozen=True)
 class Limits(Record):
-    """End stops, in the joint's own coordinate."""
+    """End stops, in the joint's own coordinate, and what its motor is rated for."""
 
     noun = "limits"
     min: float | None = declare(Number("rad or m"), "The lowest position.", None)
     max: float | None = declare(Number("rad or m"), "The highest position.", None)
     restitution: float = declare(Number(least=0, most=1), "The share of its speed that rebounds.", 0.0)
     freedom: str | None = declare(Text(), "Which freedom is limited, where the joint has several.", None)
+    effort: float | None = declare(
+        Number("N m or N", least=0, nonzero=True), "The rated effort. A run says if it needs more.", None
+    )
+    velocity: float | None = declare(
+        Number("rad/s or m/s", least=0, nonzero=True), "The rated speed. A run says if it needs more.", None
+    )
 
     def check(self) -> None:
         if self.min is not None and self.max is not None and self.min > self.max:
@@ -198,6 +213,10 @@ class Joint(Element):
         if self.bodies[0] == self.bodies[1]:
             raise self.error(f"it joins '{self.bodies[0]}' to itself. Name two different bodies.")
         self.check_geometry()
+        if self.friction and self.friction.effort and self.type not in ("revolute", "prismatic"):
+            raise self.error(
+                "only a revolute or prismatic joint has a constant effort of friction. Remove it."
+            )
         if len(self.drives) < len(as_tuple(self.drive)) or len(self.stops) < len(as_tuple(self.limits)):
             raise self.error("a freedom has two drives or two sets of limits. Remove one.")
         if self.starts and self.initial_velocity is not None and self.dof != 1:

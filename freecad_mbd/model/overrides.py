@@ -36,7 +36,7 @@ def with_friction(model: Model, coefficient: float) -> Model:
     joints, guessed = [], []
     for joint in model.joints:
         if joint.rubs:
-            friction = (joint.friction or plain).replace(static=coefficient, kinetic=coefficient)
+            friction = (joint.friction or plain).with_coefficient(coefficient)
             if joint.rubs == "round" and friction.radius is None and coefficient:
                 friction = friction.replace(radius=DEFAULT_RADIUS)
                 guessed.append(joint.name)

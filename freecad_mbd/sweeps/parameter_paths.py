@@ -297,7 +297,9 @@ def _changed(old: Any, kind: Kind, changes: Any) -> Any:
 def _with_radii(model: Model, names: list[str]) -> Model:
     """A pin that had no friction has no radius either."""
     for joint in model.joints:
-        if joint.name in names and joint.rubs == "round" and joint.friction and joint.friction.radius is None:
+        if joint.name not in names or not joint.friction or joint.friction.effort:
+            continue
+        if joint.rubs == "round" and joint.friction.radius is None:
             finding = f"No radius is given for '{joint.name}', so {ASSUMED}."
             warning = Notice(WarningKind.RADIUS_ASSUMED, finding, "Give its friction a radius.")
             model = model.with_joint(joint.name, friction=joint.friction.replace(radius=DEFAULT_RADIUS))

@@ -15,6 +15,7 @@ from ..model.carriers import Carriers
 from ..model.couplings import RadiusPair, Toothed, Transmission, WheelPair
 from ..model.joints import Joint
 from ..model.mesh_geometry import LEAST_CROSSING
+from ..model.mimics import Mimic
 from ..spatial import Vec
 from ..spatial.subspaces import NOISE
 from ..spatial.vec3 import cross, dot, norm, unit
@@ -26,7 +27,7 @@ from .mechanism import FrictionTerm, LoadTerm, NormalLoad, Wrench, between
 from .poisson_series import ONE, ZERO, Series, monomial
 from .symbol_table import COINCIDENT
 
-COUPLINGS = (Transmission, ScrewCoupling)
+COUPLINGS = (Transmission, ScrewCoupling, Mimic)
 
 
 def add_coupling(terms: JointTerms) -> None:
@@ -35,7 +36,9 @@ def add_coupling(terms: JointTerms) -> None:
         raise joint.error(
             "backlash comes with impacts, which cannot be written in symbols. Set it to 0, or run the model."
         )
-    if isinstance(joint, RadiusPair) and joint.is_gearbox:
+    if isinstance(joint, Mimic):
+        _mimic(terms, joint)
+    elif isinstance(joint, RadiusPair) and joint.is_gearbox:
         _gearbox(terms, joint)
     elif isinstance(joint, Transmission):
         if joint.mesh.spread and not Carriers(terms.mechanism.model).keeps_centres(joint):
@@ -224,6 +227,28 @@ def _gearbox(terms: JointTerms, joint: RadiusPair) -> None:
     torque = terms.add_constraint("", "torque", "N m", outlet, measure) * -ratio
     mechanism.load_terms.append(LoadTerm(name, torque, inlet, ZERO))  # the measure has its work
     _add_mesh_loss(terms, torque, inlet, angle)
+
+
+def _mimic(terms: JointTerms, joint: Mimic) -> None:
+    name, poses = terms.name, terms.mechanism.poses
+
+    def travel(body: str, end: str) -> tuple[Series, list[Wrench]]:
+        """That of one body on its housing, and the unit effort between the two."""
+        housing, point = getattr(joint, f"housing{end}"), getattr(joint, f"point{end}")
+        axis = terms.axis(poses[housing], f"axis{end}").vector
+        start, now = (terms.geometry.point(poses[own], point, f"'{name}'") for own in (housing, body))
+        if getattr(joint, f"travel{end}") == "slide":
+            return terms.table.varying_part((now - start).dot(axis)), between((housing, body), now, axis)
+        if (angle := terms.geometry.angle_between(poses[housing].frame, poses[body].frame, axis)) is None:
+            raise _refusal(joint)
+        return angle, between((housing, body), now, moment=axis)
+
+    (leading, inlet), (following, outlet) = map(travel, joint.bodies, ("", "2"))
+    ratio = terms.table.constant("i", name, "multiplier", "", joint.multiplier)
+    unit, load = ("rad", ("torque", "N m")) if joint.travel2 == "turn" else ("m", ("force", "N"))
+    measure = terms.table.with_offset(following - ratio * leading, 0.0, name, "offset", unit)
+    effort = terms.add_constraint("", *load, outlet, measure) * -ratio
+    terms.mechanism.load_terms.append(LoadTerm(name, effort, inlet, ZERO))  # the measure has its work
 
 
 def _add_mesh_loss(terms: JointTerms, torque: Series, wrenches: list[Wrench], angle: Series) -> Series:

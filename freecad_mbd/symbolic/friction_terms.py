@@ -73,7 +73,9 @@ class JointFriction:
         self.radius = self._parameter("r", "friction radius", "m", friction.radius)
         self.length = self._parameter("b", "length", "m", friction.length)
         self.preload = self._parameter("P", "preload", "N", friction.preload)
-        if joint.type in ("revolute", "universal"):
+        if friction.effort:
+            self._constant()
+        elif joint.type in ("revolute", "universal"):
             for motion in terms.turns:
                 self._pin(motion.freedom)
         elif joint.type == "spherical":
@@ -133,6 +135,16 @@ class JointFriction:
     def _turning(self, freedom: str) -> SlipDirection:
         terms = self.terms
         return terms.wrenches(moment=terms.turn_axis(freedom).vector), None
+
+    def _constant(self) -> None:
+        terms = self.terms
+        if terms.turns:
+            direction, unit = self._turning("turn"), "N m"
+        else:
+            direction, unit = (terms.wrenches(terms.axis(terms.first).vector), None), "N"
+        if term := self._add_term([direction], unit):
+            effort = self._parameter("P", "effort of friction", unit, self.friction.effort)
+            term.load = [NormalLoad(effort, [ONE])]
 
     def _pin(self, freedom: str) -> None:
         axis = self.terms.turn_axis(freedom)

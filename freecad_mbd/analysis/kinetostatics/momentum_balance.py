@@ -55,7 +55,7 @@ def fold_links(
     """The pairs with the wanted massless links folded away; by default, all that can be."""
     snapshot, pairs = builder.snapshot, list(pairs)
     loaded = {load.body for load in given_loads(snapshot) if not load.is_body_force}
-    loaded |= {pair.inlet[0] for pair in pairs if pair.inlet}
+    loaded |= {body for pair in pairs if pair.inlet for body in (pair.inlet[0], pair.inlet[2])}
     names = [body.name for body in snapshot.model.bodies]
     for name in names if wanted is None else dict.fromkeys(wanted):
         if name not in names:
@@ -113,7 +113,7 @@ class MomentumBalance:
         shares = [(pair.bodies[0], -wrench), (pair.bodies[1], wrench)]
         if pair.inlet:
             shaft, torque = pair.inlet[0], pair.inlet[1] @ wrench
-            shares += [(pair.bodies[0], -torque), (shaft, torque)]
+            shares += [(pair.inlet[2], -torque), (shaft, torque)]
         for body, share in shares:
             if body != GROUND:
                 wrenches[self.index[body]] += wrench_shift(pair.point - self.snapshot.origin) @ share

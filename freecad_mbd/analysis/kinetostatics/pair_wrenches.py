@@ -15,6 +15,7 @@ from ...engine.topology import Link
 from ...model.contacts import Contact
 from ...model.couplings import RadiusPair
 from ...model.joints import Joint
+from ...model.mimics import Mimic
 from ...spatial import Array
 from ...spatial.subspaces import NOISE, aligned_basis, complement, independent, plane_axes, span
 from ...spatial.twists import ANGULAR, LINEAR, planar_projection, wrench_of, wrench_shift
@@ -69,8 +70,9 @@ class KinematicPair:
     joints: tuple[tuple[KinematicPair, float], ...] = ()  # of those bodies; -1 where one is reversed
     owner: str = ""  # what the names of its unknowns start with
     is_ideal: bool = False  # it has reactions and nothing else
-    # Of a gearbox, whose `bodies` are its housing and second shaft: the first, and the map to its wrench.
-    inlet: tuple[str, Array] | None = None
+    # Of a gearbox, whose `bodies` are its housing and second shaft: the first, the map to its wrench, and
+    # the housing that takes the reaction of that.
+    inlet: tuple[str, Array, str] | None = None
 
     @property
     def is_compliant(self) -> bool:
@@ -106,17 +108,24 @@ class PairBuilder:
     def _of_gearbox(self, link: Link, inlet: Link) -> KinematicPair:
         """Its one unknown is the torque on the second shaft. Play and loss are left out."""
         state, box = self.snapshot.state, link.element
-        assert isinstance(box, RadiusPair)
+        assert isinstance(box, RadiusPair | Mimic)
         if box.drives:
             raise box.error("a drive on a gearbox cannot be counted. Drive a bearing of one of its shafts.")
-        one, other = (np.append(state.body(own.second).rotation @ own.axis, ZERO) for own in (inlet, link))
+
+        def unit_effort(own: Link) -> Array:
+            axis = state.body(own.second).rotation @ own.axis
+            return np.append(axis, ZERO) if own.motions[-1].kind == "turn" else np.append(ZERO, axis)
+
+        one, other = unit_effort(inlet), unit_effort(link)
         owner = self.snapshot.system.owner_of(self.snapshot.system.columns.link(link.index))
         ends, total = (link.first, link.second), state.joint_wrench(link)
-        pair = KinematicPair(
-            link.name, "gearbox", ends, state.joint_point(link), total, link=link, owner=owner
-        )
-        pair.unknowns = [Unknown(f"{owner}.torque2", "N m", "reaction", float(total @ other), other)]
-        pair.inlet = inlet.second, -box.ratio * np.outer(one, other)
+        kind, quantity, si = "gearbox", "torque2", "N m"
+        if isinstance(box, Mimic):
+            kind, quantity, si = ("mimic", *(("moment", si) if box.travel2 == "turn" else ("force", "N")))
+        pair = KinematicPair(link.name, kind, ends, state.joint_point(link), total, link=link, owner=owner)
+        pair.unknowns = [Unknown(f"{owner}.{quantity}", si, "reaction", float(total @ other), other)]
+        one = wrench_shift(state.joint_point(inlet) - pair.point) @ one
+        pair.inlet = inlet.second, -box.ratio * np.outer(one, other), inlet.first
         return pair
 
     def _scaled(self, wrenches: list[Array]) -> Array:

@@ -179,8 +179,8 @@ def _route(
     builder, pairs, normal = choose_dimensions(snapshot, dimensions)
     if boxes := [pair.name for pair in pairs if pair.inlet]:
         raise InputError(
-            f"A roadmap cuts joints between two bodies, but a gearbox ({quoted(boxes)}) joins three. "
-            "Use free bodies or the equations."
+            f"A roadmap cuts joints between two bodies, but a gearbox or mimic ({quoted(boxes)}) joins three "
+            "or more. Use free bodies or the equations."
         )
     balance = MomentumBalance(snapshot, fold_links(builder, pairs, None), normal, name or "")
     if (question := _question(balance, name)) is None:

@@ -50,9 +50,7 @@ def apply_friction_everywhere(reader: StudyReader, friction: Friction) -> None:
     for name, joint in joints.items():
         if joint.rubs:
             old = joint.friction or friction
-            joints[name] = joint.replace(
-                friction=old.replace(static=friction.static, kinetic=friction.kinetic)
-            )
+            joints[name] = joint.replace(friction=old.with_coefficient(friction.static))
     if others := [name for name, joint in joints.items() if joint.dof and not joint.rubs]:
         reader.warnings.append(
             f"The friction of {friction.static:g} is not given to {quoted(others)}, where no surfaces rub."
@@ -86,7 +84,7 @@ class FrictionSizes:
         joint: Any  # each size is only asked of the types of joint that have it
         for name, joint in joints.items():
             given = joint.friction or (Friction(static=0) if name in with_friction else None)
-            if not (joint.rubs and given):
+            if not (joint.rubs and given) or given.effort:
                 continue
             joint, has_friction = joint.replace(friction=given), bool(given.static) or name in with_friction
             if given.radius is None:

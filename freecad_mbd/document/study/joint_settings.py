@@ -104,9 +104,11 @@ def apply_joint_settings(reader: StudyReader, drawn_warnings: list[str]) -> None
 
 
 def _over_drawn(limits: Limits, drawn: Limits | None) -> Limits | None:
-    """Limits with neither end remove the drawn ones, unless they have a restitution to give them."""
+    """Limits with neither end remove the drawn ones, unless they have a restitution or ratings for them."""
     if limits.min is not None or limits.max is not None:
         return limits
+    if limits.effort or limits.velocity:
+        return limits.replace(min=drawn.min, max=drawn.max) if drawn else limits
     return drawn.replace(restitution=limits.restitution) if drawn and limits.restitution else None
 
 

@@ -75,6 +75,11 @@ class Site:
         return self.owner.name + self.suffix
 
     @property
+    def preload(self) -> float:
+        """The part of its load that is constant."""
+        return (self.kind == codes.JOINT_FRICTION and self.friction.effort) or self.friction.preload
+
+    @property
     def freedoms(self) -> list[int]:
         return [self.link.freedoms[name] for name, _ in self.arms] if self.link else []
 
@@ -120,6 +125,8 @@ def _flanks(joint: Toothed) -> FrictionLaw:
 
 def _friction_laws(joint: Joint, friction: Friction) -> list[FrictionLaw]:
     """The laws of a joint's friction; docs/theory/friction.md has the table."""
+    if friction.effort:
+        return [(dict.fromkeys(joint.coordinates, 1.0), [])]
     if joint.rubs == "round" and friction.radius is None and friction.static and joint.type != "cylindrical":
         raise joint.error(f"friction in a {joint.type} joint needs its radius. Give friction a radius in m.")
     radius, (first, second) = friction.radius or 0.0, joint.bodies
@@ -311,7 +318,7 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
         f["site_pair"].append(len(f["pair_kind"]) - 1)
         f["site_static"].append(site.friction.static)
         f["site_kinetic"].append(site.friction.kinetic)
-        f["site_preload"].append(site.friction.preload)
+        f["site_preload"].append(site.preload)
         f["site_restitution"].append(site.restitution)
         f["site_limit"].append(site.limit)
         compliance = site.segment.compliance if site.segment else ZERO

@@ -82,7 +82,11 @@ class Row:
         joint, friction = self.joint, self.joint.friction
         cells = {Column.JOINT: self.name, Column.PARTS: " \N{EN DASH} ".join(joint.bodies)}
         cells[Column.MOTION] = self.motion.title if self.motion else words(joint.type)
-        if friction:
+        if friction and friction.effort:
+            efforts = dict.fromkeys(mu * friction.effort for mu in (friction.static, friction.kinetic))
+            unit = "N m" if self.unit == "rad" else "N"
+            cells[Column.FRICTION] = " / ".join(format_quantity(e, unit, units=units) for e in efforts)
+        elif friction:
             coefficients = dict.fromkeys(map(format_number, (friction.static, friction.kinetic)))
             cells[Column.FRICTION] = " / ".join(coefficients)
         if self.freedom:

@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 from ...errors import InputError
+from ...files import decoded
 from .table_numbers import FAILED, split_cell
 from .table_units import known_unit
 
@@ -16,7 +17,6 @@ Rows = list[tuple[int, list[str]]]  # each with its line number
 
 _MOST_BYTES = 50_000_000
 _SEPARATORS = "\t;|, "  # in order of preference: the last two also occur inside numbers
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]  # the most usual first
 
 
 def read_rows(path: str | os.PathLike[str]) -> tuple[Rows, str]:
@@ -36,15 +36,9 @@ def read_rows(path: str | os.PathLike[str]) -> tuple[Rows, str]:
 
 
 def _decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # The library's threshold and ranking are made for prose: columns of figures look like noise to them.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    text = str(match).rstrip("\x00\x1a")
-    if match is None or "\x00" in text:
+    if (text := decoded(data)) is None:
         raise InputError("it is not a text file. In the spreadsheet program, save it as CSV.")
-    return text.replace("\ufeff", "").replace("\u200b", "")
+    return text.replace("\u200b", "")
 
 
 def _score(lines: list[str], separator: str) -> tuple[int, float]:
