@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..errors import InputError, counted, quoted
+from ..errors import quoted
 from ..kernels import codes
 from ..kernels.workspace.stepping_fields import CROSSED, CRUSHED
-from ..model.colliding_pairs import NO_LAW, passing_notices
 from ..results.event_log import Event, EventKind, RunLog
-from ..units.formatting import format_quantity
 from .failures import Failure, failure_for
 from .system import System
 
@@ -44,28 +42,6 @@ def _forced(system: System, pair: int, log: RunLog) -> Failure:
 def meeting_failure(system: System, log: RunLog) -> Failure:
     """In a kinematic analysis."""
     return _forced(system, system.w.meeting_pair, log)
-
-
-def starting_inside(system: System) -> InputError:
-    first, second = _names(system, system.w.fault_index)
-    return InputError(
-        f"'{first}' starts deep inside '{second}', so they cannot collide. Move it out, or exclude this pair "
-        "from the collision."
-    )
-
-
-def overlap_notices(system: System) -> list[str]:
-    """Of the solids that start in each other: deep, and slightly."""
-    w = system.w
-    buried = np.flatnonzero((np.array(w.solid_pair_depth) > 0) & (np.array(w.solid_pair_law) == NO_LAW))
-    notices = passing_notices(system.model, (divmod(int(pair), w.solid_count) for pair in buried))
-    depths = np.array(w.solid_pair_overlap)
-    if not len(pairs := np.flatnonzero(depths > w.contact_tolerance)):
-        return notices
-    first, second = _names(system, int(depths.argmax()))
-    others = f" So are {counted(len(pairs) - 1, 'other pair')}, by less." * (len(pairs) > 1)
-    depth = format_quantity(depths.max(), "m", 2)
-    return [*notices, f"'{first}' is drawn {depth} deep in '{second}', and is taken to touch there.{others}"]
 
 
 def _deepest_pair(system: System) -> int | None:

@@ -6,9 +6,12 @@ import numpy as np
 
 from ..kernels.workspace.solid_run_fields import WATCHED
 from ..model.colliding_pairs import NO_LAW, CollidingPairs, colliding_pairs
+from .drawn_overlaps import DrawnOverlaps
+from .jacobians import body_transforms
 from .layout.allocation import allocate
 from .layout.parallel_layers import in_separate_layers
 from .layout.solid_arrays import leave_out
+from .solid_queries import SolidQueries
 from .stepping_arrays import contact_tolerance, lay_out_stepping
 from .system import System
 
@@ -35,8 +38,21 @@ def _watch(system: System, law_index: np.ndarray) -> None:
     )
 
 
-def let_pass(system: System, first: int, second: int) -> None:
-    """Before the first step, take a pair out of the run."""
-    w = system.w
-    leave_out(w, first, second)
-    _watch(system, np.reshape(w.solid_pair_law, (w.solid_count, w.solid_count)))
+def keep_drawn_overlaps(system: System, pairs: CollidingPairs) -> list[str]:
+    """Once in a run, in its starting pose: give pairs their play, or take them out. Returns the notices."""
+    model, w = system.model, system.w
+    if w.has_measured_fits:
+        return []
+    laws = np.reshape(w.solid_pair_law, (w.solid_count, w.solid_count))
+    queries = SolidQueries(model.solids, laws, w.contact_tolerance, system.is_compiled)
+    queries.place(body_transforms(system)[[system.topology.bodies[solid.body] for solid in model.solids]])
+    drawn = DrawnOverlaps(model, pairs, queries, system)
+    for pair in drawn.passing:
+        leave_out(w, *pair)
+    if drawn.passing:
+        _watch(system, np.reshape(w.solid_pair_law, laws.shape))
+    w.solid_pair_overlap[:], w.solid_pair_play[:], w.solid_pair_depth[:] = (
+        each.ravel().tolist() for each in (drawn.play, drawn.play, drawn.depth)
+    )
+    w.has_measured_fits = 1
+    return drawn.notices()

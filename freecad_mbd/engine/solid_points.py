@@ -11,33 +11,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
+from ..kernels.time_stepping.fits import OPPOSED, TIGHT
+from ..kernels.time_stepping.solid_constraints import DEEPEST_RIGID
 from ..model import Model, SolidContact
 from ..model.colliding_pairs import (
     NO_LAW,
     colliding_pairs,
-    may_pass_through,
     names_in_use,
     pair_contact,
     pair_name,
-    passing_notices,
 )
 from ..model.parameters import GROUND
 from ..model.surfaces import Indices
 from ..spatial import Array, Transform
-from ..spatial.transforms import transform_points
-from ..units.formatting import format_quantity
-from .layout.solid_arrays import leave_out
+from .drawn_overlaps import DrawnOverlaps
 from .rim_points import with_rim_points
 from .solid_queries import ContactPoints, SolidQueries
 from .stepping_arrays import contact_tolerance
 
 MOST_POINTS = 64  # of one contact; a round rim with so many tips 0.1 % early
 TOLERANCE = 1e-6  # of a run, whose contact tolerance is used
-# As shares of the smaller solid's size: the overlap in which points are always found, and the most.
-USUAL_DEPTH, DEEPEST = 1e-3, 0.025
-USUAL_PLAY = 0.5  # in contact tolerances, as in a run
-OPPOSED = -0.9  # the cosine between the normals of two walls that hold a part between them
+USUAL_DEPTH = 1e-3  # as a share of the smaller solid's size: the overlap in which points are always found
+USUAL_PLAY = 0.5  # for each wall of a fit, in contact tolerances, as in a run
 
 
 class Points(NamedTuple):
@@ -55,7 +50,7 @@ class Points(NamedTuple):
 
 
 class SolidPoints:
-    """Rigid solids that are drawn overlapping are taken to touch at that depth."""
+    """Gaps are measured from the overlaps that are drawn; see `DrawnOverlaps`."""
 
     def __init__(self, model: Model, announce: Callable[[], None] = lambda: None) -> None:
         self.model, self._pairs = model, colliding_pairs(model)
@@ -69,13 +64,8 @@ class SolidPoints:
         )  # NO_LAW below the diagonal
         self.sizes = np.array([np.linalg.norm(np.ptp(solid.shape.bounds, axis=0)) for solid in model.solids])
         self._least_size = np.minimum.outer(self.sizes, self.sizes)
-        self._depths, self._play = np.zeros((2, *laws.shape))
-        self._centres = np.array(
-            [transform_points(s.placement.transform, s.shape.bounds.mean(axis=0)) for s in model.solids]
-        )
-        self.warnings: list[str] = []
-        self.place_as_drawn()
-        self._measure_overlaps()
+        self._depths = np.zeros(laws.shape)
+        self._keep_drawn_overlaps()
 
     @property
     def keys(self) -> list[int]:
@@ -96,7 +86,6 @@ class SolidPoints:
     def place(self, moves: Transform) -> None:
         """Give each solid its displacement from as drawn."""
         self._queries.place(moves)
-        self._placed = np.einsum("sij,sj->si", moves[:, :3, :3], self._centres) + moves[:, :3, 3]
 
     def search(self, reach: float) -> Points:
         """Those with a gap below `reach`, m."""
@@ -129,21 +118,13 @@ class SolidPoints:
         across = np.subtract(one, other)
         return np.array(one), across / np.linalg.norm(across) if across.any() else np.eye(3)[2], gap
 
-    def _pairs_in_reach(self) -> list[list[int]]:
-        distances = np.linalg.norm(self._placed[:, None] - self._placed, axis=2)
-        return np.argwhere(
-            (self._keys != NO_LAW) & (distances < np.add.outer(self.sizes, self.sizes))
-        ).tolist()
-
-    def _crosses(self, first: int, second: int) -> bool:
-        return self._queries.crosses(first, second, 0.5 * self._depths[first, second])
-
     def have_crossed(self) -> bool:
         """Whether any two solids lie so deep in each other that their points could be missed."""
-        return any(self._crosses(*pair) for pair in self._pairs_in_reach())
+        pairs = self._queries.pairs_within(0.0)
+        return any(self._queries.crosses(*pair, 0.5 * self._depths[pair]) for pair in pairs)
 
     def _allow(self, first: int, second: int, depth: float) -> None:
-        self._depths[first, second] = min(depth, DEEPEST * self._least_size[first, second])
+        self._depths[first, second] = min(depth, self._deepest[first, second])
         self._queries.allow_depth(first, second, self._depths[first, second])
 
     def allow_depths_of(self, points: Points) -> None:
@@ -152,44 +133,23 @@ class SolidPoints:
             if -4 * gap > self._depths[first, second]:
                 self._allow(first, second, -4 * gap)
 
-    def _allow_drawn_depth(self, first: int, second: int) -> bool:
-        """False if that is too deep to mean a contact."""
-        while self._crosses(first, second):
-            if self._depths[first, second] >= DEEPEST * self._least_size[first, second]:
-                return False
-            self._allow(first, second, 2 * self._depths[first, second])
-        return True
-
-    def _measure_overlaps(self) -> None:
+    def _keep_drawn_overlaps(self) -> None:
+        drawn = DrawnOverlaps(self.model, self._pairs, self._queries)
+        self._play, self.warnings = drawn.play, drawn.notices()
+        self._deepest = DEEPEST_RIGID * 0.5 * self._least_size + 2 * drawn.depth
+        for pair in drawn.passing:
+            self._keys[pair] = NO_LAW
+        depths = USUAL_DEPTH * self._least_size + 2 * drawn.depth
         for first, second in np.argwhere(self._keys != NO_LAW).tolist():
-            self._allow(first, second, USUAL_DEPTH * self._least_size[first, second])
-        buried = [pair for pair in self._pairs_in_reach() if not self._allow_drawn_depth(*pair)]
-        for first, second in buried:
-            if not may_pass_through(self.model, self._pairs, first, second):
-                names = (self.model.solids[place].name for place in (first, second))
-                raise InputError(
-                    "'{}' and '{}' are drawn deep in each other. Move them apart, or leave that pair out "
-                    "of the collision.".format(*names)
-                )
-            self._keys[first, second] = NO_LAW
-            leave_out(self._queries.w, first, second)
-        self.warnings += passing_notices(self.model, buried)
-        points = self.search(0.0)
-        is_rigid = np.array([not self.contact(key).compliance for key in points.key.tolist()], dtype=bool)
-        np.maximum.at(self._play, tuple(points.found.solids[is_rigid].T), -points.gap[is_rigid])
-        for first, second in np.argwhere(self._play > self.tolerance).tolist():
-            self.warnings.append(
-                f"Contact '{self.contact(int(self._keys[first, second])).name}' is drawn "
-                f"{format_quantity(self._play[first, second], 'm', 2)} deep, and is taken to touch there."
-            )
+            self._allow(first, second, depths[first, second])
 
     def loosen_fits(self, play: float = USUAL_PLAY) -> bool:
         """As drawn: give play to what has none between two walls of one body, so that it is not clamped.
 
         `play` is for each wall, in contact tolerances. Returns whether there is any such fit.
         """
-        points = self.search(0.25 * self.tolerance)
-        points = points.chosen(np.flatnonzero(points.gap < 0.25 * self.tolerance))
+        points = self.search(TIGHT * self.tolerance)
+        points = points.chosen(np.flatnonzero(points.gap < TIGHT * self.tolerance))
         keys = [key for key in np.unique(points.key).tolist() if not self.contact(key).compliance]
         tight = set()
         for one, other in product(keys, keys):

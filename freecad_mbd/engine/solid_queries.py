@@ -76,6 +76,17 @@ class SolidQueries:
         """Let the points of two solids lie this much deeper than is usual."""
         self.w.solid_pair_depth[min(first, second) * len(self.solids) + max(first, second)] = depth
 
+    def pairs_within(self, reach: float) -> list[tuple[int, int]]:
+        """Those that collide, and whose bounding spheres are no further apart than this."""
+        w, count = self.w, len(self.solids)
+        shapes = np.array(w.solid_shape[:count], int)
+        rotations, origins = np.reshape(w.R_WS, (-1, 3, 3)), np.reshape(w.p_WS, (-1, 3))
+        centres = np.einsum("sij,sj->si", rotations, np.reshape(w.shape_centre, (-1, 3))[shapes]) + origins
+        radii = np.array(w.shape_radius)[shapes]
+        gaps = np.linalg.norm(centres[:, None] - centres, axis=2) - np.add.outer(radii, radii)
+        collide = np.reshape(w.solid_pair_law, (count, count)) >= 0
+        return [(one, other) for one, other in np.argwhere(np.triu(collide & (gaps <= reach), 1)).tolist()]
+
     def points(self, reach: float, step: float = 0.0) -> ContactPoints:
         """The points whose gap is less than `reach`, or may be so within `step` seconds."""
         self.w.query_reach, self.w.query_step = reach, step

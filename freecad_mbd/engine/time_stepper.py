@@ -9,15 +9,13 @@ import numpy as np
 from ..kernels import codes
 from ..kernels.time_stepping.runs import run_codes
 from ..kernels.time_stepping.stepping_commands import START_STEPPING
-from ..kernels.workspace.stepping_fields import CROSSED
-from ..model.colliding_pairs import may_pass_through
 from ..results.event_log import Event, RunLog
 from ..results.result import Result
 from .events import SiteModes
 from .integration import FIRST_STEP
 from .result_builder import new_result
-from .solid_failures import meeting_failure, overlap_notices, starting_inside, stepping_failure
-from .solid_layout import lay_out_solids, let_pass
+from .solid_failures import meeting_failure, stepping_failure
+from .solid_layout import keep_drawn_overlaps, lay_out_solids
 from .solid_results import add_solid_results
 from .solid_verdict import judge_contacts
 from .state import State
@@ -59,12 +57,8 @@ class TimeStepper:
         w, is_first = self.system.w, not self._has_looked
         self._has_looked, self._meeting_time = True, math.inf
         if is_first and not w.is_time_stepping:
-            while (outcome := self._run(run_codes.SEARCH_POSE)) == CROSSED:
-                pair = divmod(int(w.fault_index), w.solid_count)
-                if not may_pass_through(self.system.model, self._pairs, *pair):
-                    raise starting_inside(self.system)
-                let_pass(self.system, *pair)
-            self._log.warn(*overlap_notices(self.system))
+            self._log.warn(*keep_drawn_overlaps(self.system, self._pairs))
+            outcome = self._run(run_codes.SEARCH_POSE)
             w.is_time_stepping = int(not w.forbids_contact and (not w.patience or outcome != codes.DONE))
         if w.is_time_stepping:
             self._site_modes = None if starting else self._site_modes or SiteModes(self.system)

@@ -65,7 +65,7 @@ def test_a_part_drawn_above_its_table_lands_and_one_drawn_in_it_stays(lift):
 
 
 def test_parts_drawn_deep_in_each_other_are_refused():
-    with pytest.raises(mbd.InputError, match="'table' and 'block' are drawn deep in each other"):
+    with pytest.raises(mbd.InputError, match="'block' is drawn deep in 'table'"):
         static(box_on_table(lift=-0.005))
 
 

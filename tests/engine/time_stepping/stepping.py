@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from freecad_mbd.engine.event_stepper import EventDrivenStepper, starting_state
+from freecad_mbd.engine.solid_layout import keep_drawn_overlaps
 from freecad_mbd.engine.stepper import StepperOptions
 from freecad_mbd.engine.stepping_arrays import FULL, lay_out_stepping, make_room
 from freecad_mbd.kernels import codes
@@ -64,6 +65,8 @@ def by_time_steps(model, samples=10, tolerance=1e-6, longest=np.inf):
     system = starting_state(model, compiled=True).system
     w, rows, steps = system.w, [], 0
     lay_out_stepping(system, tolerance, colliding_pairs(model) if model.solids else None)
+    if model.solids:
+        keep_drawn_overlaps(system, colliding_pairs(model))
     w.max_step = longest
     run(system, START_STEPPING)
     for time in sample_times(model, samples):

@@ -77,3 +77,35 @@ def test_a_pin_without_a_hole_leaves_the_loads_of_the_hinge_alone(pin, analysis)
 def test_a_pair_that_is_meant_to_touch_is_refused(changes, analysis):
     with pytest.raises(mbd.InputError, match="deep in"):
         mbd.simulate(lever(SQUARE, **changes), analysis=analysis)
+
+
+def hanging(beside, slant=0.0):
+    """The lever without its drive. A wall lies against its side, or `beside` m into it, leaning about X."""
+    lean = mbd.Move(shift=(REACH, 0, 0.01 - beside), axis=(1, 0, 0), angle=slant)
+    model = lever(ROUND, gravity=(0, -G, G), end_time=0.1).with_joint("hinge", drive=None)
+    wall = mbd.Solid("wall", shape=mbd.Shape.box(0.4, 0.4, 0.01), placement=lean, joints=())
+    return model.replace(solids=[model.solids[1], wall])
+
+
+@pytest.mark.parametrize("slant", [0.0, 2e-4], ids=["square", "leaning"])
+def test_an_overlap_that_the_joints_hold_neither_rubs_nor_jams(slant):
+    model = hanging(1e-4, slant)
+    free, result = mbd.simulate(model.replace(solids=(), collisions=())), mbd.simulate(model)
+    assert result["hinge.position"] == approx(free["hinge.position"], abs=1e-5)
+    assert result["hinge.force"] == approx(free["hinge.force"], rel=1e-4)
+    assert "'lever' is drawn 0.1 mm deep in 'wall', where the joints hold it" in " ".join(result.warnings)
+    assert not mbd.hold(model, travel=False).holds
+    assert mbd.simulate(model, analysis="static")["hinge.position"] == approx(-np.pi / 2)
+
+
+@pytest.mark.parametrize("analysis", ["dynamic", "static"])
+@pytest.mark.parametrize("depth", [0.0, 3e-5, 2e-4])
+def test_a_lever_drawn_into_its_stop_rests_as_on_one_that_it_just_touches(depth, analysis):
+    place = mbd.Move(shift=(2 * REACH, depth - 0.025, 0))
+    stop = mbd.Solid("stop", shape=mbd.Shape.sphere(0.01), placement=place, joints=())
+    model = lever(ROUND, collisions=[mbd.Collision()]).with_joint("hinge", drive=None)
+    result = mbd.simulate(model.replace(solids=[model.solids[1], stop]), analysis=analysis)
+    assert abs(result["hinge.position"]).max() < 1e-7
+    assert result["lever_stop.normal"] == approx(MASS * G / 2, rel=1e-6)
+    said = [text for text in result.warnings if "deep in 'stop', and is taken to touch there" in text]
+    assert len(said) == (depth > 0)
