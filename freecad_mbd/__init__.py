@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .analysis.planarity.planarity_analysis import planarity
     from .analysis.posing import Poser, key_poses, keyed_poses
     from .api.experiment_functions import optimise, sweep, synthesise
+    from .api.exports import export
     from .api.loading import load, save
     from .api.reports import report
     from .api.solving import compile_solver, simulate
@@ -39,6 +40,7 @@ _HOMES = {
     "errors": "Cancelled InputError SolveError",
     "api.loading": "load save",
     "api.reports": "report",
+    "api.exports": "export",
     "api.videos": "video",
     "api.experiment_functions": "sweep optimise synthesise",
     "api.solving": "simulate compile_solver",

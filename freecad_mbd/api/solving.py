@@ -8,6 +8,7 @@ from itertools import count
 
 from ..analysis import simulation
 from ..analysis.simulation import COMPILING, Progress, Reporter
+from ..errors import Cancelled, InputError, SolveError
 from ..kernels.compilation.builds import FULL, SOLIDS, STEPPING
 from ..kernels.compilation.compiler import compiler, is_interpreter_forced, waiting_for_kernels
 from ..model import Model
@@ -36,6 +37,20 @@ def simulate(
     """
     with waiting_for_kernels() if next(_calls) else nullcontext():
         return simulation.simulate(model, end, step, tolerance, analysis=analysis, progress=progress)
+
+
+def run_to_show(model: Model, result: Result | None, progress: Progress | None) -> tuple[Result, SolveError | None]:
+    """The result that is given, or else a new one. A run that fails comes as far as it got, with its error."""
+    if result is None:
+        try:
+            return simulate(model, progress=progress), None
+        except SolveError as error:
+            if isinstance(error, Cancelled) or error.result is None or len(error.result.time) < 2:
+                raise
+            return error.result, error
+    if not isinstance(result, Result) or set(result.bodies) != {body.name for body in model.bodies}:
+        raise InputError("The result is not one of this model. Leave it out, to have the model solved.")
+    return result, None
 
 
 def compile_solver(progress: Progress | None = None) -> bool:

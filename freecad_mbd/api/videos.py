@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ..analysis.simulation import Progress, Reporter, require_runnable
-from ..errors import Cancelled, InputError, SolveError
+from ..errors import SolveError
 from ..files import PathLike, require_not_input
 from ..model import Model
 from ..render.video.encoding import require_encoder
 from ..render.video.video_plan import Video, VideoFormat, checked_format, plan_video
 from ..results.result import Result
 from .loading import load
-from .solving import simulate
+from .solving import run_to_show
 from .sources import Loadable, ObjectChoice, is_file, reading
 
 if TYPE_CHECKING:
@@ -75,16 +75,7 @@ def film(
 
     require_runnable(model)
     require_encoder(form.path)
-    failure = None
-    if result is None:
-        try:
-            result = simulate(model, progress=progress)
-        except SolveError as error:
-            if isinstance(error, Cancelled) or error.result is None or len(error.result.time) < 2:
-                raise
-            result, failure = error.result, error
-    elif not isinstance(result, Result) or set(result.bodies) != {body.name for body in model.bodies}:
-        raise InputError("The result is not one of this model. Leave it out, to have the model solved.")
+    result, failure = run_to_show(model, result, progress)
     planned = plan_video(result, form, *timing)
     write_film(result.model or model, result, meshes, planned, Reporter(progress, "Drawing the frames"))
     if failure:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 import numpy as np
 
 from ..model.parameters import GROUND
+from ..spatial import Vec
 from ..spatial.transforms import transform_points
 from . import object_tree
 from .finished_run import Parts
 from .geometry.brep import local_shape, shape_errors
 from .geometry.meshing import Triangles, local_mesh, mesh_of, triangles_of
 from .mass_properties.part_solids import pieces_of
+from .part_colours import PartColours
 from .parts import Member
 from .session import App, Mesh
 from .study.study_reader import Reading
@@ -24,22 +27,39 @@ _MANY_FACES = 400  # a shape with more is meshed coarsely, since its details are
 
 def design_meshes(reading: Reading) -> dict[str, Triangles]:
     """The triangles of each body as it is drawn, in world axes. The parts that stay still are `ground`."""
-    return meshes_of({**reading.members, GROUND: Parts(reading).of_body(GROUND)})
+    return meshes_of(_all_parts(reading))
 
 
 def meshes_of(bodies: Mapping[str, Iterable[Member]]) -> dict[str, Triangles]:
     """As `design_meshes`, for some bodies' parts. A body with no sound surface is left out."""
-    meshed: dict[App.DocumentObject, Triangles] = {}  # many links may show one shape
-    found = {}
-    for name, members in bodies.items():
-        placed = []
-        for piece, frame in (each for member in members for each in pieces_of(member.obj, member.frame)):
-            if piece not in meshed:
-                meshed[piece] = _triangles(piece)
-            placed.append(transform_points(frame, meshed[piece]))
-        if any(map(len, placed)):
-            found[name] = np.concatenate(placed)
-    return found
+    return {name: np.concatenate([mesh for *_, mesh in own]) for name, own in _placed(bodies).items() if own}
+
+
+def coloured_meshes(reading: Reading) -> dict[str, list[tuple[Triangles, Vec | None]]]:
+    """As `design_meshes`, with each shape apart, and its colour if it has one."""
+    colours = PartColours()
+    placed = _placed(_all_parts(reading))
+    return {name: [(mesh, colours.of(part, piece)) for part, piece, mesh in own] for name, own in placed.items() if own}
+
+
+def _all_parts(reading: Reading) -> dict[str, Iterable[Member]]:
+    return {**reading.members, GROUND: Parts(reading).of_body(GROUND)}
+
+
+def _placed(
+    bodies: Mapping[str, Iterable[Member]],
+) -> dict[str, list[tuple[App.DocumentObject, App.DocumentObject, Triangles]]]:
+    """The part, the piece and the triangles of each shape."""
+    mesh_of_piece = cache(_triangles)  # many links may show one shape
+    return {
+        name: [
+            (member.obj, piece, transform_points(frame, mesh_of_piece(piece)))
+            for member in members
+            for piece, frame in pieces_of(member.obj, member.frame)
+            if len(mesh_of_piece(piece))
+        ]
+        for name, members in bodies.items()
+    }
 
 
 def _triangles(piece: App.DocumentObject) -> Triangles:

@@ -1,0 +1,1 @@
+"""Writing a model as URDF or MJCF, and its run as glTF."""
