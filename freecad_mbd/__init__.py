@@ -12,6 +12,7 @@ from .version import __version__ as __version__
 if TYPE_CHECKING:
     from .analysis.harmonics import harmonics
     from .analysis.holding import hold
+    from .analysis.linear.linearisation import linearise
     from .analysis.linkage import *
     from .analysis.mobility import mobility
     from .analysis.modes.vibration import modes
@@ -47,6 +48,7 @@ _HOMES = {
     "analysis.mobility": "mobility",
     "analysis.holding": "hold",
     "analysis.harmonics": "harmonics",
+    "analysis.linear.linearisation": "linearise",
     "analysis.modes.vibration": "modes",
     "analysis.planarity.planarity_analysis": "planarity",
     "analysis.linkage": """

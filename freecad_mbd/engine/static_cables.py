@@ -120,15 +120,6 @@ class StaticCables:
         finally:
             w.segment_stiffness[:], w.segment_preload[:] = saved
 
-    @contextmanager
-    def as_constraints(self, motions: Array) -> Iterator[Array]:
-        """Keep the tensions of the last evaluation. Gives the mixes of `motions` that keep cables taut."""
-        if not (taut := self.taut()):
-            yield np.eye(motions.shape[1])
-            return
-        with self._with_fixed_tensions(taut):
-            yield complement(slackening_rates(self._system, motions)[taut].T / self._w.length)
-
     def creep(self, heading: Array, followers: list[int]) -> Array:
         """The output row while a drive creeps, and with it those of the held `followers` that cables move."""
         statics, w = self._statics, self._w

@@ -47,6 +47,19 @@ def independent(columns: Iterable[Array], least: float = NOISE) -> list[int]:
     return kept
 
 
+def preferred_rows(columns: Array, share: float = 0.05) -> list[int]:
+    """As many rows as there are independent columns, which fix every mix of those.
+
+    Each is the first that adds at least this share of what the best would.
+    """
+    rest, chosen = np.linalg.qr(columns)[0] if columns.size else columns, []
+    for _ in range(columns.shape[1]):
+        lengths = np.linalg.norm(rest, axis=1)
+        chosen.append(row := int(np.argmax(lengths >= share * lengths.max())))
+        rest = rest - np.outer(rest @ rest[row], rest[row]) / lengths[row] ** 2
+    return chosen
+
+
 def aligned_basis(space: Array, axes: Array) -> list[Array]:
     """An orthonormal basis of the span of orthonormal columns, as near to rows of `axes` as it can be."""
     projector, found = space @ space.T, []

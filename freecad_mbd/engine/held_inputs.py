@@ -1,0 +1,157 @@
+"""The inputs of a linear model and the integral terms of servos, as values that can be set."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError, suggest
+from ..model import Model, Motor, Servo
+from ..model.forces import JointLoad
+from ..spatial import Array, Mask
+from .layout.channel_columns import freedom_suffix
+from .layout.force_arrays import EFFORT_UNITS, acted_freedom, servo_target
+from .state import INPUT_FORCES
+from .system import System
+
+
+class InputKind(Enum):
+    LOAD = auto()  # it takes the place of the law of a force, torque, actuator or effort
+    MOTOR = auto()  # the stall torque, which shifts the whole curve as the voltage does
+    SERVO = auto()  # the target
+    DRIVE = auto()  # the acceleration
+
+
+class Input(NamedTuple):
+    name: str
+    kind: InputKind
+    force: int  # its place among the model's forces, or -1
+    freedom: int  # that it acts on, or -1
+    unit: str
+    value: float  # by its own law
+
+
+class ServoTerm(NamedTuple):
+    servo: Servo
+    force: int
+    freedom: int
+    unit: str
+
+
+def input_names(model: Model) -> list[str]:
+    """The forces and the driven joints that can be inputs."""
+    names = [load.name for load in model.forces if isinstance(load, (*INPUT_FORCES, Motor, Servo))]
+    return names + [
+        joint.name + freedom_suffix(joint, freedom) for joint in model.joints for freedom in joint.drives
+    ]
+
+
+def proper_input(model: Model, name: str) -> str:
+    """The name of an input, which may be given by its internal name in FreeCAD."""
+    known = input_names(model)
+    for candidate in (name, *(own.name for own in (*model.forces, *model.joints) if own.alias == name)):
+        if candidate in known:
+            return candidate
+    raise InputError(
+        f"'{name}' cannot be an input: only a force, torque, actuator, effort, motor, servo or driven joint "
+        f"can. {suggest(name, known)}"
+    )
+
+
+def _freedom_of(system: System, load: object) -> int:
+    if not isinstance(load, JointLoad):
+        return -1
+    return system.topology.joint_links[system.model.joint(load.joint).name].freedoms[
+        acted_freedom(load, system.model)[0]
+    ]
+
+
+class HeldInputs:
+    """Made after an evaluation. Its values are changes from those of that evaluation."""
+
+    def __init__(self, system: System, names: Sequence[str]) -> None:
+        self._system, w, model = system, system.w, system.model
+        self.inputs = [self._input(name) for name in names]
+        self.servos = [
+            ServoTerm(load, i, _freedom_of(system, load), EFFORT_UNITS[acted_freedom(load, model)[1]])
+            for i, load in enumerate(model.forces)
+            if isinstance(load, Servo) and w.force_on[i]
+        ]
+        self._memories = [int(w.force_memory[term.force]) for term in self.servos]
+        self.integral_terms = np.array([w.integrals[memory] for memory in self._memories])
+        # A change of target acts as one of the integral term does, and also winds that up.
+        aims = np.array([[own.force == term.force for own in self.inputs] for term in self.servos])
+        self.aims = aims.reshape(len(self.servos), len(self.inputs))
+        self._proportional, self._integral, self.derivative_gains = (
+            np.array([getattr(term.servo, gain) for term in self.servos])
+            for gain in ("proportional", "integral", "derivative")
+        )
+        # The changes that put the servos' targets where their joints are.
+        self.on_targets = np.array(
+            [w.q[own.freedom] - own.value if own.kind is InputKind.SERVO else 0.0 for own in self.inputs]
+        )
+        self._motors = {
+            i: (w.force_law[own.force], w.force_is_opaque[own.force])
+            for i, own in enumerate(self.inputs)
+            if own.kind is InputKind.MOTOR
+        }
+
+    def _input(self, name: str) -> Input:
+        system, w, model = self._system, self._system.w, self._system.model
+        index, load = next(((i, f) for i, f in enumerate(model.forces) if f.name == name), (-1, None))
+        if load is None or not isinstance(load, (*INPUT_FORCES, Motor, Servo)):
+            drive = next(drive for drive in system.drives if drive.name == name)
+            if not system.is_held(drive.freedom):
+                raise InputError(f"The drive of '{name}' is switched off here. Choose another input or time.")
+            unit = system.channels.unit(system.channel_of(system.columns.freedom(drive.freedom) + 2))
+            return Input(name, InputKind.DRIVE, -1, drive.freedom, unit, float(w.u_dot[drive.freedom]))
+        if not w.force_on[index]:
+            raise load.error("it is switched off here, so it cannot be an input. Choose another time.")
+        freedom, column = _freedom_of(system, load), system.force_column(index)
+        if isinstance(load, Servo):
+            target = float(servo_target(load, model)[0].evaluate(system.law_variables()))
+            return Input(name, InputKind.SERVO, index, freedom, acted_freedom(load, model)[1], target)
+        if isinstance(load, Motor):
+            return Input(name, InputKind.MOTOR, index, freedom, "N m", load.stall_torque or 0.0)
+        unit = system.channels.unit(system.channel_of(column))
+        return Input(name, InputKind.LOAD, index, freedom, unit, float(w.output_row[column]))
+
+    def effort(self, force: int) -> float:
+        """As last evaluated."""
+        return float(self._system.w.output_row[self._system.force_column(force)])
+
+    def saturated(self) -> Mask:
+        """As last evaluated: whether each servo is at its limit."""
+        return np.array(
+            [abs(self.effort(t.force)) >= (t.servo.limit or np.inf) for t in self.servos], dtype=bool
+        )
+
+    def apply(self, terms: Array, changes: Array) -> None:
+        """Motors get their own laws; see `shift_motors`."""
+        w = self._system.w
+        terms = self.integral_terms + terms + self._proportional * (self.aims @ changes)
+        for memory, term in zip(self._memories, terms.tolist(), strict=True):
+            w.integrals[memory] = term
+        for i, own in enumerate(self.inputs):
+            if own.kind is InputKind.LOAD:
+                self._system.replace_law(own.force, own.value + float(changes[i]))
+            elif own.kind is InputKind.MOTOR:
+                w.force_law[own.force], w.force_is_opaque[own.force] = self._motors[i]
+
+    def shift_motors(self, changes: Array) -> bool:
+        """Add to what the motors gave in the last evaluation. True if that calls for another."""
+        shifted = [i for i in self._motors if changes[i]]
+        for i in shifted:
+            force = self.inputs[i].force
+            motor = self._system.model.forces[force]
+            assert isinstance(motor, Motor)
+            self._system.replace_law(force, self.effort(force) + motor.ratio * float(changes[i]))
+        return bool(shifted)
+
+    def integral_rates(self, changes: Array) -> Array:
+        """As last evaluated."""
+        rates = [self._system.w.integral_rates[memory] for memory in self._memories]
+        return rates + self._integral * (self.aims @ changes)
