@@ -33,9 +33,9 @@ def export(
 ) -> Export:
     """Write a model as .urdf or as .xml (MuJoCo's MJCF), with a folder of meshes, or its run as .glb (glTF).
 
-    `source` is a Model, or what `load` takes with `study`, `assembly` and `repair`. The `notes` of the answer,
-    which URDF and MJCF repeat in their first comment, name all that the format could not hold. A joint that it
-    cannot hold, such as one that closes a loop in URDF, is refused unless `drop_joints`.
+    `source` is a Model, or what `load` takes with `study`, `assembly` and `repair`. The answer's `notes`,
+    which URDF and MJCF repeat in their first comment, name all that the format could not hold. A joint that
+    it cannot hold, such as one that closes a loop in URDF, is refused unless `drop_joints`.
     For .glb the model is solved unless its `result` is given. A run that fails is written as far as it came,
     and SolveError is then raised.
     """
@@ -59,7 +59,12 @@ def parts_in(found: Reading | None) -> Drawn:
 
 
 def write_export(
-    model: Model, drawn: Drawn, path: PathLike, result: Result | None, drop_joints: bool, progress: Progress | None
+    model: Model,
+    drawn: Drawn,
+    path: PathLike,
+    result: Result | None,
+    drop_joints: bool,
+    progress: Progress | None,
 ) -> Export:
     require_runnable(model)
     if checked_suffix(path) != GLTF:

@@ -39,8 +39,10 @@ def simulate(
         return simulation.simulate(model, end, step, tolerance, analysis=analysis, progress=progress)
 
 
-def run_to_show(model: Model, result: Result | None, progress: Progress | None) -> tuple[Result, SolveError | None]:
-    """The result that is given, or else a new one. A run that fails comes as far as it got, with its error."""
+def run_to_show(
+    model: Model, result: Result | None, progress: Progress | None
+) -> tuple[Result, SolveError | None]:
+    """The result that is given, or else a new one. A run that fails comes with its error."""
     if result is None:
         try:
             return simulate(model, progress=progress), None

@@ -31,7 +31,9 @@ class PartColours:
             return materials[0].DiffuseColor[:3] if materials else None
         if (file := obj.Document.FileName) not in self._saved:
             self._saved[file] = {}
-            with suppress(OSError, KeyError, ValueError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError):
+            with suppress(
+                OSError, KeyError, ValueError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError
+            ):
                 self._saved[file] = _saved_colours(file)
         return self._saved[file].get(obj.Name)
 
@@ -40,7 +42,9 @@ def _saved_colours(file: str) -> dict[str, Vec]:
     found = {}
     with zipfile.ZipFile(file) as archive:
         for view in ElementTree.fromstring(archive.read(_VIEWS)).iter("ViewProvider"):
-            values = {own.get("name"): own[0].attrib for own in view.iterfind("Properties/Property") if len(own)}
+            values = {
+                own.get("name"): own[0].attrib for own in view.iterfind("Properties/Property") if len(own)
+            }
             packed = None
             if "OverrideMaterial" in values:
                 if values["OverrideMaterial"]["value"] == "true":
@@ -52,5 +56,9 @@ def _saved_colours(file: str) -> dict[str, Vec]:
             elif "ShapeColor" in values:
                 packed = int(values["ShapeColor"]["value"])
             if packed is not None:
-                found[view.attrib["name"]] = (packed >> 24 & 255) / 255, (packed >> 16 & 255) / 255, (packed >> 8 & 255) / 255
+                found[view.attrib["name"]] = (
+                    (packed >> 24 & 255) / 255,
+                    (packed >> 16 & 255) / 255,
+                    (packed >> 8 & 255) / 255,
+                )
     return found

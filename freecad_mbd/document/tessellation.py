@@ -39,7 +39,11 @@ def coloured_meshes(reading: Reading) -> dict[str, list[tuple[Triangles, Vec | N
     """As `design_meshes`, with each shape apart, and its colour if it has one."""
     colours = PartColours()
     placed = _placed(_all_parts(reading))
-    return {name: [(mesh, colours.of(part, piece)) for part, piece, mesh in own] for name, own in placed.items() if own}
+    return {
+        name: [(mesh, colours.of(part, piece)) for part, piece, mesh in own]
+        for name, own in placed.items()
+        if own
+    }
 
 
 def _all_parts(reading: Reading) -> dict[str, Iterable[Member]]:

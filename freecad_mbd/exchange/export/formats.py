@@ -34,8 +34,14 @@ class Export:
     notes: tuple[str, ...]
 
     def __str__(self) -> str:
-        meshes = f", and {counted(len(self.meshes), 'mesh', 'meshes')} in {self.meshes[0].parent}" if self.meshes else ""
-        notes = ["", "What differs from the model:", *(f"  {note}" for note in self.notes)] if self.notes else []
+        meshes = (
+            f", and {counted(len(self.meshes), 'mesh', 'meshes')} in {self.meshes[0].parent}"
+            if self.meshes
+            else ""
+        )
+        notes = (
+            ["", "What differs from the model:", *(f"  {note}" for note in self.notes)] if self.notes else []
+        )
         return "\n".join([f"Wrote {self.path}{meshes}", *notes])
 
 

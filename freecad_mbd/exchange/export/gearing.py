@@ -60,7 +60,9 @@ class Gearing:
     def _housed(self, coupling: RadiusPair | Mimic, housings: tuple[str, str]) -> list[tuple[_Path, Array]]:
         """For each shaft: the joints to its housing, and the wrench that measures its travel."""
         sides, wheels = [], (coupling.input_motions()[-1], coupling.motions()[-1])
-        for body, housing, wheel, share in zip(coupling.bodies, housings, wheels, (coupling.ratio, -1), strict=True):
+        for body, housing, wheel, share in zip(
+            coupling.bodies, housings, wheels, (coupling.ratio, -1), strict=True
+        ):
             if (path := self._paths(body, wheel, True).get(housing)) is None:
                 return []
             along = [*ZERO, *wheel.axes[0]] if wheel.kind == "slide" else [*wheel.axes[0], *ZERO]

@@ -51,7 +51,9 @@ class _Binary:
         return len(self.accessors) - 1
 
 
-def glb_of(model: Model, result: Result, surfaces: dict[str, list[Surface]], report: Callable[[float], None]) -> bytes:
+def glb_of(
+    model: Model, result: Result, surfaces: dict[str, list[Surface]], report: Callable[[float], None]
+) -> bytes:
     """Each body's node starts with the world's axes at its centre of mass, below a root that puts Y up."""
     binary, colours = _Binary(), dict[Vec, int]()
     corners = [surface.triangles.reshape(-1, 3) for own in surfaces.values() for surface in own]
@@ -65,9 +67,13 @@ def glb_of(model: Model, result: Result, surfaces: dict[str, list[Surface]], rep
         nodes.append(node := {"name": name})
         if surfaces[name]:
             node["mesh"] = len(meshes)
-            meshes.append({"name": name, "primitives": [_primitive(binary, s, centre, colours) for s in surfaces[name]]})
+            meshes.append(
+                {"name": name, "primitives": [_primitive(binary, s, centre, colours) for s in surfaces[name]]}
+            )
         if name != GROUND:
-            reach = max((np.linalg.norm(s.triangles - centre, axis=2).max() for s in surfaces[name]), default=size)
+            reach = max(
+                (np.linalg.norm(s.triangles - centre, axis=2).max() for s in surfaces[name]), default=size
+            )
             times, centres, turns = _keys(model, result, name, reach, _ERROR * size, room)
             room, clock = room - len(times), binary.add(times)
             for path, values in (("translation", centres), ("rotation", turns)):
@@ -87,7 +93,9 @@ def glb_of(model: Model, result: Result, surfaces: dict[str, list[Surface]], rep
         "bufferViews": binary.views,
         "buffers": [{"byteLength": len(binary.content)}],
     }
-    text = json.dumps({key: value for key, value in document.items() if value != []}, separators=(",", ":")).encode()
+    text = json.dumps(
+        {key: value for key, value in document.items() if value != []}, separators=(",", ":")
+    ).encode()
     chunks = (b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", bytes(binary.content))
     body = b"".join(struct.pack("<I4s", len(content), kind) + content for kind, content in chunks)
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
@@ -118,7 +126,9 @@ def _material(colour: Vec) -> dict[str, Any]:
     return {"pbrMetallicRoughness": finish, "doubleSided": True}
 
 
-def _keys(model: Model, result: Result, name: str, reach: float, error: float, room: int) -> tuple[Array, Array, Array]:
+def _keys(
+    model: Model, result: Result, name: str, reach: float, error: float, room: int
+) -> tuple[Array, Array, Array]:
     """The times, centres of mass and quaternions (x, y, z, w) of a body whose points lie within `reach`."""
     body, motion = model.body(name), Motion(result, name)
 
@@ -128,7 +138,9 @@ def _keys(model: Model, result: Result, name: str, reach: float, error: float, r
 
     def require_room(count: float) -> None:
         if count > room:
-            raise InputError(f"The run needs more than {_MOST_KEYS:,} keys, by '{name}'. Export a shorter one.")
+            raise InputError(
+                f"The run needs more than {_MOST_KEYS:,} keys, by '{name}'. Export a shorter one."
+            )
 
     spin = np.nan_to_num(np.linalg.norm(result.motion(name).angular_velocity, axis=1), posinf=0.0)
     parts = np.maximum(1, np.ceil(np.maximum(spin[:-1], spin[1:]) * np.diff(result.time) / _MOST_TURN))

@@ -23,7 +23,9 @@ from .gearing import Coupling, Freedom, Gearing, Relation, twist_of
 from .ledger import Ledger
 
 # The parameters that are wholly told by a joint's motions, beside its points and directions.
-_IN_MOTIONS = "bodies initial lead radius radius2 reduction hand helix_angle housing housing2 multiplier travel travel2"
+_IN_MOTIONS = (
+    "bodies initial lead radius radius2 reduction hand helix_angle housing housing2 multiplier travel travel2"
+)
 _ONLY_FOR_LOADS = "pressure_angle pretension"  # on the bearings, which no export reports
 _DRY = "static kinetic effort radius length thrust_radius reverse_thrust_radius preload"
 DRY_FRICTION = " ".join(f"friction.{name}" for name in _DRY.split())
@@ -71,7 +73,9 @@ def account_for_switch(ledger: Ledger, element: Element, switch: Switch | None) 
 
 def constant_friction_paths(friction: Friction) -> str:
     """What one constant effort tells of a friction that does not depend on the load."""
-    return DRY_FRICTION if friction.static == friction.kinetic else DRY_FRICTION.replace("friction.static", "")
+    return (
+        DRY_FRICTION if friction.static == friction.kinetic else DRY_FRICTION.replace("friction.static", "")
+    )
 
 
 def viscous_freedoms(joint: Joint) -> list[str]:
@@ -87,7 +91,9 @@ def link_of(joint: Joint, is_reversed: bool = False) -> Link:
         name = joint.name if joint.dof == 1 or len(motions) == 1 else f"{joint.name}.{motion.freedom}"
         sense = (-1.0 if is_reversed else 1.0) * (-1.0 if motion.ratio == -1 else 1.0)
         if motion.kind != "ball":
-            motion = motion._replace(axes=(scaled(motion.axes[0], sense),), ratio=1.0 if motion.ratio == -1 else motion.ratio)
+            motion = motion._replace(
+                axes=(scaled(motion.axes[0], sense),), ratio=1.0 if motion.ratio == -1 else motion.ratio
+            )
         axes.append(axis := Axis(name, motion))
         if motion.ratio == 1 and not motion.is_coupled and motion.freedom not in leaders:
             leaders[motion.freedom], axis.start = axis, joint.starts.get(motion.freedom, 0.0)
@@ -204,18 +210,25 @@ class KinematicTree:
     def _is_idle(self, joint: Joint) -> bool:
         """Whether a joint outside the tree allows all that the tree does, as a door's second hinge."""
         ones, others = map(self.path_to, joint.bodies)
-        paths = [[a for link in own if link not in rest for a in link.axes] for own, rest in ((ones, others), (others, ones))]
+        paths = [
+            [a for link in own if link not in rest for a in link.axes]
+            for own, rest in ((ones, others), (others, ones))
+        ]
         own, random = link_of(joint).axes, np.random.default_rng(0)
         if _count(paths[0]) + _count(paths[1]) == 0:
             return True
-        if np.linalg.matrix_rank(np.vstack([a.twists for a in (*own, *paths[0], *paths[1])]), 1e-4) > _count(own):
+        if np.linalg.matrix_rank(np.vstack([a.twists for a in (*own, *paths[0], *paths[1])]), 1e-4) > _count(
+            own
+        ):
             return False
         from scipy.optimize import least_squares
 
         for _ in range(_PROBES):
             first, second = (_moved(p, _PROBING_TRAVEL * random.uniform(-1, 1, _count(p))) for p in paths)
             wanted = np.linalg.solve(first, second)
-            fit = least_squares(lambda q, to: (_moved(own, q) - to).ravel(), np.zeros(_count(own)), args=[wanted], gtol=1e-14)
+            fit = least_squares(
+                lambda q, to: (_moved(own, q) - to).ravel(), np.zeros(_count(own)), args=[wanted], gtol=1e-14
+            )
             if abs(fit.fun).max() > _IDLE_MISFIT:
                 return False
         return True
@@ -241,5 +254,9 @@ def _moved(axes: list[Axis], travels: Array) -> Array:
     for axis in axes:
         motion = axis.motion
         vector = motion.ratio * own[axis.leader or axis] @ np.array(motion.axes)
-        pose = pose @ (displacement((0, 0, 0), shift=vector) if motion.kind == "slide" else displacement(vector, motion.point))
+        pose = pose @ (
+            displacement((0, 0, 0), shift=vector)
+            if motion.kind == "slide"
+            else displacement(vector, motion.point)
+        )
     return pose

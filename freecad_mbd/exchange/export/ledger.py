@@ -10,7 +10,8 @@ from ...model import Model
 from ...model.parameters import Element, Record, as_tuple, parameters
 
 # These describe the drawing or the solving of a mechanism, and not the mechanism.
-_NOT_PHYSICAL = set("name alias made_from closing_move warnings faults end_time step tolerance".split())
+_OF_DRAWING = {"name", "alias", "made_from", "closing_move", "warnings", "faults"}
+_NOT_PHYSICAL = _OF_DRAWING | {"end_time", "step", "tolerance"}
 _Owner = tuple[str, str]  # a noun and a name
 
 

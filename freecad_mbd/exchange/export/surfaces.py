@@ -28,7 +28,9 @@ def surfaces_of(model: Model, drawn: Drawn, path: Array | None = None) -> dict[s
     """At time zero, one for each colour. With no design they are the shapes of a video of `path`."""
     closing = {body.name: body.closing_transform for body in model.bodies} | {GROUND: np.eye(4)}
     if drawn:
-        drawn = {n: [(transform_points(closing[n], mesh), c) for mesh, c in drawn.get(n, ())] for n in closing}
+        drawn = {
+            n: [(transform_points(closing[n], mesh), c) for mesh, c in drawn.get(n, ())] for n in closing
+        }
     else:
         points = np.array([body.com for body in model.bodies]) if path is None else path
         drawn = {name: [(mesh, None)] for name, mesh in body_meshes(model, {}, points).items()}

@@ -16,7 +16,15 @@ from ...model.parameters import GROUND
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, X, Y, Z, minus, norm
 from ...units.formatting import format_quantity, format_vector
-from .kinematic_tree import DRY_FRICTION, constant_friction_paths, Axis, KinematicTree, Link, coordinates_of, viscous_freedoms
+from .kinematic_tree import (
+    DRY_FRICTION,
+    Axis,
+    KinematicTree,
+    Link,
+    constant_friction_paths,
+    coordinates_of,
+    viscous_freedoms,
+)
 from .ledger import Ledger
 from .mesh_folder import MeshFolder
 from .surfaces import Surface
@@ -29,7 +37,12 @@ _NO_SHARE = 1e-9
 
 class UrdfWriter:
     def __init__(
-        self, model: Model, surfaces: dict[str, list[Surface]], folder: MeshFolder, ledger: Ledger, may_drop: bool
+        self,
+        model: Model,
+        surfaces: dict[str, list[Surface]],
+        folder: MeshFolder,
+        ledger: Ledger,
+        may_drop: bool,
     ) -> None:
         self._model, self._surfaces, self._folder, self._ledger = model, surfaces, folder, ledger
         self._tree = tree = KinematicTree(model, ledger, may_drop, "URDF")
@@ -44,7 +57,9 @@ class UrdfWriter:
         for load in model.forces:
             if isinstance(load, JointLoad) and not load.switch:
                 joint = model.joint(load.joint)
-                self._loads[joint.name, joint.freedom_named(load.freedom, f"force '{load.name}'")].append(load)
+                self._loads[joint.name, joint.freedom_named(load.freedom, f"force '{load.name}'")].append(
+                    load
+                )
         self._add_shapes(add(self.root, "link", name=GROUND), GROUND)
         for link in tree.inward.values():
             self._add_link(link)
@@ -64,7 +79,7 @@ class UrdfWriter:
         parent, joint, name = self._frames[link.near], link.joint, self._link_names.take(link.far)
         axes = [single for axis in link.axes for single in _single_axes(axis)] if joint else []
         if joint and any(axis.motion.kind == "ball" for axis in link.axes):
-            text = "its ball is three pins about X, Y and Z, which lock where the second has turned by 90 degrees."
+            text = "its ball is three pins about X, Y and Z, which lock with the second at 90 degrees."
             self._ledger.note(joint, text)
         if not axes:
             label, kind = (joint.name, "fixed") if joint else (f"{link.far}.free", "floating")
@@ -99,7 +114,9 @@ class UrdfWriter:
         self._ledger.keep(joint, "limits.min limits.max limits.freedom limits.effort limits.velocity")
         if axis.start:
             start = format_quantity(axis.start, "m" if slides else "rad")
-            self._ledger.note(joint, f"'{tag.get('name')}' counts from the starting pose, in which it is {start} here.")
+            self._ledger.note(
+                joint, f"'{tag.get('name')}' counts from the starting pose, in which it is {start} here."
+            )
         damping = friction = 0.0
         if joint.friction and freedom in viscous_freedoms(joint):
             damping = joint.friction.viscous
@@ -107,7 +124,9 @@ class UrdfWriter:
         if joint.friction and joint.friction.effort:
             friction = joint.friction.kinetic * joint.friction.effort
         if joint.friction and joint.friction.static and not joint.friction.effort:
-            self._ledger.note(joint, "its dry friction is left out, since it depends on the load.", DRY_FRICTION)
+            self._ledger.note(
+                joint, "its dry friction is left out, since it depends on the load.", DRY_FRICTION
+            )
         elif joint.friction:
             self._ledger.keep(joint, constant_friction_paths(joint.friction))
         for load in self._loads[joint.name, freedom]:
@@ -123,7 +142,9 @@ class UrdfWriter:
         if (drive := joint.drives.get(freedom)) and (motor := drive.motor):
             ratio = drive.gearbox.ratio * drive.gearbox.output_turn if drive.gearbox else 1.0
             peak = torque_at(motor.peak, variable("velocity"))(velocity=0.0)
-            found.append((peak * ratio * (drive.gearbox.efficiency if drive.gearbox else 1), motor.speed_limit / ratio))
+            found.append(
+                (peak * ratio * (drive.gearbox.efficiency if drive.gearbox else 1), motor.speed_limit / ratio)
+            )
         for load in self._loads[joint.name, freedom]:
             if isinstance(load, Servo) and load.limit:
                 found.append((load.limit, math.inf))
@@ -165,7 +186,13 @@ class UrdfWriter:
             if axis.leader and len(terms) != 1:
                 terms = {axis.leader: axis.motion.ratio}
             for leader, factor in terms.items() if len(terms) == 1 else ():
-                add(self._tags[axis], "mimic", joint=self._tags[leader].get("name"), multiplier=factor, offset=0)
+                add(
+                    self._tags[axis],
+                    "mimic",
+                    joint=self._tags[leader].get("name"),
+                    multiplier=factor,
+                    offset=0,
+                )
 
     def _add_probes(self) -> None:
         for probe in self._model.probes:
@@ -179,7 +206,9 @@ class UrdfWriter:
         self._ledger.keep(model, "gravity solids analysis impact_law")
         if norm(minus(model.gravity, _GRAVITY)) > _GRAVITY_SPREAD:
             gravity = format_vector(model.gravity, "m/s^2")
-            self._ledger.note(model, f"its gravity, {gravity}, is left out. Readers of URDF take it along -Z.")
+            self._ledger.note(
+                model, f"its gravity, {gravity}, is left out. Readers of URDF take it along -Z."
+            )
 
 
 def _single_axes(axis: Axis) -> list[Axis]:

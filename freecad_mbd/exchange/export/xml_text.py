@@ -37,7 +37,9 @@ def legal(text: str) -> str:
 class Names:
     """One of a format's name spaces. The model's own elements choose first, and a change is noted."""
 
-    def __init__(self, ledger: Ledger, elements: Iterable[Element] = (), reserved: Iterable[str] = ()) -> None:
+    def __init__(
+        self, ledger: Ledger, elements: Iterable[Element] = (), reserved: Iterable[str] = ()
+    ) -> None:
         self._taken, self._own = set(reserved), {}
         for element in sorted(elements, key=lambda element: legal(element.name) != element.name):
             self._own[element.name] = name = self.new(element.name)

@@ -34,7 +34,13 @@ def law_of(document: Document, law: Contact | Collision, is_pair: bool) -> dict[
 
 
 def add_pair(document: Document, one: Tag, other: Tag, law: Contact | Collision) -> None:
-    pair = add(document.sections["contact"], "pair", geom1=one.get("name"), geom2=other.get("name"), **law_of(document, law, True))
+    pair = add(
+        document.sections["contact"],
+        "pair",
+        geom1=one.get("name"),
+        geom2=other.get("name"),
+        **law_of(document, law, True),
+    )
     document.rebounds.append((pair, "solref", law.restitution))
 
 
@@ -56,13 +62,18 @@ def _add_place(document: Document, contact: ShapeContact, pair: Pair) -> None:
     def geom(body: str, kind: str, point: Vec, size: object, axis: Vec | None = None) -> Tag:
         node = document.nodes[body]
         place = {"pos": minus(point, node.origin), "zaxis": axis}
-        return document.named(node.tag, "geom", "geom", contact.name, type=kind, size=size, group=HIDDEN, **place)
+        return document.named(
+            node.tag, "geom", "geom", contact.name, type=kind, size=size, group=HIDDEN, **place
+        )
 
     if pair.surface_radius < 0:  # a ball in a hollow ball is tethered to its centre
-        tether = document.spatial_tendon(contact.name, [(contact.body, pair.centre), (contact.other, pair.surface_point)])
+        tether = document.spatial_tendon(
+            contact.name, [(contact.body, pair.centre), (contact.other, pair.surface_point)]
+        )
         set_range(tether, -FAR, -pair.surface_radius - pair.radius)
         document.rebounds.append((tether, "solreflimit", contact.restitution))
-        return document.ledger.keep(contact, "restitution")
+        document.ledger.keep(contact, "restitution")
+        return
     least, far = _POINT * document.size, _ENDLESS * document.size
     swelling = 0.0 if pair.radius else least  # of a point, which the surface gives way by
     if isinstance(contact, CirclePlane):
@@ -74,7 +85,9 @@ def _add_place(document: Document, contact: ShapeContact, pair: Pair) -> None:
     if pair.kind == "ball":
         surface = geom(contact.other, "sphere", point, max(pair.surface_radius - swelling, least))
     elif pair.kind == "cylinder":
-        surface = geom(contact.other, "capsule", point, (max(pair.surface_radius - swelling, least), far), way)
+        surface = geom(
+            contact.other, "capsule", point, (max(pair.surface_radius - swelling, least), far), way
+        )
     elif contact.other == GROUND:
         surface = geom(GROUND, "plane", plus(point, way, -swelling), (0, 0, document.size), way)
     else:  # MuJoCo's planes cannot move

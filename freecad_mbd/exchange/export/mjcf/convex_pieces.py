@@ -1,4 +1,4 @@
-"""A closed mesh cut into convex pieces along the planes of its own facets, since MuJoCo collides only those."""
+"""A closed mesh cut into convex pieces along its own facets, since MuJoCo collides only convex shapes."""
 
 from __future__ import annotations
 
@@ -35,7 +35,11 @@ def convex_pieces(triangles: Array) -> list[Array] | None:
         for side in (1.0, -1.0):
             if (part := _clipped_hull(cell, side * plane, size)) is None:
                 continue
-            own = [(kept, its) for corners, its in facets if (kept := _clipped(corners, side * plane, flat)) is not None]
+            own = [
+                (kept, its)
+                for corners, its in facets
+                if (kept := _clipped(corners, side * plane, flat)) is not None
+            ]
             if own:
                 waiting.append((part, own))
             elif side > 0:  # behind a facet, with no other beyond it, is material
@@ -64,7 +68,10 @@ def _clipped(corners: Array, plane: Array, flat: float) -> Array | None:
         if heights[this] <= 0:
             kept.append(corners[this])
         if heights[this] * heights[after] < 0:
-            kept.append(corners[this] + heights[this] / (heights[this] - heights[after]) * (corners[after] - corners[this]))
+            kept.append(
+                corners[this]
+                + heights[this] / (heights[this] - heights[after]) * (corners[after] - corners[this])
+            )
     return np.array(kept)
 
 

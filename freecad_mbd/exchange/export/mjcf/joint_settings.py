@@ -52,11 +52,14 @@ class JointSettings:
         paths = "velocity position freedom absolute gearbox.ratio gearbox.rotor_inertia gearbox.lead"
         self._ledger.keep(joint, " ".join(f"drive.{path}" for path in paths.split()))
         if not starts_on(drive.switch):
-            return self._ledger.note(joint, "its drive is left out, since it is switched on later.", "drive.switch")
+            self._ledger.note(joint, "its drive is left out, since it is switched on later.", "drive.switch")
+            return
         law = drive.travel(joint.coordinates[freedom[1]])
         self.impose(freedom, self._signals.of_law(law - law(0.0), _DEGREE, joint))
         speed = np.nanmax(abs(law.derivative()(np.linspace(0, self._document.model.end_time, 1001))))
-        self._document.paces.append(float(speed) / (self._document.size if axis.motion.kind == "slide" else 1.0))
+        self._document.paces.append(
+            float(speed) / (self._document.size if axis.motion.kind == "slide" else 1.0)
+        )
 
     def add_armature(self, freedom: Freedom, inertia: float) -> None:
         axis, armatures = self._linkage.coordinates[freedom], self._linkage.armatures
@@ -85,10 +88,13 @@ class JointSettings:
             self._ledger.keep(joint, "friction.viscous")
         if friction.effort or not friction.static:
             add_to(tag, "frictionloss", friction.kinetic * (friction.effort or 0.0))
-            return self._ledger.keep(joint, constant_friction_paths(friction))
+            self._ledger.keep(joint, constant_friction_paths(friction))
+            return
         link = self._state.system.topology.joint_links[joint.name]
         start = self._state.freedom(link.freedoms[freedom])
         effort = start.friction_limit * friction.kinetic / friction.static if start.stuck else start.friction
         add_to(tag, "frictionloss", abs(float(np.nan_to_num(effort, posinf=0.0))))
-        text = "its dry friction stays that of sliding under the starting load, since MuJoCo's ignores the load."
+        text = (
+            "its dry friction stays that of sliding under the starting load, since MuJoCo's ignores the load."
+        )
         self._ledger.note(joint, text, DRY_FRICTION)

@@ -50,7 +50,9 @@ class Linkage:
         self._elastic: list[tuple[Array, float, float]] = []
         self._trace = _TRACE * min((body.mass for body in tree.bodies.values() if body.mass), default=1.0)
         if max(len(tree.path_to(body)) for body in tree.bodies) > _DEEPEST:
-            raise InputError(f"MJCF cannot hold a chain of more than {_DEEPEST} bodies. Export the run as .glb.")
+            raise InputError(
+                f"MJCF cannot hold a chain of more than {_DEEPEST} bodies. Export the run as .glb."
+            )
         # Any other joint that closes a loop carries a share of one of its bodies, welded to the rest.
         simple = [j for j in tree.closing if type(j) in _CLOSURES and j.name not in tree.in_use]
         split = [link_of(j, j.bodies[1] not in tree.bodies) for j in tree.closing if j not in simple]
@@ -60,11 +62,13 @@ class Linkage:
             document.nodes[link.far] = self._add_link(link, link.far)
         for link in split:
             assert link.joint
-            text = f"it closes a loop by a share of the mass of '{link.far}', in a body that is welded to the rest."
+            text = f"it carries a share of the mass of '{link.far}', which is welded to the rest."
             document.ledger.note(link.joint, text)
             share = self._add_link(link, f"{link.far}.{link.joint.name}")
             whole = document.nodes[link.far].name
-            document.equality("weld", link.joint.name, body1=whole, body2=share.name, torquescale=document.size)
+            document.equality(
+                "weld", link.joint.name, body1=whole, body2=share.name, torquescale=document.size
+            )
         self.coordinates = coordinates_of(self.links)
         for joint in simple:
             self._close(joint)
@@ -78,7 +82,9 @@ class Linkage:
         document, body = self._document, self.tree.bodies[link.far]
         node, axes = document.nodes[link.near], link.axes
         if link.joint and any(axis.motion.kind == "ball" and len(axis.motion.axes) < 3 for axis in axes):
-            raise link.joint.error("MJCF can hold it only with no friction, drive or force on it. Remove those.")
+            raise link.joint.error(
+                "MJCF can hold it only with no friction, drive or force on it. Remove those."
+            )
         # One body's joints must be independent, and no turn may follow a ball.
         twists = np.vstack([np.zeros((0, 6)), *(axis.twists for axis in axes)])
         is_single = not axes or (
@@ -97,7 +103,13 @@ class Linkage:
         for axis in axes:
             if axis.leader:
                 follower, leader = (self.mounts[own].tag.get("name") for own in (axis, axis.leader))
-                document.equality("joint", axis.name, joint1=follower, joint2=leader, polycoef=(0, axis.motion.ratio, 0, 0, 0))
+                document.equality(
+                    "joint",
+                    axis.name,
+                    joint1=follower,
+                    joint2=leader,
+                    polycoef=(0, axis.motion.ratio, 0, 0, 0),
+                )
         return node
 
     def _add_node(self, name: str, parent: Node, origin: Vec, body: Body, shares: int) -> Node:
@@ -108,16 +120,29 @@ class Linkage:
         mass = max(body.mass or self._trace, shares * _MUJOCO_LEAST)
         least = mass * document.size**2 * (_LEAST_MOMENT if body.mass else 1.0)
         # No moment may exceed the other two together, even by round-off.
-        moments = np.maximum(moments, max(least if not moments[2] else 0.0, shares * _MUJOCO_LEAST, 1e-9 * moments[2]))
+        moments = np.maximum(
+            moments, max(least if not moments[2] else 0.0, shares * _MUJOCO_LEAST, 1e-9 * moments[2])
+        )
         moments[:2] += max(0.0, moments[2] * (1 + 1e-12) - moments[0] - moments[1]) / 2
         if body is self.tree.bodies.get(body.name) and not body.mass:
             document.ledger.note(body, f"it has a mass of {mass:.2g} kg, since MuJoCo needs one.")
         elif not body.inertia_is_possible:
-            document.ledger.note(body, "its two smaller moments of inertia are raised, to what a real body can have.")
+            document.ledger.note(
+                body, "its two smaller moments of inertia are raised, to what a real body can have."
+            )
         mass, moments = mass / shares, moments / shares
-        add(tag, "inertial", pos=minus(body.com, origin), quat=quaternion_of(axes), mass=mass, diaginertia=moments)
+        add(
+            tag,
+            "inertial",
+            pos=minus(body.com, origin),
+            quat=quaternion_of(axes),
+            mass=mass,
+            diaginertia=moments,
+        )
         arm = np.cross(np.eye(3), body.com)
-        inertia = np.block([[axes * moments @ axes.T + mass * arm @ arm.T, mass * arm], [mass * arm.T, mass * np.eye(3)]])
+        inertia = np.block(
+            [[axes * moments @ axes.T + mass * arm @ arm.T, mass * arm], [mass * arm.T, mass * np.eye(3)]]
+        )
         self.nodes.append(Node(tag, origin, parent, inertia))
         return self.nodes[-1]
 
@@ -145,7 +170,9 @@ class Linkage:
         first, second = (document.nodes[body] for body in joint.bodies)
         pair = {"body1": first.name, "body2": second.name}
         if isinstance(joint, Distance):
-            rod = document.spatial_tendon(joint.name, list(zip(joint.bodies, (joint.point, joint.point2), strict=True)))
+            rod = document.spatial_tendon(
+                joint.name, list(zip(joint.bodies, (joint.point, joint.point2), strict=True))
+            )
             document.equality("tendon", joint.name, tendon1=rod.get("name"))
         elif isinstance(joint, Fixed):
             document.equality("weld", joint.name, **pair, torquescale=document.size)
@@ -159,7 +186,8 @@ class Linkage:
     def _couple(self, coupling: Joint, relation: Relation) -> None:
         document = self._document
         if not relation:
-            return document.ledger.omit(coupling, "its wheels cannot turn")
+            document.ledger.omit(coupling, "its wheels cannot turn")
+            return
         terms = {self.name_of(freedom): factor for freedom, factor in relation.items()}
         tendon = document.fixed_tendon(coupling.name, terms)
         if isinstance(coupling, Toothed) and coupling.backlash:
@@ -208,7 +236,9 @@ class Linkage:
             return 0.0, 0.0
         rows, stiffness, damping = map(np.array, zip(*self._elastic, strict=True))
         mobility = rows @ np.linalg.solve(self.mass_times(np.eye(len(self.twists))), rows.T)
-        square, decay = (np.linalg.eigvalsh(np.sqrt(np.outer(k, k)) * mobility)[-1] for k in (stiffness, damping))
+        square, decay = (
+            np.linalg.eigvalsh(np.sqrt(np.outer(k, k)) * mobility)[-1] for k in (stiffness, damping)
+        )
         return float(np.sqrt(max(square, 0.0))), float(decay)
 
     def row_of(self, body: str, wrench: Array) -> Array:

@@ -47,7 +47,9 @@ class Affine(NamedTuple):
 
 
 def affine(law: Expression) -> Affine | None:
-    if not law.variables <= {"time", "position", "velocity"} or any(n.operation == "python" for n in law.nodes()):
+    if not law.variables <= {"time", "position", "velocity"} or any(
+        n.operation == "python" for n in law.nodes()
+    ):
         return None
     # A jump has no slope either, so only sums and multiples may hold the two.
     moving = (node for node in law.nodes() if node.variables - {"time"})
@@ -96,17 +98,19 @@ class Loads:
     def _add_law(self, load: Load, law: Expression, rest: float, row: Array, **target: object) -> None:
         """Along an actuator's length, from which the law's position counts at `rest`."""
         if (parts := affine(law)) is None:
-            return self._ledger.note(load, f"its law is left out, since {_NOT_LINEAR}.")
+            self._ledger.note(load, f"its law is left out, since {_NOT_LINEAR}.")
+            return
         document, slope, spring = self._document, parts.of_time.derivative().value, parts.by_position
         steady = parts.of_time(0.0)
         if any(node.operation in ("less", "at_most", "floor", "pieces") for node in parts.of_time.nodes()):
             slope = None
         if slope is None and "joint" not in target:
-            return self._ledger.note(load, "its law is left out, since only that of a joint can vary so with time.")
+            self._ledger.note(load, "its law is left out, since only a joint's can vary so with time.")
+            return
         self._linkage.resist(row, spring, parts.by_velocity)
         offset = -spring * rest
         if slope is None:
-            # A tendon adds the signal to the joint's position, whose share the first actuator takes out again.
+            # A tendon adds the signal to the joint's position, whose share the first actuator cancels.
             signal = self._signals.of_law(parts.of_time, 1, load)
             scale = float(abs(parts.of_time(np.linspace(0, self._model.end_time, 101))).max()) or 1.0
             terms = {str(target["joint"]): 1.0} | self._signals.linear_terms(signal, 1 / scale)
@@ -125,7 +129,9 @@ class Loads:
         tendon.attrib |= {name: text_of(value) for name, value in values.items()}
         self._linkage.resist(row, element.stiffness, damping)
         if element.side and (element.damping or element.law is not None):
-            self._ledger.note(load, "only its stiffness is kept, since nothing else in MuJoCo acts on one side.")
+            self._ledger.note(
+                load, "only its stiffness is kept, since nothing else in MuJoCo acts on one side."
+            )
 
     def _add_line(self, load: LineLoad, element: ForceElement) -> None:
         self._ledger.keep(load, "bodies points stiffness damping rest_length tension acts force")
@@ -138,7 +144,9 @@ class Loads:
 
     def _row_between(self, bodies: tuple[str, ...], points: tuple[Vec, ...]) -> Array:
         way = unit(minus(points[1], points[0])) if points[0] != points[1] else X
-        first, second = (self._linkage.row_of(b, _wrench(p, way)) for b, p in zip(bodies, points, strict=True))
+        first, second = (
+            self._linkage.row_of(b, _wrench(p, way)) for b, p in zip(bodies, points, strict=True)
+        )
         return second - first
 
     def _add_on_joint(self, load: JointLoad, element: ForceElement) -> None:
@@ -158,7 +166,8 @@ class Loads:
         """It pulls on a tendon whose length is the joint's position less the target."""
         target, freedom = servo_target(load, self._model)[0], self._freedom(load)
         if not target.variables <= {"time"}:
-            return self._ledger.omit(load, "its target reads a channel")
+            self._ledger.omit(load, "its target reads a channel")
+            return
         signal, document = self._signals.of_law(target, 1, load), self._document
         terms = {self._linkage.name_of(freedom): 1.0} | self._signals.linear_terms(signal, -1.0)
         tendon, goal = document.fixed_tendon(load.name, terms).get("name"), element.rest + signal.powers[0]
@@ -172,9 +181,11 @@ class Loads:
         self._ledger.keep(load, "body follows point vector magnitude displacement")
         way, law = element.direction, constant(element.magnitude) if element.law is None else element.law
         if load.body == GROUND or not any(way):
-            return self._ledger.omit(load, "it moves nothing")
+            self._ledger.omit(load, "it moves nothing")
+            return
         if load.follows and "position" in law.variables:
-            return self._ledger.omit(load, "its law has a position, and its direction turns")
+            self._ledger.omit(load, "its law has a position, and its direction turns")
+            return
         point = load.point if isinstance(load, Force) else self._model.body(load.body).com
         target: dict[str, object] = {"site": self._document.site(load.body, point, f"{load.name}.point")}
         if not load.follows:
@@ -206,15 +217,24 @@ class Loads:
             is_turn, kind = index >= 3, 2 * (index >= 3) + (index % 3 == 2)
             stiffness, damping = element.bushing_stiffness[kind], element.bushing_damping[kind]
             if stiffness or damping:
-                gear, wrench = ((*ZERO, *way), np.r_[way, ZERO]) if is_turn else ((*way, *ZERO), _wrench(load.point, way))
-                bias = -stiffness * dot(load.rotation if is_turn else load.deflection, way), -stiffness, -damping
+                gear, wrench = (
+                    ((*ZERO, *way), np.r_[way, ZERO])
+                    if is_turn
+                    else ((*way, *ZERO), _wrench(load.point, way))
+                )
+                bias = (
+                    -stiffness * dot(load.rotation if is_turn else load.deflection, way),
+                    -stiffness,
+                    -damping,
+                )
                 document.actuator(f"{load.name}.{ways[kind]}", bias, site=site, refsite=start, gear=gear)
                 first, second = (linkage.row_of(body, wrench) for body in load.bodies)
                 linkage.resist(second - first, stiffness, damping)
 
     def _add_cable(self, load: Cable, element: ForceElement) -> None:
         if any(waypoint.radius for waypoint in load.route):
-            return self._ledger.omit(load, "it runs on a pulley or a drum")
+            self._ledger.omit(load, "it runs on a pulley or a drum")
+            return
         self._ledger.keep(load, "route length stiffness damping restitution")
         points = tuple(waypoint.point for waypoint in load.route)
         tendon = self._document.spatial_tendon(load.name, list(zip(load.bodies, points, strict=True)))
@@ -223,6 +243,10 @@ class Loads:
             set_range(tendon, -FAR, length)
             self._document.rebounds.append((tendon, "solreflimit", load.restitution))
         else:
-            spans = (self._row_between(load.bodies[i : i + 2], points[i : i + 2]) for i in range(len(points) - 1))
-            spring = ForceElement(kind=element.kind, stiffness=load.stiffness, damping=load.damping, rest=length, side=1)
+            spans = (
+                self._row_between(load.bodies[i : i + 2], points[i : i + 2]) for i in range(len(points) - 1)
+            )
+            spring = ForceElement(
+                kind=element.kind, stiffness=load.stiffness, damping=load.damping, rest=length, side=1
+            )
             self._add_spring(load, spring, tendon, np.sum(list(spans), axis=0))

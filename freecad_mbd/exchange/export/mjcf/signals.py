@@ -1,6 +1,6 @@
 """Laws of time, which MJCF does not have, as sums of joints: a clock, and oscillators for cosines and sines.
 
-Each is a hidden slider with so much armature that the mechanism cannot disturb it.
+Each is a hidden hinge with so much armature that the mechanism cannot disturb it.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from ....spatial import Array
 from ..xml_text import Tag, add
 from .document import Document
 
-_HEAVIER = 1e13  # than the mechanism
+HEAVIER = 1e13  # than the mechanism
 _EXACT, _CLOSE = 1e-10, 2e-5  # errors, as shares of a law's range
 _WAVE_COUNTS = 8, 16, 32, 64, 128
 _SAMPLES = 2001
@@ -29,7 +29,7 @@ class Signal(NamedTuple):
 
     powers: list[float]
     waves: dict[_Wave, float]
-    error: float | None = None  # of a fit, as a share of the range
+    error: float  # as a share of the range
 
 
 class Signals:
@@ -38,29 +38,33 @@ class Signals:
         self._joints: dict[_Wave, str] = {}
         self.starts: dict[Tag, tuple[float, float]] = {}  # each joint's position and velocity
         model = document.model
-        self.armature = _HEAVIER * max(1.0, sum(body.mass for body in model.bodies)) * max(1.0, document.size) ** 2
+        self.armature = (
+            HEAVIER * max(1.0, sum(body.mass for body in model.bodies)) * max(1.0, document.size) ** 2
+        )
 
     def of_law(self, law: Expression, degree: int, owner: Element) -> Signal:
         """Exact for a polynomial up to `degree` plus sines, and else fitted until the run's end."""
         times = 3 * self._end * np.random.default_rng(0).random(_SAMPLES)
         waves = [(kind, rate) for rate in _frequencies(law) for kind in ("cos", "sin")]
-        if np.isfinite(values := law(times)).all():
-            if (signal := _fitted(times, values, degree, waves)).error < _EXACT:  # type: ignore[operator]
-                self._document.paces += [rate for _, rate in signal.waves]
-                return signal._replace(error=None)
+        values = law(times)
+        if np.isfinite(values).all() and (signal := _fitted(times, values, degree, waves)).error < _EXACT:
+            self._document.paces += [rate for _, rate in signal.waves]
+            return signal
         return self.of_function(law, owner)
 
     def of_function(self, function: Callable[[Array], Array], owner: Element) -> Signal:
         times = np.linspace(0, self._end, _SAMPLES)
         if not np.isfinite(values := function(times)).all():
-            raise owner.error(f"its law has no value at {times[np.isfinite(values).argmin()]:g} s. Correct it.")
+            raise owner.error(
+                f"its law has no value at {times[np.isfinite(values).argmin()]:g} s. Correct it."
+            )
         for count in _WAVE_COUNTS:
             # The line and the quarter wave take up the slopes at the two ends, which the cosines lack.
             waves = [("cos", k * math.pi / self._end) for k in (0.5, *range(1, count))]
-            if (signal := _fitted(times, values, 1, waves)).error < _CLOSE:  # type: ignore[operator]
+            if (signal := _fitted(times, values, 1, waves)).error < _CLOSE:
                 break
-        text = f"its law is a series of cosines that holds until {self._end:g} s, to {signal.error:.0e} of its range."
-        self._document.ledger.note(owner, text)
+        text = f"its law is a series of cosines that holds until {self._end:g} s"
+        self._document.ledger.note(owner, f"{text}, to {signal.error:.0e} of its range.")
         return signal
 
     def terms(self, signal: Signal, factor: float = 1.0) -> dict[str, float]:
@@ -69,7 +73,9 @@ class Signals:
 
     def linear_terms(self, signal: Signal, factor: float = 1.0) -> dict[str, float]:
         """Those that give all but the constant of a signal of the first degree."""
-        return self.terms(signal, factor) | ({self.clock: factor * signal.powers[1]} if signal.powers[1] else {})
+        return self.terms(signal, factor) | (
+            {self.clock: factor * signal.powers[1]} if signal.powers[1] else {}
+        )
 
     @property
     def clock(self) -> str:
@@ -83,7 +89,9 @@ class Signals:
             add(body, "inertial", pos=(0, 0, 0), mass=1e-12, diaginertia=(1e-12,) * 3)
             start = (1.0, 0.0) if kind == "cos" else (0.0, rate or 1.0)
             spring = {"stiffness": self.armature * rate**2 or None, "ref": start[0] or None}
-            tag = document.named(body, "joint", "joint", name, type="slide", armature=self.armature, group=5, **spring)
+            tag = document.named(
+                body, "joint", "joint", name, type="hinge", armature=self.armature, group=5, **spring
+            )
             self._joints[wave], self.starts[tag] = tag.attrib["name"], start
         return self._joints[wave]
 
@@ -101,7 +109,8 @@ def _frequencies(law: Expression) -> list[float]:
 def _fitted(times: Array, values: Array, degree: int, waves: list[_Wave]) -> Signal:
     span = times.max()
     basis = np.column_stack(
-        [(times / span) ** power for power in range(degree + 1)] + [getattr(np, kind)(rate * times) for kind, rate in waves]
+        [(times / span) ** power for power in range(degree + 1)]
+        + [getattr(np, kind)(rate * times) for kind, rate in waves]
     )
     scale = float(np.ptp(values) or abs(values).max() or 1.0)
     factors = np.linalg.lstsq(basis, values, rcond=None)[0]
@@ -110,4 +119,6 @@ def _fitted(times: Array, values: Array, degree: int, waves: list[_Wave]) -> Sig
     factors[kept] = np.linalg.lstsq(basis[:, kept], values, rcond=None)[0]
     error = float(abs(basis @ factors - values).max() / scale)
     powers = (factors[: degree + 1] / span ** np.arange(degree + 1)).tolist()
-    return Signal(powers, {w: a for w, a in zip(waves, factors[degree + 1 :].tolist(), strict=True) if a}, error)
+    return Signal(
+        powers, {w: a for w, a in zip(waves, factors[degree + 1 :].tolist(), strict=True) if a}, error
+    )

@@ -35,7 +35,10 @@ def add_solids(document: Document) -> None:
         law_of(document, law, False)
     parts_of = cache(lambda shape: _parts(document, shape))
     touching = np.flatnonzero((law_index != NO_LAW).any(axis=1)).tolist()
-    geoms = {place: _add_geoms(document, model.solids[place], parts_of(model.solids[place].shape)) for place in touching}
+    geoms = {
+        place: _add_geoms(document, model.solids[place], parts_of(model.solids[place].shape))
+        for place in touching
+    }
     places: dict[str, list[int]] = defaultdict(list)
     for place in filter(geoms.get, touching):
         places[model.solids[place].body].append(place)
@@ -47,16 +50,25 @@ def add_solids(document: Document) -> None:
         document.rebounds.append((geom, "solref", laws[common].restitution))
     for one, other in combinations(places, 2):
         if (law_index[np.ix_(places[one], places[other])] != common).any():
-            add(document.sections["contact"], "exclude", body1=document.nodes[one].name, body2=document.nodes[other].name)
+            add(
+                document.sections["contact"],
+                "exclude",
+                body1=document.nodes[one].name,
+                body2=document.nodes[other].name,
+            )
             for first, second in product(places[one], places[other]):
-                for pair in product(geoms[first], geoms[second]) if law_index[first, second] != NO_LAW else ():
+                for pair in (
+                    product(geoms[first], geoms[second]) if law_index[first, second] != NO_LAW else ()
+                ):
                     add_pair(document, *pair, laws[law_index[first, second]])
 
 
 def _add_geoms(document: Document, solid: Solid, parts: list[_Geom]) -> list[Tag]:
     node, frame = document.nodes[solid.body], solid.placement.transform
     if not parts:
-        document.ledger.note(solid, f"it touches nothing, since it does not split into {MOST_PIECES} convex pieces.")
+        document.ledger.note(
+            solid, f"it touches nothing, since it does not split into {MOST_PIECES} convex pieces."
+        )
     elif parts[0][0]["type"] == "mesh" and (solid.shape.face_kind != PLANE).any():
         document.ledger.note(solid, "it touches by flat facets in place of its curved faces.")
     return [
@@ -80,7 +92,9 @@ def _parts(document: Document, shape: Shape) -> list[_Geom]:
     parts: list[_Geom] = []
     for corners in convex_pieces(shape.vertices[shape.triangles]) or ():
         centre = corners.mean(axis=0)
-        mesh = document.named(document.sections["asset"], "mesh", "mesh", "piece", vertex=corners - centre, inertia="shell")
+        mesh = document.named(
+            document.sections["asset"], "mesh", "mesh", "piece", vertex=corners - centre, inertia="shell"
+        )
         parts.append(({"type": "mesh", "mesh": mesh.get("name")}, centre, np.eye(3)))
     return parts
 
@@ -88,9 +102,9 @@ def _parts(document: Document, shape: Shape) -> list[_Geom]:
 def _primitive(shape: Shape) -> _Geom | None:
     kinds, geometry, fit = shape.face_kind, shape.face_geometry, _FIT * shape.size
     flats = geometry[kinds == PLANE, 3:6]
-    if (kinds == REVOLVED_CIRCLE).all() and (shape.face_sense > 0).all():
-        if np.ptp(geometry[:, [0, 1, 2, 7]], axis=0).max() < fit and abs(geometry[:, 6]).max() < fit:
-            return {"type": "sphere", "size": geometry[0, 7]}, geometry[0, :3], np.eye(3)
+    is_one_ball = np.ptp(geometry[:, [0, 1, 2, 7]], axis=0).max() < fit and abs(geometry[:, 6]).max() < fit
+    if (kinds == REVOLVED_CIRCLE).all() and is_one_ball:
+        return {"type": "sphere", "size": geometry[0, 7]}, geometry[0, :3], np.eye(3)
     if not len(flats):
         return None
     axes = plane_axes(flats[0])
@@ -98,7 +112,10 @@ def _primitive(shape: Shape) -> _Geom | None:
         axes = np.array([across[0], np.cross(flats[0], across[0]), flats[0]])
     local = shape.vertices @ axes.T
     middle, half = (local.max(axis=0) + local.min(axis=0)) / 2, np.ptp(local, axis=0) / 2
-    if len(flats) == len(kinds) == 6 and abs(np.linalg.norm(axes @ flats.T, np.inf, axis=0) - 1).max() < _FIT**2:
+    if (
+        len(flats) == len(kinds) == 6
+        and abs(np.linalg.norm(axes @ flats.T, np.inf, axis=0) - 1).max() < _FIT**2
+    ):
         return {"type": "box", "size": half}, middle @ axes, axes.T
     sides = geometry[kinds == REVOLVED_LINE]
     if len(flats) == 2 and 0 < len(sides) == len(kinds) - 2 and abs(sides[:, 7]).max() < _FIT:

@@ -24,7 +24,10 @@ def starting_rates(linkage: Linkage, state: State) -> Array:
         own = state.body(body)
         return np.r_[own.angular_velocity, own.velocity - np.cross(own.angular_velocity, own.position)]
 
-    rates, twists = np.zeros(len(linkage.twists)), {body: twist(body) for body in (GROUND, *linkage.tree.bodies)}
+    rates, twists = (
+        np.zeros(len(linkage.twists)),
+        {body: twist(body) for body in (GROUND, *linkage.tree.bodies)},
+    )
     for link in linkage.links:
         if link.axes:
             leaders = [axis for axis in link.axes if not axis.leader]
@@ -48,17 +51,35 @@ def add_start(document: Document, linkage: Linkage, signals: Signals, rates: Arr
         velocities.setdefault(mount.tag, []).extend(rates[mount.columns])
         impulses.setdefault(mount.tag, []).extend(momenta[mount.columns])
     singles = {tag.attrib["name"]: own[0] for tag, own in impulses.items() if len(own) == 1 and own[0]}
-    targets = [{"joint": tag.get("name"), "gear": own} for tag, own in impulses.items() if len(own) > 1 and any(own)]
+    targets = [
+        {"joint": tag.get("name"), "gear": own} for tag, own in impulses.items() if len(own) > 1 and any(own)
+    ]
     if singles:
         targets.append({"tendon": document.fixed_tendon("start", singles).get("name")})
     for target in targets:
         for steps, share in _PUSHES:
             time = steps * step
-            document.timer("start", 1.0, (share / time, 0, 0), dyntype="filter", dynprm=time, gainprm=-share / time, **target)
+            document.timer(
+                "start",
+                1.0,
+                (share / time, 0, 0),
+                dyntype="filter",
+                dynprm=time,
+                gainprm=-share / time,
+                **target,
+            )
     # MuJoCo numbers the joints by their bodies, in the order of the file.
-    joints = [tag for body in document.sections["worldbody"].iter("body") for tag in body if tag in velocities]
+    joints = [
+        tag for body in document.sections["worldbody"].iter("body") for tag in body if tag in velocities
+    ]
     qvel = [rate for tag in joints for rate in velocities[tag]]
-    add(document.sections["keyframe"], "key", name="start", qvel=qvel or None, act=document.activations or None)
+    add(
+        document.sections["keyframe"],
+        "key",
+        name="start",
+        qvel=qvel or None,
+        act=document.activations or None,
+    )
     for body in document.model.bodies:
         document.ledger.keep(body, "velocity angular_velocity")
     for joint in document.model.joints:

@@ -10,11 +10,12 @@ from ....engine.state import State
 from ..xml_text import add, text_of
 from .document import Document
 from .linkage import Linkage
-from .signals import Signals
+from .signals import HEAVIER, Signals
 
 _LONGEST, _LEAST_STEPS, _MOST_STEPS = 1e-3, 1000, 2_000_000  # s; in a run
 # In rad for each step. Equalities and contacts are springs that need far shorter steps than a tree does.
 _TURN, _CONSTRAINED_TURN, _VIBRATION, _DECAY = 0.02, 1e-3, 0.05, 0.5
+_TOLERANCE = 1e-12
 _HARDEST = (0.9999, 0.9999, 0.001)  # MuJoCo's greatest impedance, at any depth
 _DEAD_DAMPING = 5.0  # the damping ratio of a blow with no rebound; it leaves a hundredth
 _BLOW = 15  # the steps in which a blow that rebounds turns through one radian
@@ -26,7 +27,10 @@ def choose_step(document: Document, linkage: Linkage, signals: Signals, state: S
     for body in map(state.body, linkage.tree.bodies):
         speed, acceleration = (
             np.linalg.norm(np.nan_to_num(np.r_[angular, linear / size], posinf=0.0, neginf=0.0))
-            for angular, linear in ((body.angular_velocity, body.velocity), (body.angular_acceleration, body.acceleration))
+            for angular, linear in (
+                (body.angular_velocity, body.velocity),
+                (body.angular_acceleration, body.acceleration),
+            )
         )
         paces += [float(speed), math.sqrt(acceleration)]
     has_friction = any(mount.tag.get("frictionloss") for mount in linkage.mounts.values())
@@ -45,14 +49,17 @@ def choose_step(document: Document, linkage: Linkage, signals: Signals, state: S
     return float(f"{max(digit for digit in (1, 2, 5) if digit * decade * frequency < 1 + 1e-6) * decade:.0e}")
 
 
-def add_solver_settings(document: Document, step: float) -> None:
+def add_solver_settings(document: Document, signals: Signals, step: float) -> None:
     model, sections = document.model, document.sections
-    options = {"timestep": step, "gravity": model.gravity, "integrator": "RK4", "cone": "elliptic", "tolerance": 1e-12}
+    options = {
+        "timestep": step,
+        "gravity": model.gravity,
+        "integrator": "RK4",
+        "cone": "elliptic",
+        "tolerance": _TOLERANCE / (HEAVIER if signals.starts else 1.0),  # it is relative to the mean inertia
+    }
     sections["option"].attrib |= {name: text_of(value) for name, value in options.items()}
     add(sections["option"], "flag", filterparent="disable")
-    # The solver's tolerance is relative to this, which the armature of the signals would swamp.
-    inertias = [own for body in model.bodies for own in (body.mass, np.trace(body.inertia) / 3) if own]
-    sections["statistic"].set("meaninertia", text_of(min(inertias, default=1.0)))
     sections["statistic"].set("extent", text_of(2 * document.size))
     sections["statistic"].set("center", text_of(np.mean([body.com for body in model.bodies], axis=0)))
     hard, defaults = (2 * step, 1), sections["default"]

@@ -37,7 +37,9 @@ def at_its_start(model: Model) -> Model:
     return set_joints(model, starts) if starts else model
 
 
-def mjcf_of(model: Model, surfaces: dict[str, list[Surface]], folder: MeshFolder, ledger: Ledger, may_drop: bool) -> Tag:
+def mjcf_of(
+    model: Model, surfaces: dict[str, list[Surface]], folder: MeshFolder, ledger: Ledger, may_drop: bool
+) -> Tag:
     tree, document = KinematicTree(model, ledger, may_drop, "MJCF"), Document(model, ledger)
     document.sections["compiler"].attrib |= {"angle": "radian", "inertiafromgeom": "false"}
     linkage, state = Linkage(document, tree), _starting_state(model)
@@ -53,12 +55,14 @@ def mjcf_of(model: Model, surfaces: dict[str, list[Surface]], folder: MeshFolder
     add_solids(document)
     step = choose_step(document, linkage, signals, state)
     add_start(document, linkage, signals, starting_rates(linkage, state), step)
-    add_solver_settings(document, step)
+    add_solver_settings(document, signals, step)
     ledger.keep(model, "gravity analysis")
     if model.analysis == "static":
         ledger.note(model, "its analysis is static, but MuJoCo solves the motion.")
     if any(restitution for *_, restitution in document.rebounds):
-        ledger.note(model, "its blows rebound by springs and dampers, to within some hundredths of their speed.")
+        ledger.note(
+            model, "its blows rebound by springs and dampers, to within some hundredths of their speed."
+        )
     for section in document.sections.values():
         if not len(section) and not section.attrib:
             document.root.remove(section)
@@ -78,7 +82,11 @@ def _add_meshes(document: Document, surfaces: dict[str, list[Surface]], folder: 
     """They are only seen. MuJoCo wants four corners in a mesh, so a lone triangle is not shown."""
     for body, node in document.nodes.items():
         for surface in surfaces[body]:
-            for file in folder.add(body, surface.triangles - node.origin) if len(surface.triangles) > 1 else ():
-                mesh = document.named(document.sections["asset"], "mesh", "mesh", body, file=file, inertia="shell")
+            for file in (
+                folder.add(body, surface.triangles - node.origin) if len(surface.triangles) > 1 else ()
+            ):
+                mesh = document.named(
+                    document.sections["asset"], "mesh", "mesh", body, file=file, inertia="shell"
+                )
                 colour = text_of(np.round([*surface.colour, 1], 4))
                 add(node.tag, "geom", type="mesh", mesh=mesh.get("name"), rgba=colour, group=2)
