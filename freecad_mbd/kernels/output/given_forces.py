@@ -7,7 +7,9 @@ from ..dynamics.forward_dynamics import accelerate
 from ..manifolds.contact_tracking import assign_pairs, reassign_pairs
 from ..nonsmooth.contact_forces import add_site_power
 from ..nonsmooth.equations_of_motion import set_up_loads, update_geometry
+from ..spatial_algebra import scaled6, six_at
 from ..workspace import Workspace
+from .columns import write_wrench
 from .indeterminate_channels import mark_self_stress
 from .output_row import fill_output_row
 
@@ -40,4 +42,6 @@ def record_given_forces(w: Workspace) -> bool:
         return False
     for stress in range(w.stress_count):
         mark_self_stress(w, stress)
+    for link in range(w.link_count if w.stress_count > 0 else 0):  # marking has used their columns
+        write_wrench(w, link, scaled6(six_at(w.link_wrench, link), w.link_sign[link]))
     return True

@@ -23,6 +23,7 @@ from analysis.statics.resting import (
     static,
     tilted_gravity,
 )
+from mechanisms import parallelogram
 
 import freecad_mbd as mbd
 
@@ -380,3 +381,12 @@ def test_a_ball_bounces_on_a_hertzian_contact():
     mode = mbd.modes(mbd.Model(bodies=[ball(0.01, (0, 0, 0.01))], contacts=[floor], gravity=(0, 0, -G)))[-1]
     rate = math.sqrt(1.5 * 1e8 * (G / 1e8) ** (1 / 3))
     assert (mode.frequency, mode.damping_ratio) == pytest.approx((rate / math.tau, 10 / rate), rel=1e-6)
+
+
+def test_the_joints_of_a_redundant_loop_that_rests_on_a_contact_bear_their_loads():
+    """The coupler and the far crank each put half their weight on that crank's tip."""
+    tip = (math.cos(0.5), math.sin(0.5), 0)
+    prop = mbd.PointPlane("prop", body="crank0", point=tip, plane_point=tip, plane_normal=(0, 1, 0))
+    model = parallelogram(angle=0.5).replace(gravity=(0, -G, 0), contacts=[prop])
+    result = mbd.simulate(model, analysis="static")
+    assert (result["prop.normal"][0], result["foot1.force.y"][0]) == pytest.approx((2 * G, 1.5 * G))
