@@ -42,6 +42,11 @@ class Failure(Exception):
         return self.fault == codes.CONFLICT
 
     @property
+    def lacks_inertia(self) -> bool:
+        """Whether a motion without inertia is loaded."""
+        return self.fault == codes.NO_INERTIA
+
+    @property
     def is_jam(self) -> bool:
         """Whether no finite force lets the mechanism move against friction."""
         return self.fault == codes.NO_FRICTION_SOLUTION

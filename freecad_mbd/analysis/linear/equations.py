@@ -156,19 +156,17 @@ class EquationBuilder:
         return changes
 
     def _further_positions(self, drift: Array) -> tuple[list[int], Array]:
-        """A wheel that rolls on can be steered to where it cannot slide. Those positions are states too."""
+        """A wheel that rolls on can be steered to where it cannot slide. Those positions are states too.
+
+        Returns them, and a column of all coordinates for a unit of each position, the kept ones first.
+        """
         held, sites = self._held, self._held.sites
         strays = self._rows[sites.holds] @ drift @ self._free
         if abs(strays).max(initial=0.0) <= NOISE * held.speed or not held.speed:
-            return [], self._free[:, :0]
-        kept, motions = _allowed(self._rows[sites.holds & sites.is_one_way], self._kept)
-        further = [k for k in kept if k not in self._kept]
-        if len(further) + len(self._kept) != len(kept):  # too weak a pivot was passed over
-            others = np.delete(np.arange(len(motions)), self._kept)
-            rest = motions @ complement(motions[self._kept].T)
-            further = sorted(others[preferred_rows(rest[others])].tolist())
-        kept = self._kept + further
-        return further, (motions @ np.linalg.inv(motions[kept]))[:, len(self._kept) :]
+            return [], self._free
+        motions = _allowed(self._rows[sites.holds & (sites.is_one_way | sites.in_joints)], ())[1]
+        further = sorted(preferred_rows(motions @ complement(motions[self._kept].T)))
+        return further, motions @ np.linalg.inv(motions[self._kept + further])
 
     def _site_forces(self, changes: Array) -> Array:
         """The changes in the sites' forces that go with these in all the other variables."""
@@ -196,13 +194,13 @@ class EquationBuilder:
         variables, values, loads = held.variables, held.values, held.loads
         self._slopes = held.sites.slopes(held.origin[variables.forces])
         carried = self._dependent(J[values.velocities, variables.positions])
-        further, further_motions = self._further_positions(carried + held.coordinates.drift)
+        further, reached = self._further_positions(carried + held.coordinates.drift)
         n, integrates, count = len(self._kept), self.jacobian.integrates, len(loads.inputs)
         terms = Terms(*slices(n, len(further), n, n, int(integrates.sum()), count, count))
 
         changes = np.zeros((variables.forces.stop, terms.input_rates.stop))  # of the variables, for each term
         positions, rates = changes[variables.positions], changes[variables.rates]
-        positions[:, terms.positions], positions[:, terms.further_positions] = free, further_motions
+        positions[:, : terms.further_positions.stop] = reached
         rates[:, terms.rates] = changes[variables.accelerations, terms.accelerations] = free
         rates += carried @ positions
         changes[variables.accelerations] += self._dependent(J[values.accelerations] @ changes)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...engine.held_state import HeldState
 from ...engine.site_forces import Role
+from ...engine.state import POTENTIAL
 from ...spatial import Array, Mask
 from .differences import slopes
 
@@ -55,6 +56,7 @@ class Jacobian:
         )
         self._watched = np.zeros(len(units), dtype=bool)
         self._watched[list(outputs)] = self._watched[values.efforts] = True
+        self._watched[values.stored_power] = POTENTIAL in outputs
         self._watched[values.integral_rates] = self.integrates
         self._watched[values.wanted_forces] = held.sites.with_role(Role.SLIDES, Role.SEPARATES)
 

@@ -180,7 +180,7 @@ def _require_smooth(
         name for name, column in zip(channels, columns, strict=True) if builder.jacobian.is_rough[column]
     ]:
         raise InputError(
-            f"The output {quoted(rough)} has a corner or a jump at {point.where}, as a magnitude has at zero. "
+            f"The output {quoted(rough)} has a corner or a jump at {point.where}, as a size has at zero. "
             "Choose a component of it, or another state."
         )
 

@@ -12,10 +12,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...engine.contact_statics import ContactStatics
+from ...engine.continuation import joint_limits
 from ...engine.event_stepper import EventDrivenStepper, starting_state
-from ...engine.failures import record
+from ...engine.failures import Failure, record
 from ...engine.given_state import choose_modes_at_rest, put_at
 from ...engine.held_state import HeldState
+from ...engine.layout.channel_columns import DRIVE, STOP
+from ...engine.layout.force_arrays import EFFORT_UNITS
 from ...engine.mesh_play import topology_for
 from ...engine.quasi_statics import QuasiStatics
 from ...engine.result_builder import model_warnings
@@ -59,6 +62,17 @@ def _unloaded_meshes(path: EquilibriumPath) -> list[str]:
     return [name for name, link in links.items() if link.flanks and name not in bearing]
 
 
+def _name_stops(model: Model, path: EquilibriumPath) -> None:
+    """Without contacts, statics holds a joint on its stop as a drive would, so that effort is the stop's."""
+    system, pressed = path.system, {stop.freedom for stop in path.stops.pressed}
+    for stop in joint_limits(model, system):
+        first = system.columns.freedom(stop.freedom)
+        if position := system.channel_of(first):
+            column = first + (DRIVE if stop.freedom in pressed else STOP).start
+            unit = EFFORT_UNITS[system.channels.unit(position)]
+            system.channels.columns.setdefault(".stop".join(position.rsplit(".position", 1)), (column, unit))
+
+
 def _in_mesh(model: Model, meshes: list[str]) -> tuple[Model, str]:
     """Each flank would bear for half a cycle. Both keep the ratio, and their pushes apart have no sign."""
     for name in meshes:
@@ -92,6 +106,7 @@ def about_equilibrium(
             return about_equilibrium(meshed, inputs, use, time, [*notes, note])
         warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *path.log.warnings]
         stopped = [statics.name_of(k) for name, k in path.pressed_stops() if model.joint(name).stops]
+        _name_stops(laid_out, path)
         statics.place()
         statics.record()
         with statics.with_springs_as(statics.taut()):
@@ -169,7 +184,12 @@ def about_pose(
     for name in loose:
         model = model.with_joint(name, backlash=0.0)
     notes += [f"The backlash of {quoted(loose)} is left out."] if loose else []
-    state = starting_state(_without_solids(model).replace(analysis="dynamic"), _is_large(model))
+    try:
+        state = starting_state(_without_solids(model).replace(analysis="dynamic"), _is_large(model))
+    except Failure as failure:
+        if given is not None or not failure.lacks_inertia:
+            raise
+        return about_equilibrium(model, inputs, use, notes=["Parts without mass were first let settle."])
     channels, loads = _given_values(model, given or {})
     if given is not None:
         state.set_inputs([state.input_force(name) for name in loads], list(loads.values()))
