@@ -88,6 +88,7 @@ def page():
     for title, record in (("Bodies", mbd.Body), ("Probes", mbd.Probe), ("Paths", mbd.PathDrive)):
         lines += section(title, record)
     lines += section("Solids", mbd.Solid) + section("Moves", mbd.Move) + section("Collisions", mbd.Collision)
+    lines += section("Flexible bodies", mbd.Flexible) + section("Seats", mbd.Seat)
     drive = mbd.Drive, mbd.Gearbox, mbd.MotorRating
     for record in (mbd.Friction, *drive, mbd.Limits, mbd.Switch, mbd.Compliance, mbd.Waypoint):
         lines += section(f"`{record.noun}`", record)

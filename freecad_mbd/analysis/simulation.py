@@ -12,8 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from ..elasticity.seating import with_reductions
 from ..engine.event_stepper import EventDrivenStepper
 from ..engine.failures import EARLY, Failure
+from ..engine.flexible.division import divided
+from ..engine.flexible.flexible_results import add_flexible_results
 from ..engine.layout.follower_arrays import pulling_warnings
 from ..engine.layout.law_arrays import RecordedLaw
 from ..engine.mesh_play import parting_warnings, topology_for
@@ -163,7 +166,7 @@ def follow_drives(model: Model, times: Array) -> Result:
     """A kinematic run in which whatever is not driven moves as little as it can, through any solids."""
     compiled = max(len(model.bodies), sum(joint.dof for joint in model.joints)) > MOST_INTERPRETED
     end, report = float(times[-1]), Reporter(None, "")
-    job = Job(model, "kinematic", end, end, GEOMETRY_TOLERANCE, report, times)
+    job = Job(model.replace(flexible=()), "kinematic", end, end, GEOMETRY_TOLERANCE, report, times)
     job = replace(job, needs_drives=False, compiled=compiled, ignores_solids=True)
     return checked(solve(job)[0], job)
 
@@ -234,9 +237,13 @@ def _parts_of_step(result: Result, step: float) -> int:
 
 
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
+    model = job.model
+    if model.flexible:
+        job = replace(job, model=with_reductions(model, job.report))
+        model = divided(job.model)
     if job.analysis != "static":
-        return _solve_model(job, job.model, None)
-    return with_room(job.model, partial(_solve_model, job), partial(job.report, 0.0, COMPILING))
+        return _solve_model(job, model, None)
+    return with_room(model, partial(_solve_model, job), partial(job.report, 0.0, COMPILING))
 
 
 def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, StatisticsRecorder | None]:
@@ -249,7 +256,7 @@ def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, S
         model,
         job.compiled,
         partial(job.report, 0.0, COMPILING),
-        topology_for(model, job.analysis),
+        topology_for(model, "dynamic" if model.flexible else job.analysis),
         is_static=is_static,
     )
     times = _sample_times(job.end, job.step, system.columns.count) if job.times is None else job.times
@@ -266,6 +273,8 @@ def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, S
         result, recorder = _run_through_time(system, job, times)
         table = result.table
     result.model = job.model
+    if model.flexible:
+        add_flexible_results(result, system, recorder)
     if recorder and len(result.time):
         result.summary_source = partial(
             _summarise, recorder, result.time, table, result.undetermined, set(result) if is_static else None
@@ -310,13 +319,13 @@ def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, S
         job.end, job.tolerance, times, (), kept, defers_statistics=True, ignores_solids=job.ignores_solids
     )
     report = job.report if is_kinematic or job.ignores_solids else _saying_how_long(job)
-    stepper = EventDrivenStepper(State(system, is_kinematic), options)
+    stepper = EventDrivenStepper(State(system, is_kinematic and not job.model.flexible), options)
     log = stepper.log
     stopped: Exception | None = None
     try:
         stepper.advance(0.0)
         if needs_drives:
-            require_driven(system.model, log.events)
+            require_driven(job.model, log.events)
         stepper.advance(job.end, report=report)
     except Failure as failure:
         if failure.is_conflict and system.drives and system.time < EARLY * job.end:
@@ -325,7 +334,7 @@ def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, S
     except Cancelled as cancelled:
         stopped = cancelled
     table, recorder = stepper.samples, stepper.statistics
-    lapse = first_lapse(system.model, log.events) if needs_drives else None
+    lapse = first_lapse(job.model, log.events) if needs_drives else None
     if lapse and not isinstance(stopped, Cancelled):
         table, stopped = table[: np.searchsorted(times, lapse[0])], Failure(lapse[1])
         log.events = [event for event in log.events if event.time <= lapse[0]]

@@ -46,6 +46,8 @@ _IN_VERDICT = {
     WarningKind.NO_SOLID,
     WarningKind.PASS_THROUGH,
     WarningKind.CONTACTS_IN_DOUBT,
+    WarningKind.LARGE_DEFLECTION,
+    WarningKind.YIELDS,
 }
 _ROUND_OFF = 1e-9  # m, in a position
 _LEAST_LEVER = 1e-6  # m, for a point mass on its pivot

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from ..errors import InputError, quoted
 from ..kernels import codes
@@ -14,8 +15,9 @@ from .continuation import Continuation, joint_limits
 from .event_handling import EventHandler
 from .events import overlap_warnings
 from .failures import record
+from .flexible.flexible_start import deflect, set_damping
 from .initial_velocities import set_initial_velocities
-from .integration import move_freedoms, reset_integrator
+from .integration import move_freedoms, reset_integrator, start_implicitly
 from .layout.outline_overlap import require_uncrossed
 from .payload_transfer import carry_payloads, lent_masses
 from .state import ENERGY_ERROR
@@ -27,20 +29,27 @@ NO_TRAVEL = 1e-12  # rad or m: the round-off in a law's value at time zero
 def apply_initial_conditions(handler: EventHandler, end: float, tolerance: float) -> None:
     state, log = handler.state, handler.log
     system, w = state.system, state.system.w
-    _leave_singular_pose(system, log)
-    starts = drive_starts(system, log)
-    if any(abs(start) > NO_TRAVEL for start in starts.values()):
-        with _cables_following(system, list(starts)):
-            if not move_freedoms(system, starts):
-                raise unreachable_start(system)
+    elastic = [k for freedoms in system.elastic_freedoms.values() for k in freedoms]
+    with system.holding(elastic):
+        _leave_singular_pose(system, log)
+        starts = drive_starts(system, log)
+        if any(abs(start) > NO_TRAVEL for start in starts.values()):
+            with _cables_following(system, list(starts)):
+                if not move_freedoms(system, starts):
+                    raise unreachable_start(system)
     if lent_masses(system):
         carry_payloads(system)
+    set_damping(system)
     reset_integrator(system, end, tolerance)
+    if elastic:
+        start_implicitly(system)
     handler.breakpoints.enter_span()
     state.switches.set_up()
     log.events += state.switches.throw_due()
-    log.warn(*set_initial_velocities(system))
+    with system.holding(elastic):
+        log.warn(*set_initial_velocities(system))
     handler.select_modes(starting=True)
+    deflect(system, partial(handler.select_modes, starting=True), log)
     log.warn(*overlap_warnings(system))
     require_uncrossed(w, system.model)
     handler.handle_event()

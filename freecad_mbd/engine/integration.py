@@ -27,6 +27,7 @@ def reset_integrator(system: System, end: float, tolerance: float) -> None:
     """Go to time zero, and forget the motion so far, against which errors are measured."""
     w = system.w
     w.freedom_origin[:], w.largest_travel = w.q[: w.freedom_count], 0.0
+    w.part_peak_energy[:] = [0.0] * w.part_count
     w.freedom_travel[:] = w.freedom_peak_rate[:] = [0.0] * w.freedom_count
     is_compliant = any(contact.compliance for contact in system.model.contacts)
     w.has_springs, w.peak_acceleration = int(w.force_count > 0 or is_compliant), 0.0
@@ -34,6 +35,13 @@ def reset_integrator(system: System, end: float, tolerance: float) -> None:
     w.time, w.end_time, w.next_breakpoint, w.tolerance = 0.0, end, math.inf, tolerance
     w.step, w.max_step = min(FIRST_STEP, 0.01 * end), math.inf
     w.implicit = w.window_steps = w.trial_interval = 0
+
+
+def start_implicitly(system: System) -> None:
+    """For good: the explicit method lets stiff shapes ring within its tolerance, as large loads."""
+    w = system.w
+    system.install(implicit_fields(w.state_count, w.state_count))
+    w.implicit, w.explicit_cost = 1, math.inf
 
 
 class Integrator:

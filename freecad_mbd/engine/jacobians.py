@@ -45,13 +45,20 @@ def payload_offsets(system: System) -> Array:
 
 
 def mass_matrix(system: System, motions: Array) -> Array:
-    """The sum of J' I J over bodies and rotors, in the coordinates whose rates are columns of `motions`."""
+    """Of bodies, rotors and vibrations, in the coordinates whose rates are the columns of `motions`."""
     w, twists = system.w, body_twists(system, motions)
     momenta = np.empty_like(twists)
     momenta[:, ANGULAR] = np.reshape(w.I_BBcm_W, (-1, 3, 3)) @ twists[:, ANGULAR]
     momenta[:, LINEAR] = np.reshape(w.mass, (-1, 1, 1)) * twists[:, LINEAR]
     rotors = motions.T @ (np.reshape(w.rotor_inertia, (-1, 1)) * motions)
-    return np.tensordot(twists, momenta, axes=((0, 1), (0, 1))) + rotors
+    masses = np.tensordot(twists, momenta, axes=((0, 1), (0, 1))) + rotors
+    for part, freedoms in enumerate(system.elastic_freedoms.values()):
+        rates, (first, end) = motions[freedoms], w.part_coordinates[part : part + 2]
+        elastic = np.reshape(w.elastic_mass[w.part_pairs[part] : w.part_pairs[part + 1]], (end - first, -1))
+        coupling = rates.T @ np.reshape(w.spin_coupling[3 * first : 3 * end], (-1, 3))
+        coupling = coupling @ twists[w.part_body[part], ANGULAR]
+        masses += rates.T @ elastic @ rates + coupling + coupling.T
+    return masses
 
 
 def independent_motions(system: System) -> tuple[list[int], Array]:

@@ -10,6 +10,7 @@ from ..errors import quoted
 from ..kernels import codes
 from ..kernels.compilation.compiler import compiler
 from ..model import Body, Model
+from ..model.divided_bodies import InterfaceBody
 from ..results.event_log import RunLog
 from ..results.result import Result
 from ..results.trajectory import BodyRecord
@@ -53,7 +54,9 @@ def _body_record(body: Body, column: int) -> BodyRecord:
 def new_result(system: System, analysis: str, times: Array, table: Array, log: RunLog) -> Result:
     model, w = system.model, system.w
     bodies = {
-        name: _body_record(model.body(name), column) for name, column in system.columns.body_columns().items()
+        name: _body_record(model.body(name), column)
+        for name, column in system.columns.body_columns().items()
+        if not isinstance(model.body(name), InterfaceBody)
     }
     result = Result(model.name, analysis, times, table, system.channels, bodies, log.events)
     result.constraint_error = float(w.constraint_error)

@@ -12,6 +12,7 @@ from ..kernels import codes, dispatch
 from ..kernels.lobatto import NODES
 from ..kernels.sampling.running_statistics import ENTRIES, NARROWEST_PANEL
 from ..kernels.sampling.step_history import record_size
+from ..model.divided_bodies import ElasticJoint
 from ..results.summary import JOINT_LOADS, Statistics, Summary
 from ..spatial import Array
 from .state_answers import FreedomState
@@ -42,6 +43,8 @@ class StatisticsRecorder:
         self, system: System, kept: Sequence[int] = (), width: int = 0, may_defer: bool = False
     ) -> None:
         self.system, w = system, system.w
+        elastic = [system.columns.freedom(k) for own in system.elastic_freedoms.values() for k in own]
+        self._wanted, kept = len(kept), [*kept, *elastic]
         width = width or w.column_count
         self._tape: list[Array] = []
         self._taped = 0  # entries
@@ -106,8 +109,15 @@ class StatisticsRecorder:
         self.drain()
 
     def panels(self) -> Panels:
+        return self._kept(slice(self._wanted))
+
+    def elastic_panels(self) -> Panels | None:
+        """Of the flexible bodies' coordinates, from which their stress between the samples follows."""
+        return self._kept(slice(self._wanted, None)) if self._panels else None
+
+    def _kept(self, columns: slice) -> Panels:
         rows = np.concatenate(self._panels)
-        return Panels(rows[:, 0], rows[:, 1], rows[:, 2:].reshape(len(rows), NODES, -1))
+        return Panels(rows[:, 0], rows[:, 1], rows[:, 2:].reshape(len(rows), NODES, -1)[:, :, columns])
 
     def end_here(self) -> None:
         """Count all steps so far, also those after the last sample."""
@@ -175,7 +185,7 @@ def _summary(system: System, statistics: Array | None, undetermined: list[str]) 
         summary.drives[drive.name] = {
             quantity: names[first + FreedomState._fields.index(field)] for quantity, field in fields.items()
         }
-    for joint in system.model.joints:
+    for joint in (joint for joint in system.model.joints if not isinstance(joint, ElasticJoint)):
         owner = system.owner_of(system.columns.link(system.topology.joint_links[joint.name].index))
         # A joint that turns has its drive's or friction's torque about the axis, which is no bearing load.
         loads = JOINT_LOADS if "rad" in joint.coordinates.values() else JOINT_LOADS | {"moment": "moment"}

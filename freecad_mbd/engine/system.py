@@ -26,6 +26,7 @@ from .layout.cable_arrays import cable_fields, find_segments
 from .layout.channel_columns import Columns, freedom_suffix
 from .layout.channel_readings import find_readings, reading_fields
 from .layout.contact_arrays import Site, find_sites, site_fields
+from .layout.flexible_arrays import elastic_freedoms, flexible_fields
 from .layout.force_arrays import element_of, force_fields
 from .layout.law_arrays import ProgramBuilder
 from .layout.mesh_arrays import mesh_fields
@@ -100,6 +101,7 @@ class System:
         """In statics, cables are springs and not sites."""
         self.model = model
         self.topology = topology or Topology(model)
+        self.elastic_freedoms = elastic_freedoms(self.topology)  # by flexible body
         self.segments = find_segments(model)
         self.sites = find_sites(model, self.topology, [] if is_static else self.segments, is_static)
         if (rows := sum(site.size for site in self.sites)) > MOST_SITE_ROWS:
@@ -119,6 +121,7 @@ class System:
         self.condition_columns: set[int] = set()  # that those read
 
         fields = structure_fields(model, self.topology)
+        fields |= flexible_fields(model, self.topology)
         fields |= site_fields(model, self.topology, self.sites, fields)
         separated = {site.link for site in self.sites if site.kind == codes.SEPARATION}
         fields |= mesh_fields(self.topology, fields, separated) | {"mesh_column": self.columns.meshes}

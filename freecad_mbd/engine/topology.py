@@ -13,6 +13,7 @@ from ..errors import quoted
 from ..model import Model, PathDrive, PinSlot
 from ..model.carriers import Carriers
 from ..model.couplings import RadiusPair, Toothed
+from ..model.divided_bodies import ElasticJoint
 from ..model.joints import Joint
 from ..model.mimics import Mimic
 from ..model.motions import Motion, ball, slide, slides_in_space
@@ -168,6 +169,7 @@ class Topology:
         ]
         self.inward: dict[str, Link] = {}  # the tree link that leads to each body
         self.depth = {GROUND: 0}
+        self.elastic_joints = [joint for joint in model.joints if isinstance(joint, ElasticJoint)]
         closing = self._grow_tree(model, links) + gearboxes
         self.clusters = self._form_clusters([self._trace_loop(link) for link in closing])
         self.links = [link for cluster in self.clusters for link in cluster.links]
@@ -180,11 +182,13 @@ class Topology:
         self.freedom_links: list[Link] = []
         for index, link in enumerate(self.links):
             link.index = index
-            for motion in link.motions:
-                for name in freedom_names(motion):
-                    if name not in link.freedoms and not (link.lender and name == "mesh"):
-                        link.freedoms[name] = len(self.freedom_links)
-                        self.freedom_links.append(link)
+            names = [name for motion in link.motions for name in freedom_names(motion)]
+            for name in names + (
+                link.element.inner_freedoms if isinstance(link.element, ElasticJoint) else []
+            ):
+                if name not in link.freedoms and not (link.lender and name == "mesh"):
+                    link.freedoms[name] = len(self.freedom_links)
+                    self.freedom_links.append(link)
 
     def _grow_tree(self, model: Model, links: list[Link]) -> list[Link]:
         """Breadth first, for short loops, and through loose joints last. Returns the links left over."""
@@ -238,6 +242,10 @@ class Topology:
     def _form_clusters(self, loops: list[Loop]) -> list[Cluster]:
         links = [*self.inward.values(), *(loop.closing for loop in loops)]
         shared = [(link, loop.closing) for loop in loops for link, _ in loop.members]
+        # Their inertia couples all the links of a flexible body.
+        shared += [
+            (link, self.inward[link.first]) for link in links if isinstance(link.element, ElasticJoint)
+        ]
         leaders = component_leaders(links, shared + [(link, link.lender) for link in links if link.lender])
         clusters: dict[Link, Cluster] = {}
         for link in self.inward.values():

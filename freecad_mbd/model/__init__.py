@@ -24,6 +24,7 @@ from .couplings import Belt, Gear, RackPinion, ScrewCoupling, Worm
 from .curves import Arc, Curve, Ellipse, Line, Spline
 from .drive_train import Gearbox, MotorRating
 from .drives import Drive, PathDrive, Switch
+from .flexible import Flexible, Seat
 from .forces import Actuator, Bushing, Drag, Effort, Force, Motor, Servo, SpringDamper, Torque, TorsionSpring
 from .higher_pairs import Cam, PointOnCurve
 from .joints import (
@@ -57,3 +58,4 @@ from .payloads import Payload
 from .profile_contact import ProfileContact
 from .shapes import Shape
 from .solids import Collision, Solid, SolidContact
+from .volume_mesh import VolumeMesh

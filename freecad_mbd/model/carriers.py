@@ -10,6 +10,7 @@ from ..errors import quoted
 from ..spatial import Vec
 from ..spatial.vec3 import cross, dot, minus, norm
 from .couplings import RadiusPair, Transmission
+from .divided_bodies import ElasticJoint
 from .joints import Joint
 from .mimics import Mimic
 from .model import Model
@@ -69,7 +70,11 @@ class Carriers:
         return False
 
     def _rigid_group(self, body: str) -> frozenset[str]:
-        return frozenset(self._reach(body, lambda joint: not joint.dof and not joint.switch))
+        return frozenset(
+            self._reach(
+                body, lambda joint: isinstance(joint, ElasticJoint) or not (joint.dof or joint.switch)
+            )
+        )
 
     def housing_of(self, gearbox: RadiusPair) -> str:
         """The body that is named, or else the one that has the bearings of both shafts."""

@@ -17,6 +17,7 @@ from .bodies import Body, Probe
 from .cables import Waypoint
 from .contacts import Contact
 from .drives import PathDrive
+from .flexible import Flexible
 from .forces import Load
 from .joints import Joint
 from .notices import WarningText
@@ -41,6 +42,7 @@ from .solids import Collision, Solid, SolidContact, SolidList
 ANALYSES = ("dynamic", "kinematic", "static")
 MOST_ELEMENTS = 5000  # of each kind
 MOST_COLLISIONS = 100
+MOST_FLEXIBLE = 30
 E = TypeVar("E", bound=Element)
 
 
@@ -66,6 +68,9 @@ class Model(Record):
     collisions: tuple[Collision, ...] = declare(
         Several(Nested(Collision), most=MOST_COLLISIONS), "Groups of solids that touch each other.", ()
     )
+    flexible: tuple[Flexible, ...] = declare(
+        Several(Nested(Flexible), most=MOST_FLEXIBLE), "The bodies that deform.", ()
+    )
     gravity: Vec = declare(Vector("m/s^2"), "The acceleration of free fall.", ZERO)
     impact_law: str = declare(Choice(("poisson", "newton")), "What restitution means.", "poisson")
     analysis: str = declare(Choice(ANALYSES), "What a run solves.", "dynamic")
@@ -82,7 +87,17 @@ class Model(Record):
     def check(self) -> None:
         for group in ("forces", "contacts"):
             object.__setattr__(self, group, _named_by_type(getattr(self, group)))
-        for group in ("bodies", "joints", "forces", "paths", "contacts", "probes", "solids", "collisions"):
+        for group in (
+            "bodies",
+            "joints",
+            "forces",
+            "paths",
+            "contacts",
+            "probes",
+            "solids",
+            "collisions",
+            "flexible",
+        ):
             counts = Counter(element.name for element in getattr(self, group))
             for name, count in counts.items():
                 if count > 1:
@@ -94,7 +109,15 @@ class Model(Record):
             BodyName: bodies | {GROUND},
             JointName: {joint.name for joint in self.joints},
         }
-        for element in (*self.joints, *self.forces, *self.paths, *self.contacts, *self.probes, *self.solids):
+        for element in (
+            *self.joints,
+            *self.forces,
+            *self.paths,
+            *self.contacts,
+            *self.probes,
+            *self.solids,
+            *self.flexible,
+        ):
             for kind, name in references(element):
                 if name not in known[kind]:
                     noun = "body" if kind is BodyName else "joint"

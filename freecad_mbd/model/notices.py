@@ -27,6 +27,8 @@ class WarningKind(StrEnum):
     NO_SOLID = auto()
     CONTACTS_IN_DOUBT = auto()
     PASS_THROUGH = auto()
+    LARGE_DEFLECTION = auto()
+    YIELDS = auto()
 
 
 class Notice(str):

@@ -11,15 +11,16 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import PathLike, replacing
-from ..model import Model
+from ..model import Flexible, Model
 from ..model.contacts import Contact
 from ..model.model_file import model_from_json, model_to_json
 from ..model.notices import WarningText
-from ..model.parameters import GROUND, Nested, Several
+from ..model.parameters import GROUND, Nested, Point, Several
 from ..spatial import Array
 from .accuracy import Accuracy
 from .channel_names import Channels
 from .event_log import Event, EventKind
+from .flexible_parts import QUANTITIES, FlexibleResult, PlacedPeak
 from .motor_check import MotorCheck
 from .solid_contacts import CONTACT, POINT_WIDTH, SAMPLE, ContactChecks, SolidResults
 from .summary import Statistics, Summary
@@ -66,8 +67,15 @@ def write_result_file(
             "checks": solids.checks,
         }
         arrays["contact_points"] = solids.points
+    for index, own in enumerate(result.flexible.values()):
+        saved = [own.part.to_json(), own.frame.tolist(), own.supports, own.peaks]
+        description["flexible"], arrays[f"elastic_{index}"] = (
+            [*description.get("flexible", ()), saved],
+            own.coordinates,
+        )
     with suppress(InputError):  # a Python function cannot be saved
-        description["model"] = result.model and model_to_json(result.model)
+        model = result.model.replace(flexible=()) if result.model and result.flexible else result.model
+        description["model"] = model and model_to_json(model)
     text = np.frombuffer(json.dumps(description).encode(), dtype=np.uint8)
     with replacing(path) as draft, open(draft, "wb") as file:
         np.savez_compressed(file, description=text, **arrays)  # type: ignore[arg-type]
@@ -84,6 +92,8 @@ def read_result_file(path: PathLike) -> tuple[Trajectory, Summary, Accuracy | No
             trajectory = _trajectory(description, archive["time"], archive["table"])
             if "solids" in description:
                 trajectory.solids = _solids(description["solids"], archive["contact_points"], trajectory)
+            for index, saved in enumerate(description.get("flexible", ())):
+                _add_flexible(trajectory, saved, archive[f"elastic_{index}"])
             summary = _summary(description["summary"])
             accuracy = _accuracy(description["accuracy"], trajectory.table)
             if accuracy and not summary.statistics.keys() <= trajectory.channel_index.columns.keys():
@@ -174,6 +184,28 @@ def _solids(saved: dict[str, Any], points: Array, run: Trajectory) -> SolidResul
         raise ValueError
     checks = saved.get("checks") and ContactChecks(*_typed(saved["checks"], float, float, float))
     return SolidResults(found, names, points, checks or None)
+
+
+def _add_flexible(run: Trajectory, saved: list[Any], coordinates: Array) -> None:
+    record, frame, supports, saved_peaks = _typed(saved, dict, list, list, dict)
+    try:
+        part = Flexible.from_json(record)
+        run.model = run.model and run.model.replace(flexible=[*run.model.flexible, part])
+        peaks = {
+            q: PlacedPeak(*_typed(saved_peaks[q][:2], float, float), Point().clean(saved_peaks[q][2]))
+            for q in QUANTITIES
+        }
+    except InputError:
+        raise ValueError from None
+    if not (
+        part.reduction
+        and part.name in run.bodies
+        and coordinates.shape == (len(run.time), part.reduction.count)
+        and set(_typed(supports, *[int] * len(supports))) <= set(range(len(part.reduction.centres)))
+    ):
+        raise ValueError
+    placed = np.array(frame, float).reshape(4, 4)
+    run.flexible[part.name] = FlexibleResult(part, placed, tuple(supports), coordinates.astype(float), peaks)
 
 
 def _model(saved: object) -> Model | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from ..units.formatting import format_point, format_quantity
 from .accuracy import Accuracy
 from .summary import Summary, Table
 from .trajectory import Trajectory
@@ -24,6 +25,18 @@ def table_lines(tables: Iterable[Table]) -> list[str]:
 def warning_lines(warnings: Sequence[str]) -> list[str]:
     """The warnings after an empty line, if there are any."""
     return ["", *(f"Warning: {warning}" for warning in warnings)] if warnings else []
+
+
+def flexible_tables(result: Trajectory) -> list[Table]:
+    """The peaks of the flexible bodies with their places, if there are any."""
+    rows = [
+        [name, quantity, format_quantity(peak.value, unit, 5), f"{peak.time:.5g}", format_point(peak.point)]
+        for name, own in result.flexible.items()
+        for (quantity, peak), unit in zip(own.peaks.items(), ("Pa", "m"), strict=True)
+    ]
+    return (
+        [("Flexible bodies", ["Body", "Quantity", "Peak", "At, s", "Place as drawn"], rows)] if rows else []
+    )
 
 
 def run_report(result: Trajectory, notes: list[str], summary: Summary, accuracy: Accuracy | None) -> str:
@@ -57,6 +70,7 @@ def run_report(result: Trajectory, notes: list[str], summary: Summary, accuracy:
             lines.append(
                 "  * Statics does not determine this value; it is shared as by equally stiff bearings."
             )
+    lines += table_lines(flexible_tables(result))
     for check in result.motors.values():
         lines += [*table_lines([check.table()]), f"  {check}"]
     return "\n".join(lines + warning_lines(result.warnings))

@@ -14,6 +14,7 @@ from ..spatial import Array
 from ..spatial.transforms import identities
 from .channel_names import Channels
 from .event_log import Event
+from .flexible_parts import FlexibleResult
 from .motor_check import MotorCheck
 from .solid_contacts import LoadedPoint, SolidResults
 
@@ -78,6 +79,7 @@ class Trajectory:
     model: Model | None = None  # what was solved; files of version 1 do not hold it
     motors: dict[str, MotorCheck] = field(default_factory=dict)  # of the drives with a gearbox or a motor
     solids: SolidResults = field(default_factory=SolidResults)
+    flexible: dict[str, FlexibleResult] = field(default_factory=dict)  # by body
 
     @property
     def success(self) -> bool:

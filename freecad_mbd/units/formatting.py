@@ -35,7 +35,7 @@ def _factor(si: str, shown: str) -> float:
 
 
 SI = DisplayUnits()
-CAD_UNITS = DisplayUnits({"m": "mm", "rad": "deg"})  # those of messages, unless the caller knows the user's
+CAD_UNITS = DisplayUnits({"m": "mm", "rad": "deg", "Pa": "MPa"})  # of messages, unless the user's are known
 
 
 def format_number(value: float, digits: int = 4, *, floor: float = 0.0, decimals: int | None = None) -> str:

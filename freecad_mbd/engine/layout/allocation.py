@@ -12,6 +12,7 @@ from ...kernels.lobatto import NODES, POLYNOMIAL_FIELDS
 from ...kernels.workspace import Workspace
 from ...kernels.workspace import array_shapes as shapes
 from ...kernels.workspace.array_shapes import Fill, Size
+from ...kernels.workspace.flexible_fields import COORDINATE_PAIRS, COORDINATES, PARTS
 
 # By name: a scalar, an array's entries, or the length of an array of zeros.
 Fields = dict[str, Any]
@@ -97,6 +98,10 @@ def model_counts(f: Fields) -> dict[Size, int]:
         shapes.GUARDS: f["guard_count"],
         shapes.SIGNALS: f["site_count"] + f["guard_count"],
         shapes.COLUMNS: f["column_count"],
+        shapes.PROBES: f["probe_count"],
+        PARTS: f["part_count"],
+        COORDINATES: f["part_coordinates"][-1],
+        COORDINATE_PAIRS: f["part_pairs"][-1],
         shapes.STAGES: STAGES,
         shapes.PANEL_NODES: NODES,
     }

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from ...kernels import codes
 from ...model import Cable, Model, PathDrive, ProfileContact
+from ...model.divided_bodies import ElasticJoint, InterfaceBody
 from ...model.joints import Joint
 from ...model.parameters import GROUND, Element
 from ...results.channel_names import Channels
@@ -172,9 +173,9 @@ class Columns:
         probes = {probe.name for probe in model.probes}
         order = {element.name: i for i, element in enumerate((*model.joints, *model.paths))}
         for link in sorted(topology.links, key=lambda link: order.get(link.name, 0)):
-            if link.element and not link.lender:
+            if link.element and not (link.lender or isinstance(link.element, ElasticJoint)):
                 add(link.element, self._of_link(link, friction_sites[link]))
-        for body in model.bodies:
+        for body in (body for body in model.bodies if not isinstance(body, InterfaceBody)):
             quantities = _from(self.body(topology.bodies[body.name]), BODY)
             add(body, quantities[len(POINT) :] if body.name in probes else quantities)
         for i, contact in enumerate(model.contacts):

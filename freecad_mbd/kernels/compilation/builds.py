@@ -3,10 +3,10 @@
 The full build runs the commands of dispatch.py, and the smooth one runs them too and compiles sooner. The
 queries about solids and the time stepper have a build each.
 
-The smooth build is for models without friction, stops, contacts and cables. It is the same source, partially
-evaluated: the counts that are zero in such a model are replaced by 0, and the loops and branches that
-then cannot run are removed. A kernel that only they called is never compiled. All arithmetic is left as
-it is, so both builds give the same bits.
+The smooth build is for models without friction, stops, contacts, cables and flexible bodies. It is the same
+source, partially evaluated: the counts that are zero in such a model are replaced by 0, and the loops and
+branches that then cannot run are removed. A kernel that only they called is never compiled. All arithmetic is
+left as it is, so both builds give the same bits.
 """
 
 from __future__ import annotations
@@ -34,6 +34,7 @@ ZERO_IF_SMOOTH = (
     "active_count",
     "row_count",
     "segment_count",
+    "part_count",
 )
 
 _counts = operator.attrgetter(*ZERO_IF_SMOOTH)

@@ -46,6 +46,7 @@ from ..spatial_algebra import (
     wrench_from,
 )
 from ..workspace import Workspace
+from .flexible_bodies import add_elastic_inertia, deform_inertia
 
 # An inertia below this fraction of what was summed to get it is round-off.
 INERTIA_ROUND_OFF = 1e-13
@@ -64,6 +65,8 @@ def find_body_inertias(w: Workspace) -> None:
 
     J = R_WB I_BBcm_B R_WB', and cx is the cross-product matrix of p_CBcm (Featherstone, 2.13).
     """
+    for part in range(w.part_count):
+        deform_inertia(w, part)
     for body in range(1, w.body_count):
         R_WB = rotation_at(w.R_WB, body)
         J = product(product(R_WB, rotation_at(w.I_BBcm_B, body)), transposed(R_WB))
@@ -206,9 +209,12 @@ def reduce_cluster(w: Workspace, cluster: int) -> None:
             noise = BASIS_NOISE / scale**2
             summed += w.inertia_size[2 * body] * (dot(angular(twist), angular(twist)) + noise)
             summed += w.inertia_size[2 * body + 1] * (dot(linear(twist), linear(twist)) + noise * w.length**2)
+        for part in range(w.part_count):
+            if w.body_cluster[w.part_body[part]] == cluster:
+                add_elastic_inertia(w, part, w.basis, start, w.subtree_wrench, w.elastic_momentum)
         set_six(w.root_coupling, first + i, inward_pass(w, cluster))
         for k in range(first, end):
-            w.residual[k] += w.added_inertia[k] * w.basis[start + k]
+            w.residual[k] += w.added_inertia[k] * w.basis[start + k] + w.elastic_momentum[k]
         for j in range(i + 1):
             w.inverse_mass[matrix + i * n + j] = w.inverse_mass[matrix + j * n + i] = residual_along(
                 w, cluster, w.basis, j

@@ -56,6 +56,7 @@ from ..spatial_algebra import (
     wrench_from,
 )
 from ..workspace import Workspace
+from .flexible_bodies import apply_spin_loads, apply_strain
 
 # Below this half angle, rad, a bushing's Jacobian takes its series, since its closed form cancels.
 SMALL_HALF_ANGLE = 1e-4
@@ -251,12 +252,15 @@ def apply_segment(w: Workspace, segment: int) -> None:
 
 
 def apply_forces(w: Workspace) -> bool:
-    """Apply the joints' viscous drag and every element that is on. False if a law has no finite value."""
+    """Apply viscous drag, strains and every element that is on. False if a law has no finite value."""
     fill(w.integral_rates, 0, w.integral_count, 0.0)
     for k in range(w.freedom_count):
         w.applied[k] = -w.viscosity[k] * w.u[k]
         w.integral_rates[DISSIPATED] -= w.applied[k] * w.u[k]
     w.spring_energy = 0.0
+    for part in range(w.part_count):
+        apply_spin_loads(w, part)
+        apply_strain(w, part)
     for element in range(w.force_count):
         if w.force_on[element]:
             apply_element(w, element)

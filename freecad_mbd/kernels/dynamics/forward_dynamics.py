@@ -40,6 +40,7 @@ from .articulated_inertia import (
     residual_along,
     root_offset,
 )
+from .flexible_bodies import add_elastic_inertia, twice_vibration_energy
 
 IDLE_LOAD = 1e-7  # as a fraction of a typical moment: a smaller load on an idle motion is round-off
 
@@ -76,6 +77,8 @@ def impose_motion(w: Workspace) -> None:
     for body in range(1, w.body_count):
         needed = matrix_times(w.articulated_inertia, body, six_at(w.A_WB, body))
         set_six(w.imposed_wrench, body, add_scaled6(needed, six_at(w.bias_wrench, body), 1.0))
+    for part in range(w.part_count):
+        add_elastic_inertia(w, part, w.imposed, 0, w.imposed_wrench, w.imposed_effort)
 
 
 def idle_motion_is_loaded(w: Workspace, cluster: int) -> bool:
@@ -102,7 +105,8 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
         first, n = w.cluster_freedoms[cluster], w.independent_count[cluster]
         passed = inward_pass(w, cluster)
         for k in range(first, w.cluster_freedoms[cluster + 1]):
-            w.residual[k] = w.effort[k] - loaded * w.added_inertia[k] * w.imposed[k] - w.residual[k]
+            needed = w.added_inertia[k] * w.imposed[k] + w.imposed_effort[k]
+            w.residual[k] = w.effort[k] - loaded * needed - w.residual[k]
         if final and loaded != 0.0 and not w.kinematic and idle_motion_is_loaded(w, cluster):
             return fail(w, NO_INERTIA)
         for i in range(n):
@@ -141,12 +145,14 @@ def solve_impulsive(w: Workspace) -> None:
 
 
 def twice_kinetic_energy(w: Workspace, twists: Floats, rates: Floats) -> float:
-    """The sum of V' I V over the bodies, and of J u^2 over the rotors."""
+    """The sum of V' I V over the bodies, of J u^2 over the rotors, and of the vibrations."""
     total = 0.0
     for body in range(1, w.body_count):
         total += dot6(six_at(twists, body), momentum(w, body, six_at(twists, body)))
     for k in range(w.freedom_count):
         total += w.rotor_inertia[k] * rates[k] * rates[k]
+    for part in range(w.part_count):
+        total += twice_vibration_energy(w, part, angular(six_at(twists, w.part_body[part])), rates)
     return total
 
 
@@ -166,9 +172,14 @@ def match_velocities(w: Workspace) -> None:
         V_Bo = six_at(w.target_twist, body)
         p_CBo = from_origin(w, w.body_cluster[body], point_in_world(w, body, vec_at(w.p_BBo, body)))
         V_C = join(angular(V_Bo), add(linear(V_Bo), cross(p_CBo, angular(V_Bo))))
-        set_six(w.bias_wrench, body, scaled6(momentum(w, body, V_C), -1.0))
+        set_six(w.bias_wrench, body, momentum(w, body, V_C))
+        set_six(w.A_WB, body, V_C)
     for k in range(w.freedom_count):
         w.imposed[k] = w.u[k] if w.status[k] == HELD else 0.0
         w.effort[k] = w.rotor_inertia[k] * w.target_rate[k]
+    for part in range(w.part_count):
+        add_elastic_inertia(w, part, w.target_rate, 0, w.bias_wrench, w.effort)
+    for body in range(1, w.body_count):
+        set_six(w.bias_wrench, body, scaled6(six_at(w.bias_wrench, body), -1.0))
     solve_impulsive(w)
     copy(w.u_dot, w.u, w.freedom_count)

@@ -38,6 +38,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .articulated_inertia import basis_offset, inward_pass, momentum, residual_along, root_offset
+from .flexible_bodies import add_elastic_inertia
 
 GRAM_ROUND_OFF = 1e-15  # as a fraction of a diagonal entry: the floor of its Cholesky pivot
 
@@ -70,7 +71,9 @@ def holding_effort(w: Workspace, link: int, freedom: int) -> float:
     other = w.freedom_borrower[freedom]
     if other >= 0:
         carried += motion_effort(w, other, w.link_motions[other + 1] - 1, six_at(w.link_wrench, other))
-    return carried + w.rotor_inertia[freedom] * w.u_dot[freedom] - w.effort[freedom]
+    return (
+        carried + w.rotor_inertia[freedom] * w.u_dot[freedom] + w.inertial_effort[freedom] - w.effort[freedom]
+    )
 
 
 def loop_wrench_on(w: Workspace, loop: int, member: int) -> Six:
@@ -190,7 +193,7 @@ def add_loop_wrenches(w: Workspace, cluster: int) -> None:
     """Add the loop wrenches that balance what the tree leaves on each freedom."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     for k in range(first, end):
-        w.residual[k] = w.effort[k] - w.added_inertia[k] * w.u_dot[k] - w.residual[k]
+        w.residual[k] = w.effort[k] - w.added_inertia[k] * w.u_dot[k] - w.inertial_effort[k] - w.residual[k]
         w.unbalanced_effort[k] = w.residual[k]
     if w.kinematic:
         # What holds an idle spin still acts along that spin, whichever freedom stands for it.
@@ -209,6 +212,8 @@ def find_reactions(w: Workspace, loaded: float) -> None:
     for body in range(1, w.body_count):
         needed = add_scaled6(momentum(w, body, six_at(w.A_WB, body)), six_at(w.contact_wrench, body), -1.0)
         set_six(w.subtree_wrench, body, add_scaled6(needed, six_at(w.bias_wrench, body), loaded))
+    for part in range(w.part_count):
+        add_elastic_inertia(w, part, w.u_dot, 0, w.subtree_wrench, w.inertial_effort)
     for cluster in range(w.cluster_count - 1, -1, -1):
         passed = wrench_from(inward_pass(w, cluster), root_offset(w, cluster))
         add_to_six(w.subtree_wrench, w.cluster_root[cluster], passed, 1.0)

@@ -3,9 +3,11 @@
 import math
 
 from ..codes import ENERGY_TERMS
+from ..dynamics.flexible_bodies import twice_vibration_energy
 from ..dynamics.forward_dynamics import twice_kinetic_energy
 from ..float_limits import EPSILON, SMALL
 from ..kinematics.forward_kinematics import quaternion_index, scaled_max_norm
+from ..spatial_algebra import ZERO3
 from ..workspace import Workspace
 
 # The friction monitors need only be resolved well enough that the search for a break-away sees their shape.
@@ -21,6 +23,8 @@ ACCELERATION_NOISE = 1e-10
 RESOLUTION = 10.0  # 1 / (frequency * step)^2 for a vibration that is well resolved
 MIN_MEMORY = 1e-3  # the size, in its own unit, that a servo's memory counts as having at least
 MONITOR_ROUND_OFF = 1e-9  # as a fraction of a monitor's own value
+# Vibrations are resolved to this many times the tolerance, since no mesh is good to more than 0.1 %.
+ELASTIC_SLACK = 100.0
 
 
 def typical_size(w: Workspace, i: int) -> float:
@@ -40,12 +44,19 @@ def rate_so_far(w: Workspace, k: int) -> float:
     return max(w.freedom_peak_rate[k], abs(w.state[i]), abs(w.next_state[i]))
 
 
+def elastic_energy_so_far(w: Workspace, part: int) -> float:
+    vibration = 0.5 * twice_vibration_energy(w, part, ZERO3, w.u)
+    return max(w.part_peak_energy[part], w.part_energy[part] + vibration)
+
+
 def update_motion_scales(w: Workspace) -> None:
     """Update each freedom's largest travel and rate after a step."""
     for k in range(w.freedom_count):
         w.freedom_travel[k] = max(w.freedom_travel[k], abs(w.q[k] - w.freedom_origin[k]))
         w.freedom_peak_rate[k] = max(w.freedom_peak_rate[k], abs(w.u[k]))
         w.largest_travel = max(w.largest_travel, w.freedom_travel[k] / w.freedom_scale[k])
+    for part in range(w.part_count):
+        w.part_peak_energy[part] = elastic_energy_so_far(w, part)
 
 
 def present_acceleration(w: Workspace) -> float:
@@ -68,6 +79,25 @@ def resolved_amplitude(w: Workspace, step: float) -> float:
     return RESOLUTION * max(w.peak_acceleration, present_acceleration(w)) * step * step
 
 
+def scale_elastic_errors(w: Workspace, tolerance: float) -> None:
+    """Measure them by energy. Joints share the vibration of their seats, so they may err as much."""
+    travel = rate = 0.0
+    for part in range(w.part_count):
+        loaded = (max(w.start_load, w.load_scale) + SMALL) * w.part_compliance[part]
+        strain = ELASTIC_SLACK * tolerance * max(math.sqrt(2.0 * elastic_energy_so_far(w, part)), loaded)
+        for i in range(w.part_coordinates[part], w.part_coordinates[part + 1]):
+            k = w.elastic_freedom[i]
+            w.error_scale[k] = strain * w.unit_strain_travel[i]
+            w.error_scale[w.position_count + k] = strain * w.unit_strain_rate[i]
+            travel = max(travel, w.error_scale[k] / w.freedom_scale[k])
+            rate = max(rate, w.error_scale[w.position_count + k] / w.freedom_scale[k])
+    for k in range(w.freedom_count):
+        if w.pivot_weight[k] == 1.0:
+            i = w.position_count + k
+            w.error_scale[k] = max(w.error_scale[k], travel * w.freedom_scale[k])
+            w.error_scale[i] = max(w.error_scale[i], rate * w.freedom_scale[k])
+
+
 def scale_motion_errors(w: Workspace, step: float, tolerance: float) -> float:
     """Set the errors of positions and rates. Returns the size of the motion: as an angle, and 1 at most."""
     travel = rate = 0.0
@@ -85,6 +115,8 @@ def scale_motion_errors(w: Workspace, step: float, tolerance: float) -> float:
         least = noise * scale + 10.0 * EPSILON * abs(w.state[k])
         w.error_scale[k] = min(tolerance * scale, max(tolerance * own_travel, least))
         w.error_scale[i] = min(tolerance * typical_size(w, i), max(2.0 * tolerance * own_rate, least / step))
+    if w.part_count > 0:
+        scale_elastic_errors(w, tolerance)
     for ball in range(w.ball_count):
         angle = 0.0
         for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):

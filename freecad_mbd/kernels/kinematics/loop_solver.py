@@ -116,7 +116,7 @@ def choose_pivot(w: Workspace, loop: int, threshold: float) -> bool:
             k = w.column_freedom[j]
             if w.column_role[j] == OPEN and w.status[k] == status:
                 for row in range(6):
-                    size = abs(w.loop_jacobian[6 * j + row]) * w.freedom_scale[k]
+                    size = abs(w.loop_jacobian[6 * j + row]) * w.freedom_scale[k] * w.pivot_weight[k]
                     if size > largest and w.row_freedom[6 * loop + row] < 0:
                         largest, best_row, freedom = size, row, k
         if freedom >= 0:

@@ -15,29 +15,41 @@ from ..codes import (
     OF_FREEDOM,
     POINT_COLUMNS,
 )
+from ..dynamics.flexible_bodies import probe_place, probe_shift
 from ..dynamics.force_elements import apply_element
 from ..kinematics.cable_routes import measure_cable
 from ..kinematics.followers import joint_rate
 from ..kinematics.forward_kinematics import point_in_world, point_velocity
 from ..kinematics.pressure_angle import follower_point, follower_pressure_angle
 from ..manifolds.least_gap import gap_at, nearest_pair
-from ..spatial_algebra import Vec, angular, norm, quaternion_of, rotation_at, six_at, vec_at
+from ..spatial_algebra import (
+    ZERO3,
+    Vec,
+    add,
+    angular,
+    norm,
+    quaternion_of,
+    rotate,
+    rotation_at,
+    six_at,
+    vec_at,
+)
 from ..workspace import Workspace
 
 
-def point_reading(w: Workspace, body: int, p_BQ: Vec, part: int) -> float:
+def point_reading(w: Workspace, body: int, p_BQ: Vec, v_BQ: Vec, part: int) -> float:
     """A component of a point's position or velocity, or its speed."""
     p_WQ = point_in_world(w, body, p_BQ)
     if part < 3:
         return p_WQ[part] + w.middle[part]
-    v_WQ = point_velocity(w, body, p_WQ)
+    v_WQ = add(point_velocity(w, body, p_WQ), rotate(rotation_at(w.R_WB, body), v_BQ))
     return v_WQ[part - 3] if part < 6 else norm(v_WQ)
 
 
 def body_reading(w: Workspace, body: int, part: int) -> float:
     """Of a rotation's two quaternions, a law gets the one whose real part is not negative."""
     if part < POINT_COLUMNS:
-        return point_reading(w, body, vec_at(w.p_BBo, body), part)
+        return point_reading(w, body, vec_at(w.p_BBo, body), ZERO3, part)
     if part >= POINT_COLUMNS + 4:
         return angular(six_at(w.V_WB, body))[part - POINT_COLUMNS - 4]
     quaternion = quaternion_of(rotation_at(w.R_WB, body))
@@ -78,5 +90,7 @@ def read_channels(w: Workspace) -> None:
         elif w.contact_count > 0 and kind == OF_CONTACT:
             value = gap_at(w, nearest_pair(w, item))
         else:
-            value = point_reading(w, w.probe_body[item], vec_at(w.probe_point, item), part)
+            value = point_reading(
+                w, w.probe_body[item], probe_place(w, item), probe_shift(w, item, w.u), part
+            )
         w.program_registers[w.reading_register[i]] = value

@@ -7,13 +7,16 @@ redundant bearings make no difference. Rotors are no bodies, so their angular mo
 """
 
 from ..dynamics.articulated_inertia import momentum
+from ..dynamics.flexible_bodies import elastic_spin_momentum
 from ..spatial_algebra import (
+    ZERO3,
     ZERO6,
     Six,
     add,
     add_scaled,
     add_scaled6,
     angular,
+    join,
     linear,
     norm,
     six_at,
@@ -30,6 +33,8 @@ def ground_wrench(w: Workspace, loaded: float) -> Six:
     for body in range(w.body_count):
         F_C = add_scaled6(momentum(w, body, six_at(w.A_WB, body)), six_at(w.bias_wrench, body), loaded)
         F_O = add_scaled6(F_O, wrench_from(F_C, add(p_OW, vec_at(w.p_WC, w.body_cluster[body]))), -1.0)
+    for part in range(w.part_count):
+        F_O = add_scaled6(F_O, join(elastic_spin_momentum(w, part, w.u_dot, 0), ZERO3), -1.0)
     return F_O
 
 

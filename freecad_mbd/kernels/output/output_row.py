@@ -8,6 +8,7 @@ from ..codes import (
     INPUT,
     STORED,
 )
+from ..dynamics.flexible_bodies import probe_place, probe_shift
 from ..dynamics.forward_dynamics import reflected_inertia, twice_kinetic_energy
 from ..dynamics.inverse_dynamics import (
     find_joint_centres,
@@ -18,8 +19,10 @@ from ..dynamics.inverse_dynamics import (
 )
 from ..kinematics.forward_kinematics import body_twist_at, place_link, point_in_world
 from ..spatial_algebra import (
+    ZERO3,
     Vec,
     add,
+    add_scaled,
     angular,
     cross,
     dot,
@@ -27,6 +30,7 @@ from ..spatial_algebra import (
     linear,
     norm,
     quaternion_of,
+    rotate,
     rotation_at,
     scaled6,
     six_at,
@@ -64,14 +68,19 @@ from .indeterminate_channels import mark_undetermined
 from .mesh_outputs import add_separating_forces, mark_meshes, write_meshes
 
 
-def write_point_rates(w: Workspace, column: int, body: int, p_BQ: Vec) -> None:
-    """Write a point's velocity v, and its acceleration: the spatial one plus w x v."""
+def write_point_rates(w: Workspace, column: int, body: int, p_BQ: Vec, v_BQ: Vec, a_BQ: Vec) -> None:
+    """Write the velocity and acceleration of a point that moves within its body at v_BQ, in B's axes."""
     p_WQ = point_in_world(w, body, p_BQ)
     V_WQ = body_twist_at(w, w.V_WB, body, p_WQ)
-    spatial = linear(body_twist_at(w, w.A_WB, body, p_WQ))
-    write(w, column + POINT_VELOCITY, linear(V_WQ))
-    write(w, column + POINT_ACCELERATION, add(spatial, cross(angular(V_WQ), linear(V_WQ))))
-    w.output_row[column + SPEED] = norm(linear(V_WQ))
+    v_WQ = linear(V_WQ)
+    a_WQ = add(linear(body_twist_at(w, w.A_WB, body, p_WQ)), cross(angular(V_WQ), v_WQ))
+    if w.part_count > 0:
+        R_WB = rotation_at(w.R_WB, body)
+        v_WQ = add(v_WQ, rotate(R_WB, v_BQ))
+        a_WQ = add_scaled(add(a_WQ, rotate(R_WB, a_BQ)), cross(angular(V_WQ), rotate(R_WB, v_BQ)), 2.0)
+    write(w, column + POINT_VELOCITY, v_WQ)
+    write(w, column + POINT_ACCELERATION, a_WQ)
+    w.output_row[column + SPEED] = norm(v_WQ)
 
 
 def write_orientation(w: Workspace, column: int, body: int) -> None:
@@ -87,11 +96,12 @@ def write_points(w: Workspace) -> None:
     """Write the bodies and probes. A regularised cluster is first put back in its true pose."""
     for body in range(1, w.body_count):
         column = body_column(body)
-        write_point_rates(w, column, body, vec_at(w.p_BBo, body))
+        write_point_rates(w, column, body, vec_at(w.p_BBo, body), ZERO3, ZERO3)
         write(w, column + SPIN, angular(six_at(w.V_WB, body)))
         write(w, column + SPIN_RATE, angular(six_at(w.A_WB, body)))
     for probe in range(w.probe_count):
-        write_point_rates(w, probe_column(w, probe), w.probe_body[probe], vec_at(w.probe_point, probe))
+        v_BQ, a_BQ = probe_shift(w, probe, w.u), probe_shift(w, probe, w.u_dot)
+        write_point_rates(w, probe_column(w, probe), w.probe_body[probe], probe_place(w, probe), v_BQ, a_BQ)
     displaced = False
     for cluster in range(w.cluster_count):
         displaced = displaced or w.is_regularised[cluster] != 0
@@ -104,7 +114,7 @@ def write_points(w: Workspace) -> None:
         write(w, column, add(point_in_world(w, body, vec_at(w.p_BBo, body)), middle))
         write_orientation(w, column + ORIENTATION, body)
     for probe in range(w.probe_count):
-        point = point_in_world(w, w.probe_body[probe], vec_at(w.probe_point, probe))
+        point = point_in_world(w, w.probe_body[probe], probe_place(w, probe))
         write(w, probe_column(w, probe), add(point, middle))
 
 

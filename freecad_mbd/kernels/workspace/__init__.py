@@ -21,6 +21,7 @@ otherwise, and all is in SI units.
 from .cable_fields import Cables
 from .collision_fields import ContactPoints, Outlines, Primitives
 from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, State
+from .flexible_fields import FlexibleBodies
 from .front_fields import Fronts
 from .model_fields import Followers, Forces, Meshes, Sites, Structure
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
@@ -32,6 +33,7 @@ from .tile_fields import Cores, Tiles, TileSearch
 
 
 class Workspace(
+    FlexibleBodies,
     Fronts,
     TileSearch,
     Tiles,

@@ -58,7 +58,7 @@ class State:
     last_approach: float  # the fastest at the last event, m/s
 
     target_twist: Annotated[Floats, BODIES, 6]  # for MATCH_VELOCITY, about each Bo
-    target_rate: Annotated[Floats, FREEDOMS]  # and of each rotor
+    target_rate: Annotated[Floats, FREEDOMS]  # and of each rotor and elastic coordinate
     adds_virtual_mass: int
     kinematic: int  # 1 if what the drives leave free is held still
     # 1 if it is evaluated at `regular_q`; see singular_positions.py:

@@ -1,0 +1,70 @@
+"""The greatest size of a field that is a mixture of shapes, for many mixtures."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..model.surfaces import Indices
+from ..spatial import Array
+
+BATCH_ENTRIES = 2_000_000
+LEADERS = 64  # nodes that are looked at first, to rule others out
+# Rows whose squares add up to that of von Mises's stress, for the stresses xx, yy, zz, xy, xz and yz.
+VON_MISES = np.vstack(
+    [[1, -0.5, -0.5, 0, 0, 0], np.sqrt(0.75) * np.array([0, 1, -1, 0, 0, 0]), np.sqrt(3) * np.eye(6)[3:]]
+)
+
+
+def _exact(shapes: Array, mixtures: Array) -> tuple[Array, Indices]:
+    """`shapes` is (parts, shapes, nodes)."""
+    sizes, nodes = np.empty(len(mixtures)), np.empty(len(mixtures), int)
+    count = max(BATCH_ENTRIES // shapes[:, 0].size, 1)
+    for batch in (slice(i, i + count) for i in range(0, len(mixtures), count)):
+        values = mixtures[batch] @ shapes
+        squares = np.einsum("ptn,ptn->tn", values, values)
+        nodes[batch], sizes[batch] = squares.argmax(axis=1), np.sqrt(squares.max(axis=1))
+    return sizes, nodes
+
+
+class Extremes:
+    """For shapes (nodes, parts, shapes) and a row of their amounts for each instant.
+
+    A run uses few directions of all that the shapes span. Along those, the triangle inequality bounds the
+    field tightly, and most nodes need never be looked at.
+    """
+
+    def __init__(self, shapes: Array, mixtures: Array) -> None:
+        directions = np.linalg.eigh(mixtures.T @ mixtures)[1]
+        amounts = mixtures @ directions
+        sizes = np.maximum(abs(amounts).max(axis=0), 1e-300)
+        turned = (shapes.reshape(-1, len(sizes)) @ (directions * sizes)).reshape(shapes.shape)
+        self._unit = float(abs(turned).max()) or 1.0  # so that single precision holds their squares
+        self._amounts = (amounts / sizes).astype(np.float32)
+        self._shapes = np.ascontiguousarray(turned.transpose(1, 2, 0) / self._unit, np.float32)
+        self._norms = np.sqrt(np.einsum("psn,psn->sn", self._shapes, self._shapes))
+
+    def _leading(self) -> Array:
+        """A lower bound for each instant."""
+        leaders = np.union1d(self._norms.argmax(axis=1), np.argsort(self._norms.sum(axis=0))[-LEADERS:])
+        return _exact(self._shapes[:, :, leaders], self._amounts)[0]
+
+    def each(self) -> Array:
+        """The greatest size at each instant."""
+        sizes = self._leading()
+        count = max(BATCH_ENTRIES // (20 * self._norms.shape[1]), 8)
+        for batch in (slice(i, i + count) for i in range(0, len(sizes), count)):
+            rivals = (abs(self._amounts[batch]) @ self._norms > sizes[batch, None]).any(axis=0)
+            if rivals.any():
+                sizes[batch] = np.maximum(
+                    sizes[batch], _exact(self._shapes[:, :, rivals], self._amounts[batch])[0]
+                )
+        return self._unit * sizes
+
+    def peak(self) -> tuple[float, int, int]:
+        """The greatest size of all, its instant and its node."""
+        least = (1 - 1e-5) * self._leading().max()
+        nodes = np.flatnonzero(self._norms.sum(axis=0) >= least)
+        instants = np.flatnonzero(abs(self._amounts) @ self._norms[:, nodes].max(axis=1) >= least)
+        sizes, places = _exact(self._shapes[:, :, nodes], self._amounts[instants])
+        best = int(sizes.argmax())
+        return self._unit * float(sizes[best]), int(instants[best]), int(nodes[places[best]])

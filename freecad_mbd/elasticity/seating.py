@@ -1,0 +1,108 @@
+"""Giving each joint and load on a flexible body its seat, and the body the reduction for those seats."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..errors import InputError, prefixed
+from ..model import Flexible, Model, Seat
+from ..model.surfaces import Indices
+from ..model.volume_mesh import Reduction, VolumeMesh
+from ..spatial.transforms import inverse, transform_points
+from ..spatial.vectors import as_vec
+from .attachments import Attachment, attachments_on
+from .surface_patches import Patch, nearest_seat
+
+Progress = Callable[[float, str], object]  # gets the share that is done and a text, and raises to cancel
+METHOD = 1  # raise it when a change in reduction.py outdates what is stored
+MOST_INTERFACES = 16  # the work of an evaluation goes with the cube of their number
+SAME_POINT = 1e-5  # as a share of the part's size
+KEPT_REDUCTIONS = 8
+_recent: dict[bytes, Reduction] = {}
+
+
+def seat_of(part: Flexible, model: Model, end: Attachment) -> Seat:
+    """The part's own seat for this end of an element, or else the one nearest to it."""
+    name, title = end.element.name, end.element.title_of(end.element.name)
+    if end.travels:
+        raise part.error(
+            f"{title} travels over it, and a flexible part is loaded only at fixed places. "
+            "Leave the part rigid, or give that surface to a rigid part that is fixed to it."
+        )
+    named = [seat for seat in part.seats if seat.of == name]
+    if end.point is None:
+        if not named:
+            raise part.error(f"{title} has no place on it. Pick the faces that it acts on, as its seat.")
+        return named[0]
+    point = as_vec(transform_points(inverse(part.frame(model.body(part.name))), end.point))
+    for seat in named:
+        if seat.point is None or math.dist(seat.point, point) <= SAME_POINT * part.mesh.size:
+            return seat
+    return nearest_seat(part.mesh, name, point)
+
+
+def patches_of(part: Flexible) -> list[Patch]:
+    """One for each interface, in their order."""
+    return sorted(set(map(Patch.of, part.seats)), key=repr)
+
+
+def source_of(mesh: VolumeMesh, patches: Sequence[Patch], poisson: float, modes: int) -> Indices:
+    """What tells whether a Reduction is still valid."""
+    text = repr((METHOD, mesh.digest, list(map(tuple, patches)), poisson, modes))
+    return np.frombuffer(hashlib.sha256(text.encode()).digest(), "<i4")
+
+
+def _reduced(part: Flexible, model: Model, progress: Progress) -> Flexible:
+    if not model.body(part.name).mass:
+        raise part.error("it has no mass, and so cannot vibrate. Give it a material or a mass.")
+    needed = [seat_of(part, model, end) for end in attachments_on(model, part.name)]
+    # Seats that are no longer needed stay, since to drop them would cost a new reduction.
+    if not set(needed) <= set(part.seats):
+        is_known = set(map(Patch.of, needed)) <= set(patches_of(part))
+        part = part.replace(seats=dict.fromkeys([*needed, *(part.seats if is_known else ())]).keys())
+    patches = patches_of(part)
+    if len(patches) > MOST_INTERFACES:
+        raise part.error(
+            f"its joints and loads act at {len(patches)} places, and the limit is {MOST_INTERFACES}. "
+            "Give those that belong together, such as a ring of bolts, the same faces as their seat."
+        )
+    source = source_of(part.mesh, patches, part.poisson, part.modes)
+    if (stored := part.reduction) and np.array_equal(stored.source, source):
+        if (len(stored.centres), len(stored.shifts)) == (len(patches), len(part.mesh.surface_nodes)):
+            return part
+        raise part.error(
+            "its reduction does not fit its mesh. Remove the reduction, so that it is made anew."
+        )
+    if (reduction := _recent.pop(source.tobytes(), None)) is None:
+        from .reduction import reduce_mesh  # here, since it loads scipy
+
+        with prefixed(f"{part.title_of(part.name)}:"):
+            try:
+                reduction = reduce_mesh(
+                    part.mesh,
+                    patches,
+                    part.poisson,
+                    part.modes,
+                    source,
+                    lambda share: progress(share, f"Reducing '{part.name}'"),
+                )
+            except MemoryError:
+                raise InputError("Its mesh does not fit in memory. Use larger elements.") from None
+    _recent[source.tobytes()] = reduction
+    if len(_recent) > KEPT_REDUCTIONS:
+        del _recent[next(iter(_recent))]
+    return part.replace(reduction=reduction)
+
+
+def with_reductions(model: Model, progress: Progress = lambda *_: None) -> Model:
+    """The model in which each flexible body has all its seats, and the reduction for them."""
+    parts = tuple(_reduced(part, model, progress) for part in model.flexible)
+    return (
+        model
+        if all(a is b for a, b in zip(parts, model.flexible, strict=True))
+        else model.replace(flexible=parts)
+    )

@@ -1,0 +1,115 @@
+"""Parts of a mesh's surface: the one that a point acts on, and the rigid motion that best fits one."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.flexible import Seat
+from ..model.volume_mesh import FLAT_TRIANGLES, VolumeMesh
+from ..spatial import Array, Vec
+from .simplices import conical_rule, tangents
+
+RULE_ORDER = 4
+LEAST_POINTS = 48  # of that rule in a patch: three triangles' worth
+ALSO_NEAREST = 1.05  # a face within this many times the least distance is as near, like a bore's other half
+
+
+class Patch(NamedTuple):
+    """Some faces, or what of them lies near a point. Seats on one patch share an interface."""
+
+    faces: tuple[int, ...]
+    point: Vec | None = None
+    radius: float | None = None
+
+    @staticmethod
+    def of(seat: Seat) -> Patch:
+        return Patch(tuple(sorted(set(seat.faces))), seat.point if seat.radius else None, seat.radius)
+
+
+class Surface(NamedTuple):
+    """The points of a Gauss rule on each triangle."""
+
+    positions: Array  # (triangles, points, 3)
+    areas: Array  # (triangles, points)
+    volume: float
+
+
+@lru_cache(maxsize=8)
+def surface_of(mesh: VolumeMesh) -> Surface:
+    corners, rule = mesh.nodes[mesh.triangles], conical_rule(2, RULE_ORDER)
+    along = tangents(corners, rule)
+    normals = np.cross(along[..., 0], along[..., 1]) * rule.weights[:, None]
+    positions = rule.values @ corners
+    volume = float(np.vdot(positions - mesh.nodes.mean(axis=0), normals)) / 3
+    return Surface(positions, np.linalg.norm(normals, axis=2), abs(volume))
+
+
+def _distances_to_triangles(mesh: VolumeMesh, point: Vec) -> Array:
+    """To each triangle, taken as four flat ones."""
+    flat = mesh.nodes[mesh.triangles[:, FLAT_TRIANGLES]] - point
+    edges = np.roll(flat, -1, axis=2) - flat
+    normals = np.cross(edges[:, :, :1], edges[:, :, 1:2])
+    shares = np.clip(-(flat * edges).sum(-1) / (edges * edges).sum(-1), 0.0, 1.0)
+    to_edges = np.linalg.norm(flat + shares[..., None] * edges, axis=3).min(axis=2)
+    is_over = ((np.cross(flat, edges) * normals).sum(-1) >= 0).all(axis=2)
+    to_planes = (abs((flat[:, :, :1] * normals).sum(-1)) / np.linalg.norm(normals, axis=3))[..., 0]
+    return np.where(is_over, to_planes, to_edges).min(axis=1)
+
+
+def nearest_seat(mesh: VolumeMesh, name: str, point: Vec) -> Seat:
+    """The faces nearest to a point: whole if no larger than the part is thick, or else a patch of them."""
+    surface, distances = surface_of(mesh), _distances_to_triangles(mesh, point)
+    nearest, thickness = float(distances.min()), (surface.volume / mesh.size) ** 0.5
+    faces = np.unique(mesh.triangle_face[distances <= ALSO_NEAREST * nearest + 1e-3 * thickness])
+    on_faces = np.isin(mesh.triangle_face, faces)
+    reaches = np.linalg.norm(surface.positions - point, axis=2).max(axis=1)
+    small = [
+        face
+        for face in faces.tolist()
+        if reaches[mesh.triangle_face == face].max() <= 2 * max(nearest, thickness)
+    ]
+    if small:
+        return Seat(name, faces=small, point=point)
+    radius = float(np.hypot(nearest, thickness / 2))
+    return Seat(
+        name,
+        faces=np.unique(mesh.triangle_face[on_faces]).tolist(),
+        point=point,
+        radius=radius,
+        is_guide=True,
+    )
+
+
+def bearing_areas(mesh: VolumeMesh, patch: Patch) -> Array:
+    """How much each point of the surface counts. A round patch fades out, so the mesh does not show."""
+    surface = surface_of(mesh)
+    areas = surface.areas * np.isin(mesh.triangle_face, patch.faces)[:, None]
+    if patch.radius is None:
+        return areas
+    squares = ((surface.positions - patch.point) ** 2).sum(axis=2)
+    enough = np.sort(squares[areas > 0])[:LEAST_POINTS][-1]
+    return areas * np.maximum(max(patch.radius**2, 1.01 * enough) - squares, 0.0)
+
+
+def rigid_shifts(arms: Array) -> Array:
+    """How points (..., 3) move for a unit shift along each axis and a unit turn about each: (..., 3, 6)."""
+    turns = np.cross(np.eye(3), arms[..., None, :]).swapaxes(-1, -2)
+    return np.concatenate([np.broadcast_to(np.eye(3), turns.shape), turns], axis=-1)
+
+
+def rigid_fit(mesh: VolumeMesh, areas: Array) -> tuple[Array, Array]:
+    """The centre of these areas, and the matrix (6, nodes, 3) from the nodes' shifts to their fit there."""
+    bears = areas.any(axis=1)
+    positions, areas = surface_of(mesh).positions[bears], areas[bears]
+    centre = np.tensordot(areas, positions, 2) / areas.sum()
+    motions = rigid_shifts(positions - centre)
+    weighted = motions * areas[..., None, None]
+    works = np.zeros((len(mesh.nodes), 3, 6))
+    np.add.at(
+        works, mesh.triangles[bears], np.einsum("pa,tpim->taim", conical_rule(2, RULE_ORDER).values, weighted)
+    )
+    gram = weighted.reshape(-1, 6).T @ motions.reshape(-1, 6)
+    return centre, np.linalg.solve(gram, works.reshape(-1, 6).T).reshape(6, -1, 3)

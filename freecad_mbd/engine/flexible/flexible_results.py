@@ -1,0 +1,119 @@
+"""Adding the flexible bodies' stress and deflection to a result, and judging whether the method held."""
+
+from __future__ import annotations
+
+import copy
+
+import numpy as np
+
+from ...elasticity.seating import patches_of
+from ...elasticity.surface_patches import Patch
+from ...kernels.lobatto import NODE_PLACES
+from ...model import Flexible, Model
+from ...model.divided_bodies import ElasticJoint
+from ...model.notices import Notice, WarningKind
+from ...model.parameters import GROUND
+from ...results.flexible_parts import QUANTITIES, FlexibleResult
+from ...results.result import Result
+from ...results.summary import Statistics
+from ...spatial import Array
+from ...units.formatting import format_point, format_quantity
+from ..statistics import StatisticsRecorder
+from ..system import System
+from ..topology import component_leaders
+
+LARGE_DEFLECTION = 0.1  # of the part's size: a cantilever's then comes out 1 % too large
+LONGEST_SLIDE = 0.02  # of the part's size, over a seat that stays where it is
+
+
+def add_flexible_results(result: Result, system: System, recorder: StatisticsRecorder | None) -> None:
+    if not len(result.time):
+        return
+    result.channel_index, columns, statistics = copy.deepcopy(result.channel_index), [], {}
+    panels, first = recorder.elastic_panels() if recorder else None, 0
+    for part in system.model.flexible:
+        body, freedoms = system.model.body(part.name), system.elastic_freedoms[part.name]
+        times, coordinates = result.time, result.table[:, [system.columns.freedom(k) for k in freedoms]]
+        own = FlexibleResult(part, part.frame(body), _supports(system.model, part), coordinates, {})
+        if panels:
+            nodes = (panels.starts[:, None] + panels.widths[:, None] * (1 + NODE_PLACES) / 2).ravel()
+            between = panels.values[:, :, first : first + len(freedoms)].reshape(len(nodes), -1)
+            is_reached = nodes <= times[-1]
+            times, coordinates = np.r_[times, nodes[is_reached]], np.r_[coordinates, between[is_reached]]
+        own.find_peaks(times, coordinates)
+        result.flexible[part.name], first = own, first + len(freedoms)
+        for quantity, unit in QUANTITIES.items():
+            column = result.table.shape[1] + len(columns)
+            owner = result.channel_index.add(part.name, [(quantity, unit, column)], body.alias)
+            columns.append(own.extremes(quantity, own.coordinates).each())
+            statistics[f"{owner}.{quantity}"] = _statistics(own, quantity, result.time, columns[-1])
+        result.warnings += _notices(own)
+        result.message = result.message or _overtravel(result, system, part)
+    result.table = np.column_stack([result.table, *columns])
+    if recorder:
+        recorder.further = lambda: statistics
+
+
+def _statistics(own: FlexibleResult, quantity: str, times: Array, values: Array) -> Statistics:
+    peak, least = own.peaks[quantity], values.argmin()
+    spans = np.gradient(times) * np.r_[0.5, np.ones(len(times) - 2), 0.5] if len(times) > 1 else None
+    mean, square = (float(np.average(power, weights=spans)) for power in (values, values**2))
+    extremes = float(values[least]), float(times[least]), max(peak.value, float(values.max())), peak.time
+    return Statistics(*extremes, mean, square**0.5, QUANTITIES[quantity], True)
+
+
+def _interfaces(model: Model, part: Flexible) -> list[str]:
+    return [
+        j.bodies[1]
+        for j in model.joints
+        if isinstance(j, ElasticJoint) and j.axes and j.bodies[0] == part.name
+    ]
+
+
+def _supports(model: Model, part: Flexible) -> tuple[int, ...]:
+    """The interfaces from which joints lead to the ground; only the clamped ones, if there are any."""
+    interfaces = _interfaces(model, part)
+    names = [GROUND, *(body.name for body in model.bodies)]
+    others = [joint for joint in model.joints if part.name not in joint.bodies]
+    grounded = component_leaders(names, (joint.bodies for joint in others))
+    held = [name for name in interfaces if grounded[name] == GROUND]
+    clamps = {body for joint in others if joint.dof == len(joint.drives) for body in joint.bodies}
+    return tuple(map(interfaces.index, [name for name in held if name in clamps] or held))
+
+
+def _notices(own: FlexibleResult) -> list[str]:
+    part, stress, deflection = own.part, own.peaks["stress"], own.peaks["deflection"]
+    notices: list[str] = []
+    if deflection.value > LARGE_DEFLECTION * part.mesh.size:
+        finding = (
+            f"'{part.name}' deflects by {format_quantity(deflection.value, 'm')} at {deflection.time:.4g} s, "
+            "which is over a tenth of its size and too much for the method."
+        )
+        remedy = "Cut it into several flexible parts that are fixed together, or lessen its load."
+        notices.append(Notice(WarningKind.LARGE_DEFLECTION, finding, remedy))
+    if part.yield_strength and stress.value > part.yield_strength:
+        reached, allowed = (format_quantity(value, "Pa") for value in (stress.value, part.yield_strength))
+        finding = (
+            f"The stress in '{part.name}' reaches {reached} at {stress.time:.4g} s, "
+            f"at {format_point(stress.point)}, and its material yields at {allowed}."
+        )
+        notices.append(Notice(WarningKind.YIELDS, finding, "The run keeps it elastic: strengthen it there."))
+    return notices
+
+
+def _overtravel(result: Result, system: System, part: Flexible) -> str:
+    """Why the run is void, if a joint has slid away from the seat through which it loads the part."""
+    interfaces, patches = _interfaces(system.model, part), patches_of(part)
+    guides = {(seat.of, interfaces[patches.index(Patch.of(seat))]) for seat in part.seats if seat.is_guide}
+    for name, link in system.topology.joint_links.items():
+        if guides.isdisjoint((name, body) for body in (link.first, link.second)):
+            continue
+        for motion in (motion for motion in link.motions if motion.kind == "slide"):
+            positions = result.table[:, system.columns.freedom(link.freedom(motion.freedom))]
+            start = system.w.freedom_start[link.freedom(motion.freedom)]
+            if (travel := abs(motion.ratio * (positions - start)).max()) > LONGEST_SLIDE * part.mesh.size:
+                return (
+                    f"Joint '{name}' slides {format_quantity(travel, 'm')} over '{part.name}', and a "
+                    "flexible part is loaded only at fixed places. Leave that part rigid, or lock the slide."
+                )
+    return ""

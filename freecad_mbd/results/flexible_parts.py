@@ -1,0 +1,131 @@
+"""The deflection and the stress of a flexible body, at any place and sample of a run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..elasticity.field_extremes import VON_MISES, Extremes
+from ..elasticity.material_points import value_at
+from ..elasticity.seating import patches_of
+from ..elasticity.surface_patches import bearing_areas, rigid_fit, rigid_shifts
+from ..errors import InputError, prefixed
+from ..model import Flexible
+from ..model.parameters import Point
+from ..model.surfaces import Indices
+from ..model.volume_mesh import COLUMNS, FLAT_TRIANGLES, ROWS, Reduction
+from ..spatial import Array, Transform, Vec
+from ..spatial.transforms import inverse, transform_points
+from ..spatial.vectors import as_vec
+
+QUANTITIES = {"stress": "Pa", "deflection": "m"}
+FURTHEST_POINT = 0.25  # from the part, as a share of its size
+MOST_RANGE_SAMPLES = 4000  # that are compared with each other
+
+
+class PlacedPeak(NamedTuple):
+    value: float
+    time: float
+    point: Vec  # where that material is at time zero, undeformed
+
+
+@dataclass(eq=False, repr=False)
+class FlexibleResult:
+    """Points are in the world at time zero, like all of a model's. Stress is in Pa.
+
+    Deflection is measured from the rigid pose that best fits the seats that hold the body.
+    """
+
+    part: Flexible
+    frame: Transform  # from its mesh's axes to the world at time zero
+    supports: tuple[int, ...]  # among its interfaces
+    coordinates: Array  # elastic, by sample
+    peaks: dict[str, PlacedPeak]  # of QUANTITIES, also between the samples
+
+    @property
+    def _reduction(self) -> Reduction:
+        assert self.part.reduction
+        return self.part.reduction
+
+    @cached_property
+    def points(self) -> Array:
+        """The nodes of its surface, undeformed."""
+        return transform_points(self.frame, self.part.mesh.nodes[self.part.mesh.surface_nodes])
+
+    @cached_property
+    def triangles(self) -> Indices:
+        """Flat ones, by their places in `points`, anticlockwise from outside."""
+        mesh = self.part.mesh
+        return np.searchsorted(mesh.surface_nodes, mesh.triangles[:, FLAT_TRIANGLES].reshape(-1, 3))
+
+    @cached_property
+    def _deflection_shapes(self) -> Array:
+        mesh, patches, shifts = self.part.mesh, patches_of(self.part), self._reduction.shifts
+        if not self.supports:
+            return shifts
+        centre, fit = rigid_fit(
+            mesh, np.sum([bearing_areas(mesh, patches[i]) for i in self.supports], axis=0)
+        )
+        carried = np.tensordot(fit[:, mesh.surface_nodes], shifts, 2)
+        return shifts - rigid_shifts(mesh.nodes[mesh.surface_nodes] - centre) @ carried
+
+    def _stress_amounts(self, coordinates: Array) -> Array:
+        return self.part.modulus * self._reduction.strain_coordinates(coordinates)
+
+    def extremes(self, quantity: str, coordinates: Array) -> Extremes:
+        if quantity == "stress":
+            return Extremes(VON_MISES @ self._reduction.stresses, self._stress_amounts(coordinates))
+        return Extremes(self._deflection_shapes, coordinates)
+
+    def deformed(self, sample: int, scale: float = 1.0) -> Array:
+        """`points` with the deflection enlarged by `scale`. The body's motion is still to be applied."""
+        x = self.coordinates[sample]
+        shifts = self._reduction.shifts @ x + (scale - 1) * (self._deflection_shapes @ x)
+        return self.points + shifts @ self.frame[:3, :3].T
+
+    def stresses(self, sample: int) -> Array:
+        """Von Mises's, at each of `points`."""
+        tensors = self._reduction.stresses @ self._stress_amounts(self.coordinates[sample][None])[0]
+        return np.linalg.norm(tensors @ VON_MISES.T, axis=1)
+
+    def _at(self, values: Array, point: ArrayLike) -> Array:
+        with prefixed(f"{self.part.title_of(self.part.name)}: the point"):
+            place = np.array(Point().clean(point))
+            if np.linalg.norm(self.points - place, axis=1).min() > FURTHEST_POINT * self.part.mesh.size:
+                raise InputError("is not on it. Give one in m, where the part is at time zero.")
+        return value_at(self.part.mesh, values, transform_points(inverse(self.frame), place))
+
+    def _stress_parts(self, point: ArrayLike) -> Array:
+        return self._stress_amounts(self.coordinates) @ self._at(self._reduction.stresses, point).T
+
+    def stress_at(self, point: ArrayLike) -> Array:
+        """Von Mises's stress at a point of the surface, for each sample."""
+        return np.linalg.norm(self._stress_parts(point) @ VON_MISES.T, axis=1)
+
+    def stress_tensor_at(self, point: ArrayLike) -> Array:
+        """For each sample, 3 x 3 in axes that are the world's at time zero, and turn with the body."""
+        tensors, R = np.empty((len(self.coordinates), 3, 3)), self.frame[:3, :3]
+        tensors[:, ROWS, COLUMNS] = tensors[:, COLUMNS, ROWS] = self._stress_parts(point)
+        return R @ tensors @ R.T
+
+    def stress_range(self, point: ArrayLike) -> float:
+        """The greatest von Mises stress of the change between any two samples, so twice the amplitude."""
+        from scipy.spatial.distance import pdist
+
+        stresses = self._stress_parts(point) @ VON_MISES.T
+        middle = (stresses.max(axis=0) + stresses.min(axis=0)) / 2
+        outermost = np.argsort(np.linalg.norm(stresses - middle, axis=1))[-MOST_RANGE_SAMPLES:]
+        return float(pdist(stresses[np.r_[outermost, stresses.argmax(0), stresses.argmin(0)]]).max())
+
+    def deflection_at(self, point: ArrayLike) -> Array:
+        """For each sample, a vector in the same axes as `stress_tensor_at`."""
+        return self.coordinates @ (self.frame[:3, :3] @ self._at(self._deflection_shapes, point)).T
+
+    def find_peaks(self, times: Array, coordinates: Array) -> None:
+        for quantity in QUANTITIES:
+            value, instant, node = self.extremes(quantity, coordinates).peak()
+            self.peaks[quantity] = PlacedPeak(value, float(times[instant]), as_vec(self.points[node]))
