@@ -13,6 +13,7 @@ from ..html_report.report_builder import check_path
 from ..model import Model
 from .loading import load
 from .sources import Loadable, ObjectChoice, is_file, reading
+from .videos import meshes_in
 
 if TYPE_CHECKING:
     from ..analysis.simulation import Progress
@@ -51,16 +52,16 @@ def report(
     if not isinstance(source, Model):
         with reading(source, study=study, assembly=assembly, repair=repair) as found:
             model = found.model if found else load(source, study=study, assembly=assembly)
-            source, options["design"] = model, design_of(source, found)
+            source, options["design"] = model, design_of(source, found, model)
     return html_report.report(
         source, path, result=result, channels=channels, units=units, progress=progress, **options
     )
 
 
-def design_of(source: Loadable, found: Reading | None) -> Design:
+def design_of(source: Loadable, found: Reading | None, model: Model) -> Design:
     """What a report shows of the design beyond its Model."""
     if found is None:
-        return Design(Path(source).name)
+        return Design(Path(source).name, meshes=meshes_in(source, found, model))
     from ..document.working import design_for_report
 
     return design_for_report(found)

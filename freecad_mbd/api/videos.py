@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..analysis.simulation import Progress, Reporter, require_runnable
 from ..errors import SolveError
-from ..files import PathLike, require_not_input
+from ..files import PathLike, is_robot_file, require_not_input
 from ..model import Model
 from ..render.video.encoding import require_encoder
 from ..render.video.video_plan import Video, VideoFormat, checked_format, plan_video
@@ -50,11 +50,15 @@ def video(
         require_not_input(path, source)
     with reading(source, study=study, assembly=assembly, repair=repair) as found:
         model = found.model if found else load(source, study=study, assembly=assembly)
-        meshes = meshes_in(found)
+        meshes = meshes_in(source, found, model)
     return film(model, meshes, form, result, (speed, start, stop), progress)
 
 
-def meshes_in(found: Reading | None) -> Mapping[str, Array]:
+def meshes_in(source: Loadable, found: Reading | None, model: Model) -> Mapping[str, Array]:
+    if is_file(source) and is_robot_file(source):
+        from ..exchange.urdf.robot_solids import robot_meshes
+
+        return robot_meshes(source, model)
     if found is None:
         return {}
     from ..document.tessellation import design_meshes

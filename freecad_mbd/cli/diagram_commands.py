@@ -90,7 +90,8 @@ def freebody_command(options: Namespace) -> None:
     _check_out(options)
     opened = reading(options.file, **reading_choices(options))
     with opened if options.out else nullcontext() as found:
-        model, meshes = load_model(options), design_of(options.file, found).meshes
+        model = load_model(options)
+        meshes = design_of(options.file, found, model).meshes
     bodies = [model.body(name).name for name in options.body]
     _draw_and_show(mbd.free_body(model, _run(model, options), bodies, options.time, outlines=meshes), options)
 

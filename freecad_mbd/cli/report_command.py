@@ -34,7 +34,8 @@ def report_command(options: Namespace) -> None:
 
     check_path(options.out)
     with reading(options.file, **reading_choices(options)) as found:
-        model, design = load_model(options), design_of(options.file, found)
+        model = load_model(options)
+        design = design_of(options.file, found, model)
     settings = {name: getattr(options, name) for name in RUN_SETTINGS}
     with ProgressBar() as progress:
         try:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import freecad_mbd as mbd
 
 from ..errors import InputError
+from ..files import is_robot_file
 from .console import ProgressBar, say
 from .options import (
     AddCommand,
@@ -55,10 +56,13 @@ def _add_run_options(add: AddOption) -> None:
 def _opened_document(options: Namespace) -> Iterator[tuple[App.Document, dict[str, Any]]]:
     """The open document, and the arguments that say what to solve in it."""
     from ..document.finished_run import is_path
+    from ..document.robot_import import opened_robot
     from ..document.session import opened
 
     is_path(options.file)
-    with opened(options.file) as document, ProgressBar() as progress:
+    is_robot = is_robot_file(options.file)
+    opening = opened_robot(options.file, options.floating) if is_robot else opened(options.file)
+    with opening as document, ProgressBar() as progress:
         model = load_model(options).replace(**run_settings(options))
         chosen = {key: getattr(options, key) for key in ("study", "assembly", "repair")}
         yield document, chosen | {"model": model, "progress": progress}

@@ -37,7 +37,8 @@ def video_command(options: Namespace) -> None:
 
     form = checked_format(options.out, None if options.size is None else _size(options.size), options.fps)
     with reading(options.file, **reading_choices(options)) as found:
-        model, meshes = load_model(options).replace(**run_settings(options)), meshes_in(found)
+        model = load_model(options).replace(**run_settings(options))
+        meshes = meshes_in(options.file, found, model)
     with ProgressBar() as progress:
         written = film(model, meshes, form, None, (options.speed, options.start, options.stop), progress)
     say(f"Wrote {written}")

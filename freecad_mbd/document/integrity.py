@@ -14,6 +14,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..errors import InputError, quoted
+from ..files import is_robot_file
 
 BACKUP = "Look for a backup (.FCBak) beside it."
 
@@ -22,6 +23,8 @@ def check_file(file: Path) -> None:
     """Raises InputError for a missing or damaged file, which FreeCAD would open in part without an error."""
     if not os.path.isfile(file):
         raise InputError(f"There is no file '{file}'. Check the path.")
+    if is_robot_file(file):
+        raise InputError(f"'{file}' is a robot. Open it in FreeCAD, save it as .FCStd, and give that file.")
     try:
         with zipfile.ZipFile(file) as archive:
             root = ElementTree.fromstring(archive.read("Document.xml"))

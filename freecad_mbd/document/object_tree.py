@@ -35,6 +35,7 @@ _lineages: dict[tuple[str, str], bool] = {}
 _PLACEMENTS = ("Placement", "Placement1", "Placement2", "Offset1", "Offset2")
 _FARTHEST = 1e15  # mm; a larger coordinate is what a diverged solver has left
 _ORTHONORMAL = 1e-12  # the round-off of a product of some rotations
+ROLE, SHOWS, COLLIDES = "MultibodyRole", "visual", "collision"  # a property, and its values
 
 
 def is_a(obj: App.DocumentObject, *types: str) -> bool:
@@ -263,6 +264,11 @@ def _is_copy(obj: App.DocumentObject) -> bool:
     return is_a(obj, "Part::Mirroring", "Part::Section") or any(
         own_property <= properties for own_property in _DRAFT_COPIES
     )
+
+
+def role_of(obj: App.DocumentObject) -> str:
+    """Of a robot's shape: SHOWS or COLLIDES. Neither has mass, which the link's settings give."""
+    return str(getattr(obj, ROLE, ""))
 
 
 def is_reference_geometry(obj: App.DocumentObject) -> bool:

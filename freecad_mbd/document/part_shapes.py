@@ -42,6 +42,8 @@ def shapes_of(
     found: list[PlacedShape] = []
     pieces = pieces_of(obj, np.eye(4) if frame is None else frame)
     pieces = [(piece, inner) for piece, inner in pieces if not object_tree.is_datum(piece)]
+    if not allow_open:  # as in its URDF file, a link with nothing but a visual shape touches nothing
+        pieces = [each for each in pieces if object_tree.role_of(each[0]) != object_tree.SHOWS]
     for piece, inner in pieces:
         try:
             placement = object_tree.rigid(inner)

@@ -7,7 +7,7 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
@@ -137,8 +137,13 @@ def _flush() -> None:
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str]) -> Iterator[App.Document]:
-    """The document in an .FCStd or STEP file. What was not open already is closed after."""
+def opened(
+    path: str | os.PathLike[str], importer: Callable[[ModuleType, Path], Any] | None = None
+) -> Iterator[App.Document]:
+    """The document in an .FCStd or STEP file, or that `importer` makes of another.
+
+    What was not open already is closed after.
+    """
     app = import_freecad()
     file = Path(path).expanduser().absolute()
     before = app.listDocuments()
@@ -146,7 +151,8 @@ def opened(path: str | os.PathLike[str]) -> Iterator[App.Document]:
         if not document.Partial and same_file(document.FileName or imported_from(document), file):
             yield document
             return
-    if not (is_step := is_step_file(file)):
+    importer = importer or (import_step if is_step_file(file) else None)
+    if not importer:
         check_file(file)
     active = app.activeDocument().Name if app.activeDocument() else ""
     loaded: list[str] = []
@@ -154,7 +160,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[App.Document]:
         try:
             with quiet(), safe_joint_migration():
                 # Hidden: it gets no window in the GUI.
-                document = import_step(app, file) if is_step else app.openDocument(str(file), True)
+                document = importer(app, file) if importer else app.openDocument(str(file), True)
         except InputError:
             raise
         except (OSError, RuntimeError, ValueError) as error:

@@ -23,16 +23,16 @@ _lasting: set[str] = set()  # differences from expressions that a recompute did 
 
 def solver_off() -> AbstractContextManager[None]:
     """Turns off the Assembly workbench's solver, which may move parts to another branch or crash."""
-    return _switched_off("Mod/Assembly", "SolveOnRecompute", "SolveInJointCreation")
+    return preferences_set("Mod/Assembly", False, "SolveOnRecompute", "SolveInJointCreation")
 
 
 def whole_recomputes() -> AbstractContextManager[None]:
     """FreeCAD 26.3 recomputes by property, and then misses what follows an alias in a reopened file."""
-    return _switched_off("General", "FineGrainedRecompute")
+    return preferences_set("General", False, "FineGrainedRecompute")
 
 
 @contextmanager
-def _switched_off(group: str, *names: str) -> Iterator[None]:
+def preferences_set(group: str, value: bool, *names: str) -> Iterator[None]:
     settings = App.ParamGet(f"User parameter:BaseApp/Preferences/{group}")
     with ExitStack() as stack:
         for name in names:
@@ -40,7 +40,7 @@ def _switched_off(group: str, *names: str) -> Iterator[None]:
                 stack.callback(settings.SetBool, name, settings.GetBool(name))
             else:
                 stack.callback(settings.RemBool, name)
-            settings.SetBool(name, False)
+            settings.SetBool(name, value)
         yield
 
 

@@ -59,7 +59,7 @@ def _placed(
         name: [
             (member.obj, piece, transform_points(frame, mesh_of_piece(piece)))
             for member in members
-            for piece, frame in pieces_of(member.obj, member.frame)
+            for piece, frame in pieces_of(member.obj, member.frame, object_tree.SHOWS)
             if len(mesh_of_piece(piece))
         ]
         for name, members in bodies.items()

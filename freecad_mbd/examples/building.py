@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import FreeCAD as App
-import JointObject
 import Part
 
+from ..document.assembly_joints import new_assembly, new_ground, new_joint
 from ..document.staleness import solver_off
 
 Triple = Sequence[float]
@@ -125,9 +125,7 @@ class Builder:
 
     def __init__(self, name: str = "Mechanism", document: App.Document | None = None) -> None:
         self.document = document or App.newDocument(name)
-        self.assembly = self.document.addObject("Assembly::AssemblyObject", "Assembly")
-        self.assembly.Type = "Assembly"
-        self.joints = self.assembly.newObject("Assembly::JointGroup", "Joints")
+        self.assembly, self.joints = new_assembly(self.document)
 
     def part(
         self,
@@ -152,11 +150,7 @@ class Builder:
         return part
 
     def ground(self, part: App.DocumentObject) -> App.DocumentObject:
-        joint = self.joints.newObject("App::FeaturePython", "GroundedJoint")
-        JointObject.GroundedJoint(joint, part)
-        if joint.ViewObject:
-            JointObject.ViewProviderGroundedJoint(joint.ViewObject)
-        return joint
+        return new_ground(self.joints, part)
 
     def joint(
         self,
@@ -178,24 +172,13 @@ class Builder:
         Both frames lie at `at`, with z along `axis`, unless `at2` or `axis2` moves the second.
         The second is turned about its z by `angle`, which is then the joint's position.
         """
-        joint = self.joints.newObject("App::FeaturePython", "Joint")
-        joint.Label = label
-        JointObject.Joint(joint, JointObject.JointTypes.index(kind))
-        if joint.ViewObject:
-            JointObject.ViewProviderJoint(joint.ViewObject)
-        # Values go in before the references, since changing them afterwards starts FreeCAD's solver.
-        for name, value in properties.items():
-            setattr(joint, name, value)
-        joint.Detach1 = joint.Detach2 = True
         other = frame(at if at2 is None else at2, axis if axis2 is None else axis2, x)
         frames = frame(at, axis, x), other * turned(ORIGIN, Z, angle)
-        for end, part, world in zip("12", (first, second), frames, strict=True):
-            setattr(joint, f"Placement{end}", (self.assembly.Placement * part.Placement).inverse() * world)
-        for end, part in zip("12", (first, second), strict=True):
-            from_assembly = hasattr(joint, "Activated")  # FreeCAD 1.0's form of reference
-            reference = (self.assembly, [f"{part.Name}."] * 2) if from_assembly else (part, [""] * 2)
-            setattr(joint, f"Reference{end}", reference)
-        return joint
+        ends = [
+            (part, (self.assembly.Placement * part.Placement).inverse() * world)
+            for part, world in zip((first, second), frames, strict=True)
+        ]
+        return new_joint(self.assembly, self.joints, kind, label, ends, **properties)
 
     def finish(self) -> App.Document:
         """Recompute, keeping every part exactly where it was put, and return the document."""

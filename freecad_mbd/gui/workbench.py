@@ -20,7 +20,9 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
 
     def Initialize(self) -> None:
         from . import view_providers
+        from .commands.command_base import register
         from .commands.editing_commands import SEPARATOR, register_editing_commands
+        from .commands.robot_commands import OpenFloatingRobot, OpenRobot
         from .commands.run_commands import register_run_commands
         from .commands.tool_commands import register_analysis_commands
         from .commands.toolbar import register_toolbar, tool_menu_entries
@@ -39,6 +41,8 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
                     self.appendMenu(title, [entry])
                 else:
                     self.appendMenu([title, entry[0]], entry[1])
+        robots = register(OpenRobot(), OpenFloatingRobot())
+        self.appendMenu([title, QT_TRANSLATE_NOOP("Workbench", "Robots")], robots)
         self.appendMenu([title, QT_TRANSLATE_NOOP("Workbench", "Examples")], examples)
         for document in FreeCAD.listDocuments().values():
             view_providers.adopt(document)
@@ -81,4 +85,5 @@ class _OpenedDocuments:
 
 
 FreeCADGui.addWorkbench(MultibodyWorkbench())
+FreeCAD.addImportType("Robot description (*.urdf *.URDF)", "freecad_mbd.gui.commands.robot_commands")
 FreeCAD.addDocumentObserver(_OpenedDocuments())

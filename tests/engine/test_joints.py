@@ -11,7 +11,7 @@ import freecad_mbd as mbd
 from freecad_mbd.model.joints import Joint
 from freecad_mbd.model.parameters import parameters
 
-TYPES = sorted(Joint.types)
+TYPES = sorted(Joint.types.keys() - {"mimic"})  # which joins up to four bodies; see test_mimics.py
 
 
 def random_body(generator, name):

@@ -82,7 +82,7 @@ def _joints_of(blocks: list[ClusterMotions], order: dict[str, int]) -> list[str]
 
 def _round(loop: Loop, order: dict[str, int]) -> list[str]:
     """A loop's joints, from the first in the model and on towards the earlier of its neighbours."""
-    names = [link.name for link, _ in loop.members]
+    names = [link.name for link, _ in loop.members if link.element]
     start = names.index(min(names, key=order.__getitem__))
     first, *rest = names[start:] + names[:start]
-    return [first, *(rest if order[rest[0]] <= order[rest[-1]] else reversed(rest))]
+    return [first, *(rest if not rest or order[rest[0]] <= order[rest[-1]] else reversed(rest))]

@@ -123,6 +123,8 @@ class _Relaxation:
                 arm = minus(motion.point, joint.centre)
                 twist = (*ZERO, *axis) if motion.kind == "slide" else (*axis, *cross(arm, axis))
                 twists[name] += motion.ratio * np.array(twist)
+        if len(twists) > joint.dof:  # the travel of a gearbox or a mimic is not free
+            del twists["mesh"]
         if not twists:
             return np.zeros((6, 0))
         columns = np.array(list(twists.values())).T

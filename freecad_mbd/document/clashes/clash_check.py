@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...errors import InputError, quoted
+from ...files import is_robot_file
 from ...model import Model, Move, Shape, Solid
 from ...model.merged_shapes import merged
 from ...model.parameters import GROUND
@@ -24,6 +25,7 @@ from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of
 from ..objects.clash_settings import ClashCheck, PartPair
 from ..part_shapes import shapes_of
+from ..robot_import import opened_robot
 from ..session import Part, opened
 from ..study.study_reader import read_study
 from . import stored_clashes
@@ -68,7 +70,7 @@ def clashes(
     if is_path(source):
         if store:
             raise InputError("A check is stored in an open document. Give the document in place of its path.")
-        with opened(source) as document:
+        with opened_robot(source) if is_robot_file(source) else opened(source) as document:
             return clashes(document, result, **settings, **chosen, model=model, progress=progress)
     reading = read_study(source, **chosen)
     if store and reading.study is None:

@@ -33,7 +33,7 @@ def material_pieces(
     found = [
         entry
         for entry in object_tree.leaves_with_visibility(obj)
-        if not object_tree.is_reference_geometry(entry[0])
+        if not (object_tree.is_reference_geometry(entry[0]) or object_tree.role_of(entry[0]))
     ]
     versions = _versions(found) if len({shown for _, _, shown in found}) > 1 else []
     kept = [
@@ -44,9 +44,14 @@ def material_pieces(
     return kept, [found[index][0] for index in versions]
 
 
-def pieces_of(obj: App.DocumentObject, frame: Transform) -> list[Piece]:
-    """The pieces that give a part its shape. Reference geometry does only if it is all that there is."""
-    return material_pieces(obj, frame)[0] or list(object_tree.leaves(obj, frame))
+def pieces_of(obj: App.DocumentObject, frame: Transform, role: str = object_tree.COLLIDES) -> list[Piece]:
+    """The pieces that give a part its shape.
+
+    Reference geometry, and a robot's shapes of the other role, do only if they are all that there is.
+    """
+    leaves = list(object_tree.leaves(obj, frame))
+    in_role = [piece for piece in leaves if object_tree.role_of(piece[0]) == role]
+    return material_pieces(obj, frame)[0] + in_role or leaves
 
 
 def _versions(pieces: list[tuple[App.DocumentObject, Transform, bool]]) -> list[int]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError
+from ...model.mesh_topology import area_vectors
 from ...model.surfaces import Indices
 from ...spatial import Array
 from ...spatial.transforms import transform_points
@@ -34,13 +35,15 @@ class Surface(NamedTuple):
         return Surface(points[first], places[corners].reshape(-1, 3), self.colour)
 
     def hull(self) -> Surface:
-        """Its triangles face either way."""
         from scipy.spatial import ConvexHull, QhullError
 
         try:
-            return Surface(self.vertices, ConvexHull(self.vertices).simplices.astype(np.int64)).welded()
+            hull = ConvexHull(self.vertices)
         except QhullError:
             raise InputError("it is flat, so it has no inside. Give it a thickness.") from None
+        triangles = hull.simplices.astype(np.int64)
+        is_inward = (area_vectors(self.vertices[triangles]) * hull.equations[:, :3]).sum(axis=1) < 0
+        return Surface(self.vertices, np.where(is_inward[:, None], triangles[:, ::-1], triangles)).welded()
 
 
 def joined(surfaces: Sequence[Surface]) -> Surface:

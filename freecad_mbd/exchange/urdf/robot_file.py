@@ -13,6 +13,7 @@ from ...files import PathLike
 from ...model import Body
 from ...model.model import MOST_ELEMENTS
 from ...spatial import Array
+from ...spatial.vec3 import Z
 from ...spatial.vectors import as_vec
 from ..xml_tree import Node, parse_xml, read_bytes
 from .robot import JOINT_TYPES, WITH_ONE_FREEDOM, Colour, Following, Geometry, Robot, RobotJoint, RobotLink
@@ -140,7 +141,9 @@ class _Reader:
             if link not in links:
                 raise end.error(f"there is no link '{link:.60}'. {suggest(link[:60], links)}")
         joint = RobotJoint(name, kind, ends[0], ends[1], tag.origin())
-        if kind not in ("fixed", "floating") and (axis := tag.child("axis")):
+        if kind in ("fixed", "floating"):
+            joint.axis = Z  # as of a tool's flange, so that its load has a radial and an axial part
+        elif axis := tag.child("axis"):
             direction = axis.numbers("xyz", 3, joint.axis)
             if (length := math.hypot(*direction)) < 1 / LARGEST:
                 raise axis.error('it has no direction. Give one, such as xyz="0 0 1".')

@@ -75,10 +75,10 @@ class PlacedRobot:
         values: dict[str, Any] = {
             "bodies": (self.body_names[joint.parent], self.body_names[joint.child]),
             "point": as_vec(frame[:3, 3]),
+            "axis": as_vec(frame[:3, :3] @ joint.axis),
         }
         if joint.kind == "fixed":
             return Fixed(name, **values)
-        values["axis"] = as_vec(frame[:3, :3] @ joint.axis)
         if joint.kind == "planar":
             return Planar(name, **values)
         if joint.friction or joint.damping:

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from ...errors import InputError, prefixed, quoted, suggest
+from ...files import PathLike
 from ...model import Collision, Model, Move, Shape, Solid
+from ...model.mesh_topology import has_three_vertices, matched_sides
 from ...model.notices import Notice, WarningKind
 from ...model.overrides import listed_parts
+from ...model.parameters import GROUND
+from ...model.shape_checks import MOST_TRIANGLES
+from ...spatial import Array
 from ..meshes import read_mesh
 from ..meshes.surface import Surface, joined
 from .mesh_addresses import mesh_file
 from .robot import Geometry
+from .robot_file import read_robot
 from .robot_model import PlacedRobot, free_name
 
-HULLED = "The collision meshes of {} enclose nothing as they are, so their convex hulls stand in for them."
+HULLED = "The collision meshes of {} are open or too fine, so their convex hulls stand in for them."
 
 
 class MeshFiles:
@@ -34,27 +42,49 @@ class MeshFiles:
                 self._read[geometry.address] = read_mesh(mesh_file(geometry.address, self._urdf))
         return [surface.moved(np.diag([*geometry.sizes, 1.0])) for surface in self._read[geometry.address]]
 
+    def closed_surface(self, geometry: Geometry) -> tuple[Surface, bool]:
+        """A mesh as one surface, and whether that is only its convex hull, since it is open or too fine."""
+        surface = joined(self.surfaces(geometry)).welded()
+        triangles = surface.triangles[has_three_vertices(surface.triangles)]
+        if 0 < len(triangles) <= MOST_TRIANGLES and not len(matched_sides(triangles)[2]):
+            return surface._replace(triangles=triangles), False
+        with prefixed(f"The mesh '{geometry.address:.200}' cannot be used:"):
+            return surface.hull(), True
+
     def shape(self, geometry: Geometry) -> tuple[Shape, bool]:
         """And whether it is only the mesh's convex hull."""
-        if geometry.kind == "capsule":
-            radius, half = geometry.sizes[0], geometry.sizes[1] / 2
-            quarter = math.pi / 2
-            outline = [
-                (0, -half - radius, quarter),
-                (radius, -half),
-                (radius, half, quarter),
-                (0, half + radius),
-            ]
-            return Shape.revolved(outline), False
         if geometry.kind != "mesh":
-            return getattr(Shape, geometry.kind)(*geometry.sizes), False
-        surface = joined(self.surfaces(geometry))
-        try:
-            return Shape.from_triangles(surface.vertices, surface.triangles), False
-        except InputError:
-            with prefixed(f"The mesh '{geometry.address:.200}' cannot be used:"):
-                hull = surface.hull()
-                return Shape.from_triangles(hull.vertices, hull.triangles), True
+            return _primitive(geometry), False
+        surface, is_hull = self.closed_surface(geometry)
+        with prefixed(f"The mesh '{geometry.address:.200}' cannot be used."):
+            return Shape.from_triangles(surface.vertices, surface.triangles), is_hull
+
+
+def _primitive(geometry: Geometry) -> Shape:
+    if geometry.kind != "capsule":
+        return getattr(Shape, geometry.kind)(*geometry.sizes)
+    radius, half, quarter = geometry.sizes[0], geometry.sizes[1] / 2, math.pi / 2
+    return Shape.revolved(
+        [(0, -half - radius, quarter), (radius, -half), (radius, half, quarter), (0, half + radius)]
+    )
+
+
+def robot_meshes(path: PathLike, model: Model) -> dict[str, Array]:
+    """For pictures: the triangles of the ground and of each body of a robot's model, in its start pose."""
+    placed = PlacedRobot(read_robot(path), floating=True)
+    files, bodies, found = MeshFiles(Path(path)), {body.name for body in model.bodies}, {}
+    for link in placed.robot.links.values():
+        pieces: list[Surface] = []
+        for geometry in link.visuals or link.collisions:
+            with suppress(InputError):  # a link with no mesh is drawn as a sketch
+                own: Sequence[Surface | Shape]
+                own = files.surfaces(geometry) if geometry.kind == "mesh" else [_primitive(geometry)]
+                frame = placed.pose.frames[link.name] @ geometry.origin
+                pieces += [Surface(piece.vertices, piece.triangles).moved(frame) for piece in own]
+        if pieces:
+            name, whole = placed.body_names[link.name], joined(pieces)
+            found[name if name in bodies else GROUND] = whole.vertices[whole.triangles]
+    return found
 
 
 def with_robot_collision(model: Model, placed: PlacedRobot, collide: object) -> Model:

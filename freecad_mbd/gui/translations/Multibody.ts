@@ -384,11 +384,23 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>A constant torque or force in place of the load. The coefficients multiply it, and are 1 if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>A sliding joint&apos;s travel per turn of the output: a screw&apos;s lead, or a pinion&apos;s circumference.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>For a force: y is a pressure, which acts on this area.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How the first body travels.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How the second body travels.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -437,6 +449,18 @@
     </message>
     <message>
         <source>The axis of the pulley or drum.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The axis of the second body&apos;s travel.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The body on which the first one travels.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The body on which the second one travels.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -708,6 +732,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The rated effort. A run says if it needs more.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The rated speed. A run says if it needs more.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The rebound of an inextensible cable that snaps taut.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -721,6 +753,10 @@
     </message>
     <message>
         <source>The second body&apos;s starting shift from where it is unloaded.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The second body&apos;s travel per unit of the first&apos;s, in rad or m.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2863,11 +2899,23 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Housing2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Jointed</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Left</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Mimic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Multiplier</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3987,6 +4035,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Travel2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Turn</source>
         <translation type="unfinished"></translation>
     </message>
@@ -4586,6 +4638,10 @@
         <source>Give one coefficient, or static / kinetic as in 0.2 / 0.15.</source>
         <translation type="unfinished"></translation>
     </message>
+    <message>
+        <source>Robots (*.urdf)</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>Multibody_Body</name>
@@ -4786,6 +4842,28 @@
     </message>
 </context>
 <context>
+    <name>Multibody_OpenFloatingRobot</name>
+    <message>
+        <source>Open Floating Robot...</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Opens a URDF file, with its root link free</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_OpenRobot</name>
+    <message>
+        <source>Open Robot...</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Opens a URDF file, with its root link grounded</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
     <name>Multibody_Optimisation</name>
     <message>
         <source>Optimise…</source>
@@ -4948,6 +5026,10 @@
     </message>
     <message>
         <source>Multibody</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Robots</source>
         <translation type="unfinished"></translation>
     </message>
     <message>

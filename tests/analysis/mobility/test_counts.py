@@ -130,7 +130,8 @@ JOINT_DOF = {
     2: "cylindrical universal pin_slot",
     3: "spherical planar translational axis_distance",
     4: "point_on_curve point_on_line line_on_plane parallel",
-    5: "cam point_on_plane angle distance point_line_distance gear belt rack_pinion worm screw_coupling",
+    5: "cam point_on_plane angle distance point_line_distance gear belt rack_pinion worm screw_coupling "
+    "mimic",
 }
 
 
@@ -138,7 +139,7 @@ JOINT_DOF = {
 def test_each_joint_type_alone_and_twice(kind):
     (dof,) = (count for count, kinds in JOINT_DOF.items() if kind in kinds.split())
     values = {"axis": Z, "axis2": Y, "point2": (0.3, 0.1, 0), "lead": 0.01, "radius": 0.1, "radius2": 0.2}
-    values["reduction"] = 30
+    values |= {"housing": "part"} if kind == "mimic" else {"reduction": 30}
     values["curve"] = mbd.Curve([mbd.Line((-1, -0.1 * (kind == "cam"), 0), (1, -0.1 * (kind == "cam"), 0))])
     values = {key: value for key, value in values.items() if key in parameters(Joint.types[kind])}
     one, two = (
