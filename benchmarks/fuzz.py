@@ -1,4 +1,4 @@
-"""Feed spoilt formulas, tables, model files, results and documents to the product, and count the outcomes."""
+"""Feed spoilt formulas, tables, model files, robots, results and documents in, and count the outcomes."""
 
 import argparse
 import faulthandler
@@ -11,7 +11,14 @@ from pathlib import Path
 
 from bad_input.fuzzers import ACCEPTED, FAILED, FUZZERS, REFUSED, attempt
 
-COUNTS = {"formula": 100_000, "table": 30_000, "model_file": 10_000, "result_file": 3_000, "document": 300}
+COUNTS = {
+    "formula": 100_000,
+    "table": 30_000,
+    "model_file": 10_000,
+    "robot": 5_000,
+    "result_file": 3_000,
+    "document": 300,
+}
 HANG = 60  # s
 
 

@@ -164,7 +164,7 @@ def _coordinate_of(
     if low > high:
         low, high = high, low
         warnings.append(f"The lower limit of '{mate.name}' is above the upper one, so they were swapped.")
-    start = _unwrapped(math.atan2(relative[1, 0], relative[0, 0]), low, high) if is_turn else relative[2, 3]
+    start = unwrapped(math.atan2(relative[1, 0], relative[0, 0]), low, high) if is_turn else relative[2, 3]
     inside = min(max(start, low), high)
     if (beyond := abs(start - inside)) <= ON_LIMIT * (1 if is_turn else size):
         start = inside
@@ -175,7 +175,7 @@ def _coordinate_of(
     return (start, low, high) if (cosine > 0) == forwards else (-start, -high, -low)
 
 
-def _unwrapped(angle: float, low: float, high: float) -> float:
+def unwrapped(angle: float, low: float, high: float) -> float:
     """The angle plus the fewest whole turns that bring it within the limits, or nearest to them."""
     turns = (min(max(angle, low), high) - angle) / math.tau
     choices = [angle + math.tau * count for count in sorted({math.floor(turns), math.ceil(turns)}, key=abs)]

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from mechanisms import PROBLEMS, block, falling_rod, pin
+from robots import MESHES, meshed_arm
 
 import freecad_mbd as mbd
 from freecad_mbd import examples
@@ -22,6 +23,11 @@ from freecad_mbd.model.laws import as_expression, condition_expression, from_fre
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 ACCEPTED, REFUSED, FAILED = "accepted", "refused", "failed with a reason"
+ROBOT_WORDS = re.split(
+    r"\|",
+    "|0|-0|-1|1e-9|1e-300|1e9|1e300|inf|-inf|nan|1,5|99999999999999999999|${x}|&amp;|ground|energy|é|0 0 0|"
+    "planar|floating|continuous|fixed|prismatic|capsule|%00|../..|package://|file:///",
+)
 RUN_SECONDS = 0.3  # after which a spoilt model's run is cancelled
 
 WORDS = [
@@ -294,6 +300,33 @@ def model_file(chance, folder):
     result.to_csv(folder / "out.csv")
 
 
+def robot(chance, folder):
+    """A URDF file with a mesh, of which one or the other is spoilt."""
+    name = chance.choice(sorted(MESHES))
+    path = meshed_arm(folder, f"package://shop/meshes/{name}")
+    target = path if chance.random() < 0.7 else folder / "shop" / "meshes" / name
+    data = target.read_bytes()
+    if chance.random() < 0.1 or name == target.name == "binary.stl":
+        data = spoilt_bytes(chance, data)
+    else:
+        for _ in range(chance.randint(1, 3)):
+            pattern = chance.choice([rb'(?<==")[^"]*', rb"-?[0-9][0-9.]*", rb"<\w[^<>]*/>", rb"\b[a-z]+\b"])
+            if found := list(re.finditer(pattern, data)):
+                old, other = chance.choice(found), chance.choice(found)[0]
+                new = chance.choice([other, other, old[0] + other, chance.choice(ROBOT_WORDS).encode()])
+                data = data[: old.start()] + new + data[old.end() :]
+    target.write_bytes(data)
+    collide = "all" if target != path or chance.random() < 0.3 else None
+    model = mbd.load(path, floating=chance.random() < 0.3, collide=collide)
+    mbd.save(model, folder / "again.json")
+    assert mbd.load(folder / "again.json") == model
+    model = model.replace(collisions=())  # contact has checks of its own, and a long first compilation
+    str(mbd.mobility(model))
+    end = time.process_time() + RUN_SECONDS
+    result = mbd.simulate(model, end=0.01, step=0.005, progress=lambda *_: time.process_time() > end)
+    assert all(np.isfinite(result[name]).all() for name in result if name.endswith((".x", ".position")))
+
+
 @cache
 def good_result():
     return mbd.simulate(falling_rod(tilt=0.2), end=0.1, step=0.05)
@@ -351,7 +384,7 @@ def document(chance, folder):
         raise (mbd.InputError if status == 2 else mbd.SolveError)(errors.getvalue())
 
 
-FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in (formula, table, model_file, result_file, document)}
+FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in (formula, table, model_file, robot, result_file, document)}
 
 
 def attempt(name, seed, folder):

@@ -16,6 +16,7 @@ import freecad_mbd as mbd
         ("formula", 300),
         ("table", 150),
         pytest.param("model_file", 60, marks=pytest.mark.slow),
+        ("robot", 40),
         ("result_file", 60),
     ],
 )

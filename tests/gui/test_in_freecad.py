@@ -9,7 +9,14 @@ from gui.gui_launcher import call_in_gui
 HERE = Path(__file__).parent
 TOGETHER = [
     ["check_workbench.py", "check_play.py", "check_transmissions.py", "check_collide.py", "check_dock.py"],
-    ["check_run.py", "check_overlays.py", "check_plot.py", "check_motor.py", "check_cables.py"],
+    [
+        "check_run.py",
+        "check_overlays.py",
+        "check_plot.py",
+        "check_motor.py",
+        "check_cables.py",
+        "check_robots.py",
+    ],
     ["check_setting_up.py", "check_cams.py", "check_picks.py", "check_hosts.py", "check_excavator.py"],
 ]
 ALONE = [[path.name] for path in sorted(HERE.glob("check_*.py")) if not any(path.name in t for t in TOGETHER)]

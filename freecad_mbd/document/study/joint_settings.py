@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 from ...assembly import AssemblyDescription
-from ...assembly.joint_mapping import BeyondLimit
+from ...assembly.joint_mapping import BeyondLimit, unwrapped
 from ...model.joints import Joint, Limits
 from ...model.parameters import GROUND, BodyName
 from ..objects.catalogue import COLLISION, JOINT_SETTINGS_TYPE, type_of
@@ -100,7 +101,18 @@ def apply_joint_settings(reader: StudyReader, drawn_warnings: list[str]) -> None
             changes[key] = one_or_several(
                 [v for override, v in values.items() if override not in changes and override[0] == key]
             )
-        scene.joints[name] = joint.replace(**changes)
+        scene.joints[name] = _wound_into_limits(joint.replace(**changes))
+
+
+def _wound_into_limits(joint: Joint) -> Joint:
+    """A drawing tells a hinge's angle only up to whole turns, so its limits choose among those."""
+    if not (joint.type == "revolute" and joint.made_from and (limits := joint.stops.get("turn"))):
+        return joint
+    low = -math.inf if limits.min is None else limits.min
+    high = math.inf if limits.max is None else limits.max
+    start = unwrapped(joint.starts["turn"], low, high)
+    is_bounded = math.isfinite(high - low)
+    return joint.replace(initial=start) if is_bounded and low <= start <= high else joint
 
 
 def _over_drawn(limits: Limits, drawn: Limits | None) -> Limits | None:
