@@ -14,6 +14,7 @@ from . import (
     equations_command,
     export_command,
     joints_command,
+    linear_command,
     report_command,
     solid_commands,
     sweep_commands,
@@ -80,6 +81,7 @@ def make_parser() -> ArgumentParser:
 
     for module in (
         analysis_commands,
+        linear_command,
         equations_command,
         diagram_commands,
         report_command,

@@ -111,6 +111,10 @@ class State:
         if self.stage is Stage.SETTLED:
             self.stage = Stage.UNSETTLED
 
+    def let_move(self) -> None:
+        """No longer hold still what the drives leave free."""
+        self.is_kinematic, self.system.w.kinematic = False, 0
+
     def take_sample(self, row: Array) -> None:
         """Answer from a row of outputs, to whose pose and rates the workspace has been brought."""
         self._outputs = self._sample = row

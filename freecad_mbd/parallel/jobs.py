@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..results.result import Result
 
 PREPARE, SIMULATE, HOLD, MODES, LINKAGE = "prepare", "simulate", "hold", "modes", "linkage"
-HARMONICS = "harmonics"
+HARMONICS, LINEARISE = "harmonics", "linearise"
 EQUATIONS, INTERACTIONS, ROADMAP, REPORT = "equations", "interactions", "roadmap", "report"
 MOST_PLAYED_MODES = 12
 LONGEST_LATEX = 40_000  # characters of equations; more would stall the window that lays them out
@@ -55,6 +55,7 @@ class ModelTasks:
             INTERACTIONS: self._interactions,
             ROADMAP: self._roadmap,
             REPORT: self._report,
+            LINEARISE: self._linearise,
         }
         if task in working:
             return {"answer": working[task](**options)}
@@ -158,6 +159,27 @@ class ModelTasks:
             "warnings": warnings,
             "motions": motions,
         }
+
+    def _linearise(self, choices: dict[str, Any], result_file: str) -> dict[str, Any]:
+        """It offers the inputs and outputs even if it fails, so that others can be chosen."""
+        from ..analysis.linear.saved_choices import linearise_as_chosen, output_names, usual_pair
+        from ..analysis.simulation import require_runnable
+        from ..engine.held_inputs import input_names
+
+        self._progress(0.0, "Linearising")
+        require_runnable(self.model)
+        outputs = output_names(self.model)
+        usual = dict(zip(("inputs", "outputs"), usual_pair(self.model, outputs), strict=True))
+        choices = choices | {key: choices[key] or names for key, names in usual.items()}
+        answer = {"choices": choices, "inputs": input_names(self.model), "outputs": outputs, "failure": ""}
+        result = _loaded(result_file if choices["about"] == "run" else "")
+        try:
+            linear = linearise_as_chosen(self.model, **choices, result=result, progress=self._progress)
+        except Cancelled:
+            raise
+        except (InputError, SolveError) as error:
+            return answer | {"failure": str(error)}
+        return answer | {"linear": linear.to_json()}
 
     def _equations(self, choices: dict[str, Any], path: str = "") -> dict[str, Any]:
         """With a `path`, they are saved there and not typeset."""

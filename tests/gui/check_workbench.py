@@ -20,7 +20,8 @@ TOOLS = [
     for name in ("NewStudy", "Overview", "Run", "Hold", "Modes", "Harmonics", "Linkage", "Play", "Plot")
 ]
 ANALYSES = (
-    "Equations Interactions Roadmap FreeBody Report Sweep Optimisation Synthesis ClashCheck FemAnalysis"
+    "Equations Interactions Roadmap FreeBody Report Sweep Optimisation Synthesis ClashCheck FemAnalysis "
+    "LinearModel"
 )
 
 

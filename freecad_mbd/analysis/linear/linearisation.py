@@ -14,6 +14,7 @@ from ...engine.held_inputs import proper_input
 from ...engine.held_state import HeldState
 from ...errors import InputError, SolveError, listed, quoted
 from ...model import Model
+from ...results.linear_model import LinearModel
 from ...results.trajectory import Trajectory
 from ...spatial import Array
 from ...spatial.subspaces import NOISE
@@ -21,7 +22,6 @@ from ..simulation import require_runnable
 from .assumptions import assumptions, corner
 from .equations import EquationBuilder, Equations
 from .first_order import FirstOrder, first_order, poles
-from .linear_model import LinearModel
 from .operating_points import OperatingPoint, about_equilibrium, about_pose, about_result
 
 STUCK = ("free", "held")
@@ -86,10 +86,14 @@ def linearise(
     )
 
 
+def has_slope(channel: str) -> bool:
+    return channel not in ACCUMULATED and not set(channel.split(".")[1:]) & set(NO_SLOPE)
+
+
 def _output_columns(held: HeldState, channels: Sequence[str]) -> list[int]:
     system = held.system
     for name in map(system.channels.resolve, channels):
-        if name in ACCUMULATED or any(part in NO_SLOPE for part in name.split(".")[1:]):
+        if not has_slope(name):
             raise InputError(f"'{name}' is no function of the state and the inputs. Choose another output.")
     return [system.channels.column(name) for name in channels]
 

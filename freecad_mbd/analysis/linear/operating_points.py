@@ -233,7 +233,7 @@ def about_result(
             "Use at='equilibrium', or give the contact as a ball, cylinder or profile."
         )
     state = sampled_state(result, index, model, _is_large(model))
-    state.is_kinematic, state.system.w.kinematic = False, 0
+    state.let_move()
     if is_static:
         choose_modes_at_rest(state)
     else:

@@ -14,7 +14,7 @@ from ...model.forces import Load
 from ...model.joints import Joint
 from ...model.parameters import Record
 from ..session import App
-from . import clash_settings, equation_settings, experiment_settings, links
+from . import clash_settings, equation_settings, experiment_settings, linear_settings, links
 from .composites import RecordField
 from .field_layout import record_field
 from .law_fields import smooth_default_tables
@@ -108,6 +108,7 @@ def records() -> dict[str, type[Record]]:
         **{f"Force.{key}": record for key, record in Load.types.items()},
         **{f"Contact.{key}": record for key, record in Contact.types.items()},
         **equation_settings.RECORDS,
+        **linear_settings.RECORDS,
         **experiment_settings.RECORDS,
         **clash_settings.RECORDS,
     }

@@ -19,6 +19,7 @@ from .composites import OptionalField, RecordField, SlotsField
 from .experiment_settings import RECORDS
 from .fields import Context, Field, TextField, TextListField
 from .law_fields import FormulaField, LawField, VariableField
+from .linear_settings import LINEAR_MODEL
 from .purposes import TARGETS, keep_label
 
 _NO_OBJECTS = GROUND, "energy", "gravity"  # these name channels or paths, whatever has such a label
@@ -41,6 +42,10 @@ class _Rename:
         if quantity == plain or is_longer_label or not self._takes(quantity):
             return channel
         return f"{quoted_name(self.new) if is_quoted else self.new}.{quantity}"
+
+    def of_name(self, text: str) -> str:
+        """Of an object or of a channel."""
+        return self.new if text == self.old and not self.is_shared else self.of_channel(text, is_quoted=False)
 
     def of_formula(self, text: str) -> str:
         return with_names_changed(text, self.of_channel)
@@ -78,6 +83,10 @@ def _rewrite(obj: App.DocumentObject, rename: _Rename) -> None:
                 _update(obj, field, [rename.of_plan(key, text) for text in getattr(obj, field.name)])
             elif isinstance(field, TextField):
                 _update(obj, field, rename.of_plan(key, getattr(obj, field.name)))
+        return
+    if marker_of(obj) == LINEAR_MODEL:
+        for field in (record.fields["inputs"], record.fields["outputs"]):
+            _update(obj, field, [rename.of_name(text) for text in getattr(obj, field.name)])
         return
     for member in record.fields.values():
         for field in _fields_within(member, obj):

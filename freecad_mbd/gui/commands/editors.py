@@ -10,6 +10,7 @@ from ...document.objects.catalogue import BODY_SETTINGS, COLLISION, JOINT_SETTIN
 from ...document.objects.clash_settings import CLASH_CHECK
 from ...document.objects.equation_settings import EQUATIONS
 from ...document.objects.experiment_settings import RECORDS as EXPERIMENTS
+from ...document.objects.linear_settings import LINEAR_MODEL
 from ...errors import InputError
 from ..editing import cable_panel
 from ..editing.collision_panel import CollisionPanel
@@ -34,6 +35,8 @@ def edit(obj: FreeCAD.DocumentObject, when_mended: Callable[[], None] | None = N
         OverviewPanel(DesignContext(study)).show()
     elif marker == EQUATIONS:
         opened_dock(obj).bring_up("equations")
+    elif marker == LINEAR_MODEL:
+        opened_dock(obj).bring_up("linear")
     elif marker == CLASH_CHECK:
         if (tab := opened_dock(obj).bring_up("clashes")) is not None:
             tab.show_or_check()

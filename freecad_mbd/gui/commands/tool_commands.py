@@ -27,6 +27,18 @@ class Equations(Command):
         opened_dock().bring_up("equations")
 
 
+class LinearModel(Command):
+    libraries = "scipy", "matplotlib"
+    name = "Multibody_LinearModel"
+    text = QT_TRANSLATE_NOOP("Multibody_LinearModel", "Poles and Bode Plot")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_LinearModel", "Finds the linear model of small motions, and exports its matrices"
+    )
+
+    def act(self) -> None:
+        opened_dock().bring_up("linear")
+
+
 class Interactions(Command):
     libraries = "scipy", "matplotlib"
     name = "Multibody_Interactions"
@@ -137,5 +149,5 @@ class LoadsToFem(ResultCommand):
 
 def register_analysis_commands() -> None:
     signals.experiment_requested.connect(lambda obj: show_experiment(obj, starts=True))
-    derivations = Equations(), Interactions(), Roadmap(), FreeBodyDiagram(), Report()
+    derivations = Equations(), LinearModel(), Interactions(), Roadmap(), FreeBodyDiagram(), Report()
     register(*derivations, NewSweep(), NewOptimisation(), NewSynthesis(), CheckClashes(), LoadsToFem())

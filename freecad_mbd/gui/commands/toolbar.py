@@ -36,7 +36,7 @@ _SECTIONS: list[list[str | tuple[str, str, str]]] = [
         (
             "Analyses",
             QT_TRANSLATE_NOOP("Workbench", "Analyses"),
-            "Run Hold Modes Harmonics Linkage Sweep Optimisation Synthesis",
+            "Run Hold Modes LinearModel Harmonics Linkage Sweep Optimisation Synthesis",
         ),
         (
             "Results",

@@ -58,6 +58,12 @@ TABS = {
         needs_result=True,
         is_listed=False,
     ),
+    "linear": TabKind(
+        QT_TRANSLATE_NOOP("Multibody", "Linear Model"),
+        "derivation.linear_tab:LinearTab",
+        _DRAWS,
+        is_listed=False,
+    ),
     "report": TabKind(
         QT_TRANSLATE_NOOP("Multibody", "Report"), "derivation.report_tab:ReportTab", _DERIVES, is_listed=False
     ),

@@ -392,7 +392,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Channels. The first is plotted.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>For a force: y is a pressure, which acts on this area.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Forces, motors, servos or driven joints. The first is plotted.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -444,6 +452,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>That time of the run.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The anchor or the eye, or the centre of the pulley or drum.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -469,6 +481,10 @@
     </message>
     <message>
         <source>The cable does not slip on this pulley; if absent, true of one that can turn.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The drawn pose, the equilibrium, or a time of the run.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -909,6 +925,10 @@
     </message>
     <message>
         <source>The wanted travel from the joint&apos;s start, as a law of time or channels.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Whether a joint at rest is free of its dry friction, or held by it.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2875,6 +2895,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Drawn</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Equilibrium</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Excluded</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2891,6 +2919,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Held</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Helix angle</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2903,6 +2935,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Inputs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Jointed</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2911,7 +2947,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Linearmodel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Mimic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Model</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2924,6 +2968,10 @@
     </message>
     <message>
         <source>Original</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Outputs</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2984,6 +3032,10 @@
     </message>
     <message>
         <source>Solids2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stuck</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3188,6 +3240,10 @@
     </message>
     <message>
         <source>FEM</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Linear Model</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4642,6 +4698,82 @@
         <source>Robots (*.urdf)</source>
         <translation type="unfinished"></translation>
     </message>
+    <message>
+        <source>Pole, 1/s</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Hz</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Damping ratio</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Picture…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Matrices for MATLAB or Octave…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Matrices for NumPy…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Matrices as CSV…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A force&apos;s value, a motor&apos;s stall torque, a servo&apos;s target or a drive&apos;s acceleration</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>These help to hold the pose, and are exported too</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The drawn pose</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The equilibrium</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A time of the run</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Friction holds joints at rest</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Input</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Output</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>More inputs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>About</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add a force, motor, servo or drive to get a Bode plot.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Edit linear model</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>Multibody_Body</name>
@@ -4805,6 +4937,17 @@
     </message>
     <message>
         <source>Lists the joints to lock or drive them, and lets you drag parts and key poses</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_LinearModel</name>
+    <message>
+        <source>Poles and Bode Plot</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finds the linear model of small motions, and exports its matrices</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
