@@ -17,5 +17,6 @@ docs/theory/ gives the equations. Each package uses only those before it:
 | integrators | One step, its error, and the first event in it |
 | sampling | Samples and statistics of the accepted steps |
 
+block_algebra.py has operations on rows of six, which compile to vector instructions.
 time_loop.py runs the steps, and dispatch.py is the one entry.
 """

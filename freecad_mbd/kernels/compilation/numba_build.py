@@ -21,10 +21,8 @@ from typing import Any, cast, get_args, get_origin, get_type_hints
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core.compiler import Flags, compile_extra
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_setattr_generic
-from numba.core.registry import cpu_target
 from numba.core.typing.templates import AttributeTemplate, ConcreteTemplate, infer_global
 from numba.extending import (
     infer_getattr,
@@ -35,6 +33,7 @@ from numba.extending import (
     register_model,
 )
 
+from .. import block_algebra
 from ..array_types import Floats, Ints
 from ..dispatch import FIND_EXIT, run_command
 from ..register_machine import call_python
@@ -42,6 +41,8 @@ from ..solids.solid_commands import run_solid_command
 from ..time_stepping.stepping_commands import run_stepping_command
 from .builds import FULL, SMOOTH, SOLIDS, STEPPING, smooth_version
 from .cache import KernelCache, can_write, set_marker
+from .numba_passes import compile_kernel
+from .numba_rows import ROW_OPERATIONS, RowType
 from .workspace_table import ARRAY_TYPES, FIELDS, SLOTS, Entry, Table
 
 NUMBA_TYPES = {
@@ -52,8 +53,11 @@ NUMBA_TYPES = {
     complex: types.complex128,
     Ints: types.CPointer(types.int64),
     Floats: types.CPointer(types.float64),
+    block_algebra.Row: RowType(),
 }
 WORD = ir.IntType(64)
+# These and all of block_algebra.py, which LLVM finds too long, though a call costs more than their work.
+_INLINED = {"matrix_times", "eliminate", "twist_from", "add_point_masses", "gap_of_boxes", "gap_of_kind"}
 
 
 class WorkspaceType(types.Type):
@@ -142,18 +146,18 @@ def _register(kernel: Callable[..., Any], body: Callable[..., Any]) -> None:
         key = kernel
         cases = (result(*arguments),)
 
+    is_inlined = kernel.__name__ in _INLINED or kernel.__module__ == block_algebra.__name__
+
     @cache
-    def compile_into(context: Any, library: Any) -> Any:
-        flags = Flags()
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
-        flags.error_model, flags.nrt = "numpy", False
-        target = cpu_target.target_context
-        return compile_extra(context, target, body, arguments, result, flags, {}, library=library).fndesc
+    def compile_into(library: Any) -> Any:
+        return compile_kernel(body, arguments, result, library, is_inlined)
 
     @lower_builtin(kernel, *arguments)
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        description = compile_into(context.typing_context, context.active_code_library)
-        return context.call_internal(builder, description, signature, values)
+        if kernel in ROW_OPERATIONS:
+            return ROW_OPERATIONS[kernel](builder, *values) or context.get_dummy_value()
+        description = compile_into(context.active_code_library)
+        return context.call_internal_no_propagate(builder, description, signature, values)[1]  # none raises
 
 
 def _no_python(w: Any, index: int) -> float:
