@@ -1,16 +1,24 @@
-"""The Cholesky factor L L' of an island's sparse matrix, in blocks of six by six.
+"""The Cholesky factor U' U of an island's sparse matrix, in blocks of six by six.
 
-Block (i, j) of the lower triangle is at `factor_place[j * n + i]` in `factor_blocks`, or nowhere. The
-diagonal of L holds its reciprocals.
+Block (i, j) of the upper triangle is at `factor_place[i * n + j]` in `factor_blocks`, or nowhere. A diagonal
+block holds L = U', whose own diagonal holds its reciprocals.
 """
 
 import math
 
+from ..block_algebra import (
+    add_scaled_row,
+    add_to_row,
+    combination,
+    rows_of,
+    scaled_row,
+    set_block,
+    subtract_product,
+)
 from ..faults import fail
-from ..spatial_algebra import Six, add_to_six, fill, matrix_times, set_six, six_at
+from ..spatial_algebra import Six, add_scaled6, fill, matrix_times, set_six, six_at
 from ..workspace import Workspace
 from ..workspace.stepping_fields import NEEDS_ROOM
-from .quasi_velocities import combination
 
 
 def start_as_identity(w: Workspace, n: int) -> None:
@@ -24,27 +32,53 @@ def start_as_identity(w: Workspace, n: int) -> None:
     w.factor_count = n
 
 
+def add_block(w: Workspace, place: int) -> int:
+    """If there is no room, that is recorded as a fault."""
+    block = w.factor_count
+    if block == w.block_capacity:
+        fail(w, NEEDS_ROOM)
+        return 0
+    w.factor_place[place], w.factor_count = block, block + 1
+    fill(w.factor_blocks, 36 * block, 36 * block + 36, 0.0)
+    return block
+
+
 def block_at(w: Workspace, n: int, row: int, column: int) -> int:
-    """A block, which is added, empty, if it is new. If there is no room, that is recorded as a fault."""
-    if w.factor_place[column * n + row] < 0:
-        if w.factor_count == w.block_capacity:
-            fail(w, NEEDS_ROOM)
-            return 0
-        w.factor_place[column * n + row] = w.factor_count
-        fill(w.factor_blocks, 36 * w.factor_count, 36 * w.factor_count + 36, 0.0)
-        w.factor_count += 1
-    return w.factor_place[column * n + row]
+    """A block, which is added, empty, if it is new."""
+    block = w.factor_place[row * n + column]
+    return block if block >= 0 else add_block(w, row * n + column)
+
+
+def eliminate(w: Workspace, start: int, j: int) -> None:
+    """The matrix is the identity and more, so a pivot below 1 is round-off. No column waits for a root."""
+    L = w.factor_blocks
+    inverse = 1.0 / max(L[start + 7 * j], 1.0)
+    root = L[start + 7 * j] = math.sqrt(inverse)
+    for i in range(5, j, -1):
+        for k in range(j + 1, i + 1):
+            L[start + 6 * i + k] -= L[start + 6 * i + j] * inverse * L[start + 6 * k + j]
+        L[start + 6 * i + j] *= root
 
 
 def factor_diagonal(w: Workspace, block: int) -> None:
-    """The matrix is the identity and more, so a pivot below 1 is round-off."""
-    L, start = w.factor_blocks, 36 * block
-    for i in range(6):
-        for j in range(i + 1):
-            total = L[start + 6 * i + j]
-            for k in range(j):
-                total -= L[start + 6 * i + k] * L[start + 6 * j + k]
-            L[start + 6 * i + j] = 1.0 / math.sqrt(max(total, 1.0)) if i == j else total * L[start + 7 * j]
+    for j in range(6):
+        eliminate(w, 36 * block, j)
+
+
+def divide_block(w: Workspace, diagonal: int, block: int) -> None:
+    """Multiply a block by L^-1."""
+    L, i = w.factor_blocks, 36 * diagonal
+    a, b, c, d, e, f = rows_of(L, block)
+    a = scaled_row(a, L[i])
+    b = scaled_row(add_scaled_row(b, a, -L[i + 6]), L[i + 7])
+    c = scaled_row(add_scaled_row(add_scaled_row(c, a, -L[i + 12]), b, -L[i + 13]), L[i + 14])
+    d = add_scaled_row(add_scaled_row(add_scaled_row(d, a, -L[i + 18]), b, -L[i + 19]), c, -L[i + 20])
+    e = add_scaled_row(add_scaled_row(add_scaled_row(e, a, -L[i + 24]), b, -L[i + 25]), c, -L[i + 26])
+    f = add_scaled_row(add_scaled_row(add_scaled_row(f, a, -L[i + 30]), b, -L[i + 31]), c, -L[i + 32])
+    d = scaled_row(d, L[i + 21])
+    e = scaled_row(add_scaled_row(e, d, -L[i + 27]), L[i + 28])
+    f = scaled_row(add_scaled_row(add_scaled_row(f, d, -L[i + 33]), e, -L[i + 34]), L[i + 35])
+    set_block(L, block, (a, b, c, d, e, f))
 
 
 def solve_lower(w: Workspace, block: int, b: Six) -> Six:
@@ -72,44 +106,37 @@ def solve_upper(w: Workspace, block: int, b: Six) -> Six:
 
 
 def factor_blocks(w: Workspace, n: int) -> None:
-    """Replace the matrix by its factor, a column at a time."""
-    L = w.factor_blocks
-    for j in range(n):
-        factor_diagonal(w, j)
-        count = 0
-        for i in range(j + 1, n):
-            block = w.factor_place[j * n + i]
-            if block < 0:
-                continue
-            for row in range(6 * block, 6 * block + 6):
-                set_six(L, row, solve_lower(w, j, six_at(L, row)))
-            w.rows_below[count] = i
-            count += 1
-            for above in range(count):
-                other = w.factor_place[j * n + w.rows_below[above]]
-                target = block_at(w, n, i, w.rows_below[above])
-                for row in range(6):
-                    add_to_six(L, 6 * target + row, matrix_times(L, other, six_at(L, 6 * block + row)), -1.0)
+    """Replace the matrix by its factor, a row at a time, and list the blocks beside the diagonal."""
+    entries, end = w.factor_entries, 0
+    for i in range(n):
+        factor_diagonal(w, i)
+        first = end
+        for j in range(i + 1, n):  # without a branch, which could not be foreseen
+            entries[2 * end], entries[2 * end + 1] = w.factor_place[i * n + j], j
+            end += 1 if w.factor_place[i * n + j] >= 0 else 0
+        w.factor_rows[i + 1] = end
+        for one in range(first, end):
+            divide_block(w, i, entries[2 * one])
+        for one in range(first, end):
+            for other in range(one, end):
+                target = block_at(w, n, entries[2 * one + 1], entries[2 * other + 1])
+                subtract_product(w.factor_blocks, target, entries[2 * one], entries[2 * other])
 
 
 def solve_blocks(w: Workspace, first: int, n: int) -> None:
     """Find `quasi_step` from `quasi_residual`, for the n nodes of `ordered_node` from `first` on."""
-    x = w.quasi_step
-    for j in range(n):
-        set_six(x, w.ordered_node[first + j], six_at(w.quasi_residual, w.ordered_node[first + j]))
-    for j in range(n):
-        known = solve_lower(w, j, six_at(x, w.ordered_node[first + j]))
-        set_six(x, w.ordered_node[first + j], known)
-        for i in range(j + 1, n):
-            block = w.factor_place[j * n + i]
-            if block >= 0:
-                add_to_six(x, w.ordered_node[first + i], matrix_times(w.factor_blocks, block, known), -1.0)
-    for j in range(n - 1, -1, -1):
-        node = w.ordered_node[first + j]
-        for i in range(j + 1, n):
-            block = w.factor_place[j * n + i]
-            if block >= 0:
-                add_to_six(
-                    x, node, combination(w.factor_blocks, block, six_at(x, w.ordered_node[first + i])), -1.0
-                )
-        set_six(x, node, solve_upper(w, j, six_at(x, node)))
+    x, entries = w.quasi_step, w.factor_entries
+    for i in range(n):
+        set_six(x, w.ordered_node[first + i], six_at(w.quasi_residual, w.ordered_node[first + i]))
+    for i in range(n):
+        known = solve_lower(w, i, six_at(x, w.ordered_node[first + i]))
+        set_six(x, w.ordered_node[first + i], known)
+        for entry in range(w.factor_rows[i], w.factor_rows[i + 1]):
+            node = w.ordered_node[first + entries[2 * entry + 1]]
+            add_to_row(x, node, combination(w.factor_blocks, entries[2 * entry], known), -1.0)
+    for i in range(n - 1, -1, -1):
+        left = six_at(x, w.ordered_node[first + i])
+        for entry in range(w.factor_rows[i], w.factor_rows[i + 1]):
+            known = six_at(x, w.ordered_node[first + entries[2 * entry + 1]])
+            left = add_scaled6(left, matrix_times(w.factor_blocks, entries[2 * entry], known), -1.0)
+        set_six(x, w.ordered_node[first + i], solve_upper(w, i, left))

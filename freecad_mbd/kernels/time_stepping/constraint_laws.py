@@ -56,7 +56,7 @@ def update_multipliers(w: Workspace, c: int, mobility: float, share: float) -> t
     Returns by what speeds it broke the rigid laws, and by what speed its bound lagged.
     """
     slip = vec_at(w.slip, c)
-    friction, ratio = rubbing_impulse(w, c, slip)
+    friction, ratio = vec_at(w.rubbing, c), w.rubbing_ratio[c]
     violation = 0.0
     if ratio > 0.0:
         violation = norm(subtract(friction, vec_at(w.friction_impulse, c))) / w.friction_penalty[c]

@@ -11,6 +11,7 @@ Its Jacobian is a block for each node that moves it: the twists for that node's 
 """
 
 from ..array_types import Floats
+from ..block_algebra import add_scaled_row, as_row, as_six, column_at, combination
 from ..codes import NORMAL, TANGENTIAL
 from ..contact.unilateral import apply_at_site, site_motion
 from ..faults import fail
@@ -40,7 +41,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from ..workspace.stepping_fields import NEEDS_ROOM
-from .quasi_velocities import combination, node_on_path, path_length
+from .quasi_velocities import node_on_path, path_length
 
 OF_SOLIDS, OF_ELEMENT, OF_SITE, OF_RATE = range(4)
 # Kinds of constraint: rigid or compliant contact, stop or cable; a joint's friction; the separating force of
@@ -191,7 +192,7 @@ def mobility_along(w: Workspace, m: int, wrench: Six) -> float:
     """The speed along a wrench that a unit impulse of it gives, 1/kg."""
     total = 0.0
     for block in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
-        works = matrix_times(w.block_jacobian, block, wrench)
+        works = as_six(combination(w.block_works, block, wrench))
         total += dot6(works, works)
     return total
 
@@ -233,16 +234,20 @@ def find_jacobians(w: Workspace) -> bool:
         else:
             for axis in range(3 if w.manifold_kind[m] == OF_SITE else 1):
                 project_unit_force(w, m, axis)
+        for block in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
+            for i in range(6):
+                set_six(w.block_works, 6 * block + i, column_at(w.block_jacobian, block, i))
         find_mobilities(w, m)
     return True
 
 
 def twist_from(w: Workspace, m: int, z: Floats) -> Six:
     """The twist that some quasi-velocities give a manifold."""
-    twist = ZERO6
+    twist = as_row(ZERO6)
     for block in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
-        twist = add_scaled6(twist, combination(w.block_jacobian, block, six_at(z, w.block_node[block])), 1.0)
-    return twist
+        part = combination(w.block_jacobian, block, six_at(z, w.block_node[block]))
+        twist = add_scaled_row(twist, part, 1.0)
+    return as_six(twist)
 
 
 def normal_of(w: Workspace, c: int) -> Vec:

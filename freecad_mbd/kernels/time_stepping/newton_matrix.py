@@ -1,84 +1,59 @@
-"""Newton's step for an island. Its matrix is 1 + J' H J, where H is how each wrench falls with its twist."""
+"""An island's matrix for Newton's method, 1 + J' H J, where H is how each wrench falls with its twist."""
 
-from ..spatial_algebra import (
-    ZERO3,
-    Vec,
-    add,
-    add_scaled,
-    add_to_six,
-    angular,
-    cross,
-    join,
-    linear,
-    matrix_times,
-    scaled,
-    set_six,
-    six_at,
-    vec_at,
-)
+from ..block_algebra import add_product, add_square, add_to_row, as_row, set_block, set_product, zero_block
+from ..float_limits import TINY
+from ..spatial_algebra import ZERO3, Vec, add_scaled, six_at, vec_at
 from ..workspace import Workspace
-from .block_cholesky import block_at, factor_blocks, solve_blocks, start_as_identity
-from .constraint_laws import STICKS, pressing_impulse, rubbing_impulse
-from .manifold_list import ELASTIC
-
-Rows = tuple[Vec, Vec, Vec]
+from .block_cholesky import block_at, factor_blocks, start_as_identity
+from .constraint_laws import STICKS, pressing_impulse
+from .manifold_list import force_at
 
 
-def plus(A: Rows, B: Rows) -> Rows:
-    return add(A[0], B[0]), add(A[1], B[1]), add(A[2], B[2])
-
-
-def plus_square(A: Rows, a: Vec, factor: float) -> Rows:
-    """A + factor a a'."""
-    return (
-        add_scaled(A[0], a, factor * a[0]),
-        add_scaled(A[1], a, factor * a[1]),
-        add_scaled(A[2], a, factor * a[2]),
-    )
-
-
-def flipped(A: Rows) -> Rows:
-    return (A[0][0], A[1][0], A[2][0]), (A[0][1], A[1][1], A[2][1]), (A[0][2], A[1][2], A[2][2])
-
-
-def crossed(arm: Vec, A: Rows) -> Rows:
-    return cross(arm, A[0]), cross(arm, A[1]), cross(arm, A[2])
-
-
-def point_hessian(w: Workspace, c: int, normal: Vec, pressing: float) -> Rows:
-    """How the force at a point falls with its velocity."""
-    friction, ratio = rubbing_impulse(w, c, vec_at(w.slip, c))
-    across = w.friction_penalty[c] * min(ratio, 1.0)
-    G = plus_square(((across, 0.0, 0.0), (0.0, across, 0.0), (0.0, 0.0, across)), normal, pressing - across)
-    if 0.0 < ratio < STICKS:
-        G = plus_square(G, scaled(friction, 1.0 / w.friction_bound[c]), -across)
-    return G
+def add_point_masses(w: Workspace, mass: float, moment: Vec, squares: Vec, products: Vec) -> None:
+    """Add to H their spatial inertia, from their sums of 1, of x, y and z, of x x, ... and of y z, ..."""
+    H, (x, y, z), (xx, yy, zz), (yz, zx, xy) = w.manifold_hessian, moment, squares, products
+    add_to_row(H, 0, as_row((yy + zz, -xy, -zx, 0.0, -z, y)), 1.0)
+    add_to_row(H, 1, as_row((-xy, zz + xx, -yz, z, 0.0, -x)), 1.0)
+    add_to_row(H, 2, as_row((-zx, -yz, xx + yy, -y, x, 0.0)), 1.0)
+    add_to_row(H, 3, as_row((0.0, z, -y, mass, 0.0, 0.0)), 1.0)
+    add_to_row(H, 4, as_row((-z, 0.0, x, 0.0, mass, 0.0)), 1.0)
+    add_to_row(H, 5, as_row((y, -x, 0.0, 0.0, 0.0, mass)), 1.0)
 
 
 def sum_hessian(w: Workspace, m: int) -> bool:
-    """Find a manifold's H, in blocks of three by three. False if it is zero."""
-    acts = False
-    turning = coupling = shifting = ZERO3, ZERO3, ZERO3
+    """Find a manifold's H. False if it is zero.
+
+    Friction resists as a point mass would, but neither along the normal nor along a slip that goes on.
+    Where it has just turned, it does resist along the slip, or each step would overshoot the point at which
+    it sticks. This is after the primal-dual method of Chan, Golub and Mulet (1999).
+    """
+    acts, H, mass = False, zero_block(), 0.0
+    moment = squares = products = ZERO3
     for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
         c = w.enforced[place]
-        presses = pressing_impulse(w, c, w.normal_speed[c]) > w.least_impulse[c]
-        if not (presses or w.friction_bound[c] > 0.0):
+        presses, ratio = pressing_impulse(w, c, w.normal_speed[c]) > w.least_impulse[c], w.rubbing_ratio[c]
+        if not (presses or ratio > 0.0):
             continue
-        acts, direction, arm = True, six_at(w.constraint_direction, c), vec_at(w.constraint_arm, c)
-        if w.constraint_kind[c] == ELASTIC:  # it may be a couple
-            turning = plus_square(turning, angular(direction), w.normal_penalty[c])
-        G = point_hessian(w, c, linear(direction), w.normal_penalty[c] if presses else 0.0)
-        moments = crossed(arm, G)
-        shifting, coupling = plus(shifting, G), plus(coupling, moments)
-        turning = plus(turning, crossed(arm, flipped(moments)))
-    for i in range(3 if acts else 0):
-        set_six(w.manifold_hessian, i, join(turning[i], flipped(coupling)[i]))
-        set_six(w.manifold_hessian, 3 + i, join(coupling[i], shifting[i]))
+        acts, across, arm = True, w.friction_penalty[c] * min(ratio, 1.0), vec_at(w.constraint_arm, c)
+        H = add_square(
+            H, six_at(w.constraint_direction, c), (w.normal_penalty[c] if presses else 0.0) - across
+        )
+        if 0.0 < ratio < STICKS:
+            inverse = 1.0 / max(w.friction_bound[c] * w.friction_bound[c], TINY)
+            steadiness = min(max(w.rubbing_steadiness[c] * inverse, -1.0), 1.0)
+            H = add_square(H, force_at(arm, vec_at(w.rubbing, c)), -across * steadiness * inverse)
+        x, y, z = arm
+        mass, moment = mass + across, add_scaled(moment, arm, across)
+        squares = add_scaled(squares, (x * x, y * y, z * z), across)
+        products = add_scaled(products, (y * z, z * x, x * y), across)
+    if acts:
+        set_block(w.manifold_hessian, 0, H)
+        add_point_masses(w, mass, moment, squares, products)
     return acts
 
 
-def find_newton_step(w: Workspace, island: int) -> None:
-    first, n = w.island_nodes[island], w.island_nodes[island + 1] - w.island_nodes[island]
+def factor_newton_matrix(w: Workspace, island: int) -> None:
+    n = w.island_nodes[island + 1] - w.island_nodes[island]
     start_as_identity(w, n)
     for i in range(w.island_manifolds[island], w.island_manifolds[island + 1]):
         m = w.ordered_manifold[i]
@@ -86,12 +61,10 @@ def find_newton_step(w: Workspace, island: int) -> None:
             continue
         for one in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
             row = w.node_place[w.block_node[one]]
-            for j in range(6):
-                wrench = matrix_times(w.manifold_hessian, 0, six_at(w.block_jacobian, 6 * one + j))
-                for other in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
-                    column = w.node_place[w.block_node[other]]
-                    if column <= row:
-                        entries = matrix_times(w.block_jacobian, other, wrench)
-                        add_to_six(w.factor_blocks, 6 * block_at(w, n, row, column) + j, entries, 1.0)
+            set_product(w.manifold_hessian, 1, w.block_jacobian, one, w.manifold_hessian, 0)
+            for other in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
+                column = w.node_place[w.block_node[other]]
+                if row <= column:
+                    target = block_at(w, n, row, column)
+                    add_product(w.factor_blocks, target, w.manifold_hessian, 1, w.block_works, other)
     factor_blocks(w, n)
-    solve_blocks(w, first, n)

@@ -9,6 +9,7 @@ An idle motion has no inertia, and gets a quasi-velocity with `virtual_mass`.
 import math
 
 from ..array_types import Floats
+from ..block_algebra import add_to_row, combination
 from ..dynamics.articulated_inertia import (
     basis_offset,
     momentum,
@@ -23,7 +24,6 @@ from ..kinematics.forward_kinematics import body_twist_at
 from ..spatial_algebra import (
     ZERO6,
     Six,
-    add_scaled6,
     add_to_six,
     copy,
     dot6,
@@ -36,17 +36,6 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from ..workspace.stepping_fields import NEEDS_ROOM
-
-
-def combination(blocks: Floats, block: int, x: Six) -> Six:
-    """The sum of a block's rows, each times its entry of x."""
-    row = 6 * block
-    total = add_scaled6(ZERO6, six_at(blocks, row), x[0])
-    total = add_scaled6(total, six_at(blocks, row + 1), x[1])
-    total = add_scaled6(total, six_at(blocks, row + 2), x[2])
-    total = add_scaled6(total, six_at(blocks, row + 3), x[3])
-    total = add_scaled6(total, six_at(blocks, row + 4), x[4])
-    return add_scaled6(total, six_at(blocks, row + 5), x[5])
 
 
 def path_length(w: Workspace, cluster: int) -> int:
@@ -160,7 +149,7 @@ def add_quasi_change(w: Workspace, factor: float, rates: Floats, twists: Floats)
                 rates[k] += factor * dot6(six_at(w.quasi_rate, w.freedom_blocks[k] + entry), z)
             for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
                 body = w.link_to[link]
-                add_to_six(twists, body, combination(w.quasi_twist, w.body_blocks[body] + entry, z), factor)
+                add_to_row(twists, body, combination(w.quasi_twist, w.body_blocks[body] + entry, z), factor)
 
 
 def find_free_motion(w: Workspace) -> None:

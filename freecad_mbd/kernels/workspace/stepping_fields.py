@@ -52,6 +52,7 @@ class Constraints:
     manifold_acceleration: Annotated[Floats, MANIFOLDS, 6]  # at the last instant that was solved
     block_node: Annotated[Ints, BLOCKS]
     block_jacobian: Annotated[Floats, BLOCKS, 6, 6]
+    block_works: Annotated[Floats, BLOCKS, 6, 6]  # its transpose
 
     constraint_capacity: int
     constraint_count: int
@@ -87,6 +88,9 @@ class Kicks:
     base_slip: Annotated[Floats, CONSTRAINTS, 3]
     normal_speed: Annotated[Floats, CONSTRAINTS]  # the same with the impulses
     slip: Annotated[Floats, CONSTRAINTS, 3]
+    rubbing: Annotated[Floats, CONSTRAINTS, 3]  # this and the next are `rubbing_impulse` at that slip
+    rubbing_ratio: Annotated[Floats, CONSTRAINTS]
+    rubbing_steadiness: Annotated[Floats, CONSTRAINTS]  # the product of that impulse and the one before
     speed_step: Annotated[Floats, CONSTRAINTS]  # their changes along Newton's step
     slip_step: Annotated[Floats, CONSTRAINTS, 3]
     normal_multiplier: Annotated[Floats, CONSTRAINTS]
@@ -123,7 +127,9 @@ class Kicks:
     factor_place: Annotated[Ints, NODES, NODES]  # in `factor_blocks`, or -1
     factor_blocks: Annotated[Floats, BLOCKS, 6, 6]
     rows_below: Annotated[Ints, NODES]
-    manifold_hessian: Annotated[Floats, ONE, 6, 6]
+    factor_rows: Annotated[Ints, NODES + 1]  # in the next, where each row's blocks beside the diagonal start
+    factor_entries: Annotated[Ints, BLOCKS, 2]  # a block and its column
+    manifold_hessian: Annotated[Floats, ONE, 2, 6, 6]  # and a block of the Jacobian times it
 
 
 class Steps:
