@@ -41,7 +41,8 @@ def put_at(state: State, values: Mapping[str, float]) -> None:
     system.free_stuck()
     statics, named = QuasiStatics(system), {system.channels.column(name) for name in columns}
     drives = [drive.freedom for drive in state.switches.active_drives()]
-    for k in drives:
+    unbent = [k for k in system.elastic if not system.is_held(k)]
+    for k in drives + unbent:
         system.hold(k)
 
     def free_drives(offset: int) -> None:
@@ -61,6 +62,9 @@ def put_at(state: State, values: Mapping[str, float]) -> None:
         raise InputError(
             f"The joints and drives do not allow the given {quoted(velocities)}. Give one for each freedom."
         )
+    for k in unbent:
+        system.free(k)
+    require(system, codes.PLACE)
     require(system, codes.RECORD)  # which places the contacts
     for index, site in enumerate(system.sites):
         least = min(w.site_min_gap[index], 0.0) - NOISE * system.length

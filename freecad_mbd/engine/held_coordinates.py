@@ -91,6 +91,9 @@ class HeldCoordinates:
         value = float(w.q[freedom] + w.freedom_start[freedom])
         if position := system.channel_of(column):
             return Coordinate(position, system.channel_of(column + 1), system.channels.unit(position), value)
+        if freedom in system.elastic:
+            unit = "rad" if own.startswith("turn") else "m"
+            return Coordinate(f"{link.name}.{own}", f"{link.name}.{own} rate", unit, value)
         if own[-1].isdigit():
             axis = int(own[-1]) + 1
             return Coordinate(f"{link.name}.r{axis}", f"{link.name}.w{axis}", "rad", 0.0)

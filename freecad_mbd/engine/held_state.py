@@ -83,12 +83,13 @@ class HeldState:
             system.free(k)
         w.u[:] = self._u.tolist()
         acted = [own.freedom for own in (*self.loads.inputs, *self.loads.servos) if own.freedom >= 0]
-        self.coordinates = HeldCoordinates(system, driven + acted)
+        self.coordinates = HeldCoordinates(system, driven + system.elastic + acted)
         self._held, self._q = self.coordinates.freedoms, list(w.q)
         if not set(driven) <= set(self._held):
             raise Failure(
                 "The drives that are inputs cannot move by themselves. Take away those that conflict."
             )
+        self.is_elastic = np.isin(self._held, system.elastic)
         self._effort_columns = [system.columns.freedom(k) + DRIVE.start for k in self._held]
         self.choose_roles(False, False)
 
@@ -104,7 +105,7 @@ class HeldState:
         self.variables = Variables(*slices(n, n, n, len(loads.servos), len(loads.inputs), count))
         self.values = Values(*slices(self.system.columns.count, n, len(loads.servos), 1, count, count, count))
         self.has_site_laws = bool(self.sites.with_role(Role.SLIDES, Role.SEPARATES).any())
-        # What `evaluate` starts from. Trimming changes all but the positions and the rates.
+        # What `evaluate` starts from. Trimming changes all but the rates and the joints' positions.
         self.origin = np.zeros(self.variables.forces.stop)
         self.origin[self.variables.rates] = np.linalg.solve(self.coordinates.axes, self._u[self._held])
         self.origin[self.variables.accelerations] = np.linalg.solve(

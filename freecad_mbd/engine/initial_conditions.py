@@ -29,7 +29,7 @@ NO_TRAVEL = 1e-12  # rad or m: the round-off in a law's value at time zero
 def apply_initial_conditions(handler: EventHandler, end: float, tolerance: float) -> None:
     state, log = handler.state, handler.log
     system, w = state.system, state.system.w
-    elastic = [k for freedoms in system.elastic_freedoms.values() for k in freedoms]
+    elastic = system.elastic
     with system.holding(elastic):
         _leave_singular_pose(system, log)
         starts = drive_starts(system, log)

@@ -172,6 +172,11 @@ class System:
         """A typical travel of each freedom: 1 rad, or a length."""
         return np.array(self.w.freedom_scale, dtype=float)
 
+    @property
+    def elastic(self) -> list[int]:
+        """The freedoms of all flexible bodies."""
+        return [k for freedoms in self.elastic_freedoms.values() for k in freedoms]
+
     def viscosity(self, freedom: int) -> float:
         return float(self.w.viscosity[freedom])
 

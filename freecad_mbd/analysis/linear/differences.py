@@ -73,5 +73,5 @@ def slopes(
     limit = CORNER * abs(found).max(axis=1, initial=0.0) + noise / STEPS[2]
     is_rough = ~(doubts <= limit[:, None])
     # What cannot be told from round-off is zero, so that the matrices show which terms there are.
-    found[(abs(found) <= 2 * doubts + 0.05 * noise[:, None] / STEPS[0]) & ~is_rough] = 0.0
+    found[(abs(found) <= 2 * doubts + 0.05 * ROUND_OFF / STEPS[0] * own[:, None]) & ~is_rough] = 0.0
     return Slopes(found, is_rough.any(axis=1))

@@ -16,9 +16,10 @@ from ...spatial import Array
 from ...spatial.subspaces import NOISE, complement, preferred_rows
 from .jacobian import Jacobian
 
-# What counts as zero in M, C and K: as shares of each one's norm, and of the typical work.
+# What counts as zero in M, C and K: as shares of the diagonal, and of the typical work.
 MASS_NOISE, DIFFERENCE_NOISE, DAMPING_FLOOR, STIFFNESS_FLOOR = 1e-13, 1e-10, 1e-8, 3e-9
 NO_INERTIA = 1e-22  # as a share of the typical: what round-off in the motions leaves in a massless one
+LEAST_WORK = 1e-12  # 1/s^2, times the typical inertia: for where nothing is loaded
 
 
 class Terms(NamedTuple):
@@ -34,9 +35,11 @@ class Terms(NamedTuple):
 
 
 class Floors(NamedTuple):
-    mass: float
-    damping: float
-    stiffness: float
+    """For each coordinate, what counts as zero. A stiff one must not hide a soft one."""
+
+    mass: Array
+    damping: Array
+    stiffness: Array
 
 
 def split(matrix: Array, floor: float) -> tuple[Array, Array]:
@@ -46,6 +49,16 @@ def split(matrix: Array, floor: float) -> tuple[Array, Array]:
     _, sizes, directions = np.linalg.svd(matrix)
     rank = int((sizes > floor).sum())
     return directions[:rank].T, directions[rank:].T
+
+
+def resisted(matrix: Array, floors: Array, motions: Array | None = None) -> tuple[Array, Array]:
+    """Orthonormal columns for those of the `motions` in which M, C or K counts, and for the rest."""
+    motions = np.eye(len(matrix)) if motions is None else motions
+    units = 1 / np.sqrt(floors @ motions**2)
+    rest = units[:, None] * split(units[:, None] * (motions.T @ matrix @ motions) * units, 1.0)[1]
+    count = rest.shape[1]
+    mixes = np.linalg.qr(rest, mode="complete")[0] if count else np.eye(len(units))
+    return motions @ mixes[:, count:], motions @ mixes[:, :count]
 
 
 @dataclass(frozen=True)
@@ -77,7 +90,8 @@ class Equations:
     def slack_motions(self) -> Array:
         """Orthonormal columns in which the stiffness is round-off, or the rounding of a drawing."""
         M, _, K = self.matrices
-        stiff, slack = split(K, self.floors.stiffness)
+        stiff, slack = resisted(K, self.floors.stiffness)
+        stiff = stiff @ np.linalg.svd(K @ stiff)[2].T if stiff.size else stiff
         counts = np.linalg.norm(K @ stiff, axis=0) > self.least_acceleration * ((M @ stiff) * stiff).sum(
             axis=0
         )
@@ -87,7 +101,7 @@ class Equations:
         """With no stiffness in the slack motions, whose double roots it would split into unstable ones."""
         efforts, slack, (_, C, K) = self.efforts.copy(), self.slack_motions(), self.matrices
         efforts[:, self.terms.positions] = K - K @ slack @ slack.T
-        undamped = split(C, self.floors.damping)[1]
+        undamped = resisted(C, self.floors.damping)[1]
         efforts[:, self.terms.rates] = C - C @ undamped @ undamped.T if undamped.shape[1] < len(C) else 0.0
         return replace(self, efforts=efforts)
 
@@ -211,11 +225,12 @@ class EquationBuilder:
 
         efforts, outputs = free.T @ J[values.efforts] @ changes, J[self._outputs] @ changes
         outputs[np.equal(self._outputs, POTENTIAL)] += J[values.stored_power, variables.rates] @ positions
-        M, C, K = (_norm(efforts[:, own]) for own in (terms.accelerations, terms.rates, terms.positions))
+        M, C, K = (abs(efforts[:, own]) for own in (terms.accelerations, terms.rates, terms.positions))
+        work = held.work + LEAST_WORK * held.inertia
         floors = Floors(
-            MASS_NOISE * M + NO_INERTIA * held.inertia,
-            DAMPING_FLOOR * held.work / max(held.speed, 1.0) + DIFFERENCE_NOISE * C,
-            STIFFNESS_FLOOR * held.work + DIFFERENCE_NOISE * K,
+            MASS_NOISE * M.diagonal() + NO_INERTIA * held.inertia,
+            DAMPING_FLOOR * work / max(held.speed, 1.0) + _difference_noise(C),
+            STIFFNESS_FLOOR * work + _difference_noise(K),
         )
         return Equations(
             terms,
@@ -232,5 +247,6 @@ class EquationBuilder:
         )
 
 
-def _norm(matrix: Array) -> float:
-    return float(np.linalg.norm(matrix, 2)) if matrix.size else 0.0
+def _difference_noise(sizes: Array) -> Array:
+    """A stiff coordinate spoils the others only at second order."""
+    return DIFFERENCE_NOISE * (sizes.diagonal() + 1e3 * DIFFERENCE_NOISE * sizes.max(initial=0.0))

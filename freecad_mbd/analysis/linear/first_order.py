@@ -13,7 +13,7 @@ import numpy as np
 from ...engine.held_state import slices
 from ...spatial import Array
 from ...spatial.subspaces import NOISE, preferred_rows
-from .equations import Equations, split
+from .equations import Equations, resisted, split
 
 # Passes in which the rates of what follows at once are put back into the equations.
 PASSES = 3
@@ -47,9 +47,9 @@ def _motions(equations: Equations) -> list[Array]:
     """Columns for those with inertia, with only damping, with only stiffness, and with nothing."""
     (M, C, K), floors = equations.matrices, equations.floors
     free = np.delete(np.eye(len(M)), list(equations.driven), axis=1)
-    light = free @ split(free.T @ M @ free, floors.mass)[1]
-    damped, bare = (light @ part for part in split(light.T @ C @ light, floors.damping))
-    sprung, idle = (bare @ part for part in split(bare.T @ K @ bare, floors.stiffness))
+    light = resisted(M, floors.mass, free)[1]
+    damped, bare = resisted(C, floors.damping, light)
+    sprung, idle = resisted(K, floors.stiffness, bare)
     return [np.delete(np.eye(len(M)), _own_rows(light)[0], axis=1), _own_rows(damped)[1], sprung, idle]
 
 
@@ -98,12 +98,9 @@ def first_order(equations: Equations) -> FirstOrder:
         )
         followed[terms.rates] = sprung @ rate_of(solved[h + d :])
         followed[terms.accelerations] = damped @ rate_of(solved[h : h + d]) + rate_of(followed[terms.rates])
-    sizes = (abs(efforts) @ abs(every)).max(axis=0, initial=0.0)
-    is_solved = (
-        abs(efforts @ every)
-        <= NOISE * sizes
-        + 10 * equations.floors.stiffness * abs(every[terms.positions]).max(axis=0, initial=0.0)
-    ).all()
+    allowed = NOISE * (abs(efforts) @ abs(every)).max(axis=0, initial=0.0)
+    allowed += 10 * equations.floors.stiffness @ abs(every[terms.positions])
+    is_solved = (abs(efforts @ every) <= allowed).all()
     return FirstOrder(state_rates, every, mixes, h, bool(is_solved))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...engine.failures import Failure
+from ...engine.flexible.division import divided
 from ...engine.held_coordinates import Coordinate
 from ...engine.held_inputs import proper_input
 from ...engine.held_state import HeldState
@@ -66,6 +67,7 @@ def linearise(
         partial(_linear_model, None if outputs is None else _names(outputs, "outputs")),
         stuck == "held",
     )
+    model = divided(model)
     result, time = at if isinstance(at, tuple | list) and len(at) == 2 else (at, None)
     try:
         if at is None or isinstance(at, Mapping):
@@ -120,7 +122,11 @@ def _states(
 ) -> list[tuple[str, str, float, float]]:
     """The name, unit and value of each, and how much of it the equations' unit is."""
     chart, n = held.coordinates, len(equations.efforts)
-    names, scales = [chart.names[i] for i in equations.coordinates], equations.scales
+    scales, trimmed = equations.scales, held.origin[held.variables.positions][equations.coordinates]
+    names = [
+        chart.names[i]._replace(value=chart.names[i].value + change)
+        for i, change in zip(equations.coordinates, trimmed * scales, strict=True)
+    ]
     mixes = [_mixed(mix, names[:n], scales[:n]) for mix in reduced.positions]
     rates = reduced.positions @ held.origin[held.variables.rates][equations.coordinates[:n]]
     loads = held.loads

@@ -15,6 +15,7 @@ from ...engine.contact_statics import ContactStatics
 from ...engine.continuation import joint_limits
 from ...engine.event_stepper import EventDrivenStepper, starting_state
 from ...engine.failures import Failure, record
+from ...engine.flexible.flexible_start import set_damping
 from ...engine.given_state import choose_modes_at_rest, put_at
 from ...engine.held_state import HeldState
 from ...engine.layout.channel_columns import DRIVE, STOP
@@ -98,6 +99,7 @@ def about_equilibrium(
     def attempt(laid_out: Model, slots: Slots | None) -> Found:
         rested = at_rest(laid_out, vibrates=True)
         system = System(rested, _is_large(model), topology=topology_for(rested, "static"), is_static=True)
+        set_damping(system)
         path = EquilibriumPath(laid_out, system, max(model.end_time, time), slots, keeps_unstable=True)
         path.start()
         row, statics = path.row_at(time), path.statics

@@ -16,6 +16,7 @@ from .jacobian import Jacobian
 
 MOST_ITERATIONS = 8
 EXACT, BALANCED = 1e-12, 1e-9  # as shares of the typical work or travel
+BENT = 1e-5  # the same, for the static deflection from which a run starts
 
 
 def _free_rows(held: HeldState) -> Mask:
@@ -37,7 +38,9 @@ def is_balanced(held: HeldState) -> bool:
     accelerations = held.origin[held.variables.accelerations]
     errors = held.evaluate()[held.values.integral_rates] * _integral_weights(held)
     is_slow = abs(accelerations) <= held.least_acceleration
-    is_light = abs(held.mass_matrix() @ accelerations) <= BALANCED * held.work
+    is_light = (
+        abs(held.mass_matrix() @ accelerations) <= (BENT if held.is_elastic.any() else BALANCED) * held.work
+    )
     return bool((is_slow.all() or is_light.all()) and (abs(errors) <= BALANCED).all())
 
 
@@ -85,13 +88,15 @@ class Trim:
             forces[sites.release(np.isin(np.arange(len(forces)), opens))] = 0.0
         return False
 
-    def _misses(self, values: Array, forces: Array, weights: Array, work: float) -> Array:
-        """From values or their slopes, which are the rows of a matrix."""
-        held, where = self._held, self._held.values
+    def _misses(self, values: Array, given: Array, weights: Array, jacobian: Jacobian) -> Array:
+        """From the values and the variables, or from their slopes."""
+        held, where, work = self._held, self._held.values, jacobian.work
+        forces, length = given[held.variables.forces], held.system.length
         return np.vstack([
             values[where.efforts][self._rows] / work,
             values[where.integral_rates] * weights[:, None],
-            (values[where.wanted_forces] - forces)[self._lawful] * held.system.length / work,
+            (values[where.wanted_forces] - forces)[self._lawful] * length / work,
+            jacobian.site_rows[held.sites.holds] @ given[held.variables.positions] / (NOISE * length),
         ])  # fmt: skip
 
     def _balance(self) -> bool:
@@ -101,6 +106,7 @@ class Trim:
         integrates = np.array([term.servo.integral > 0 for term in held.loads.servos], dtype=bool)
         ranks = [
             places[variables.forces][(sites.holds & ~sites.of_stops) | self._lawful],
+            places[variables.positions][held.is_elastic],
             places[variables.integral_terms][integrates],
             places[variables.inputs][self._may_change],
             places[variables.forces][sites.holds & sites.of_stops],
@@ -108,20 +114,21 @@ class Trim:
         size = np.inf
         for _ in range(MOST_ITERATIONS):
             values, weights = held.evaluate(), _integral_weights(held)
-            misses = self._misses(
-                values[:, None], held.origin[variables.forces, None], weights, jacobian.work
-            )
+            misses = self._misses(values[:, None], held.origin[:, None], weights, jacobian)
             last, size = size, abs(misses).max(initial=0.0)
             if size <= EXACT or size > 0.9 * last:
                 break
+            jacobian.fill(variables.positions, np.flatnonzero(held.is_elastic).tolist())
             jacobian.fill(variables.integral_terms, np.flatnonzero(integrates).tolist())
             jacobian.fill(variables.inputs, np.flatnonzero(self._may_change).tolist())
             if held.has_site_laws:
                 jacobian.fill(variables.forces)
-            own = np.eye(len(places))[variables.forces]
-            slopes = self._misses(jacobian.matrix, own, weights, jacobian.work) * jacobian.sizes
+            slopes = self._misses(jacobian.matrix, np.eye(len(places)), weights, jacobian)
+            sizes = jacobian.sizes.copy()  # a flexible body bends by little under a typical load
+            sizes[ranks[1]] = 1 / np.linalg.norm(slopes[:, ranks[1]], axis=0)
+            slopes = slopes * sizes
             for rank, mix in zip(ranks, _by_rank([slopes[:, r] for r in ranks], -misses[:, 0]), strict=True):
-                held.origin[rank] += mix * jacobian.sizes[rank]
+                held.origin[rank] += mix * sizes[rank]
         # What is left may come from the rounding of a drawn axis, as on a turntable.
         rounding = held.least_acceleration * np.diag(held.mass_matrix())[self._rows] / jacobian.work
         return bool(

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...engine.failures import Failure
+from ...engine.flexible.division import divided
 from ...engine.result_builder import new_result
 from ...engine.system import System
 from ...errors import SolveError
@@ -20,8 +21,9 @@ from ...results.event_log import RunLog
 from ...results.result import Result
 from ...results.text_report import text_table
 from ...spatial import Array
+from ...spatial.subspaces import NOISE
 from ..linear.assumptions import assumptions, corner
-from ..linear.equations import EquationBuilder, Equations, split
+from ..linear.equations import EquationBuilder, Equations, resisted, split
 from ..linear.first_order import NO_DAMPING, first_order, poles
 from ..linear.operating_points import OperatingPoint, about_equilibrium, rough_joints
 from ..simulation import require_runnable
@@ -109,17 +111,17 @@ def _solve(equations: Equations) -> list[Eigenpair]:
     shares = abs(left * right)  # how far each state takes part in each pole
     of_servos = shares[len(shares) - integrals :].sum(axis=0) / (shares.sum(axis=0) + 1e-300)
     slack = equations.slack_motions()
-    slack = slack @ split(equations.integral_rates[:, equations.terms.positions] @ slack, floors.stiffness)[1]
-    neutral = slack @ split(slack.T @ M @ slack, floors.mass)[0]
+    winding = equations.integral_rates[:, equations.terms.positions]
+    slack = slack @ split(winding @ slack, NOISE * abs(winding).max(initial=0.0))[1]
+    neutral = resisted(M, floors.mass, slack)[0]
     found: list[Eigenpair] = [(ModeKind.NEUTRAL, 0.0, 0.0, 0j, x) for x in neutral.T]
     certain, candidates = [], []
     for value, shape, of_servo in zip(values.tolist(), shapes.T, of_servos, strict=True):
         shape = shape / (max(shape, key=abs) or 1.0)
         m, c, k = (float((shape.conj() @ matrix @ shape).real) for matrix in (M, C, K))
         # A neutral mode's double root splits in round-off; it has been counted already.
-        is_slack = (
-            np.linalg.norm(K @ shape) <= floors.stiffness and abs(value) ** 2 * m <= 10 * floors.stiffness
-        )
+        least_mass, _, least_stiffness = (floor @ abs(shape) ** 2 for floor in floors)
+        is_slack = max(abs(k), abs(value) ** 2 * m / 10) <= least_stiffness
         if value.imag < 0 or is_slack:
             continue
         if value.imag > 0:
@@ -130,7 +132,7 @@ def _solve(equations: Equations) -> list[Eigenpair]:
             )
         elif value.real > 0:
             certain.append((ModeKind.UNSTABLE, 0.0, -1.0, value, shape.real))
-        elif m > floors.mass and (k := -(m * value.real + c) * value.real if integrals else k) > 0:
+        elif m > least_mass and (k := -(m * value.real + c) * value.real if integrals else k) > 0:
             # Real roots come in pairs, and the upper one of each stands for its mode.
             upper = (2 * m * value.real + c) / (2 * m * abs(value) + abs(c) + 1e-300)
             frequency, ratio = math.sqrt(k / m) / math.tau, c / (2 * math.sqrt(k * m))
@@ -169,7 +171,7 @@ def modes(model: Model) -> Modes:
     """
     require_runnable(model)
     try:
-        return about_equilibrium(model, (), _modes)
+        return about_equilibrium(divided(model), (), _modes)
     except Failure as failure:
         note = " Dry friction does not count here." if rough_joints(model) else ""
         raise SolveError(f"{failure}{note}") from None

@@ -19,7 +19,7 @@ from freecad_mbd.assembly import Repair
 from freecad_mbd.document import study as api
 from freecad_mbd.document.experiments import add_optimisation, add_sweep, add_synthesis, run_experiment
 from freecad_mbd.document.objects.catalogue import FORMAT
-from freecad_mbd.document.working import set_equations
+from freecad_mbd.document.working import set_equations, set_linear_model
 from freecad_mbd.examples.building import box, pick
 from freecad_mbd.model import Drive, Force, Friction, Limits, PathDrive, Prismatic, Probe, Switch
 from freecad_mbd.model.contacts import Compliance, Contact
@@ -35,6 +35,7 @@ def add_questions(made):
     set_equations(
         study, rename={"m_Block": "M"}, substitute={"m_Block": "2 m_0"}, release=["Guide"], time=0.25
     )
+    set_linear_model(study, outputs="Nose.x", about="run", time=0.25, stuck="held")
     run_experiment(add_sweep(study, "Block.mass=1:4:2", reach, label="Masses", curves="Nose.x"), workers=1)
     best = add_optimisation(study, "Block.mass=1:4", reach, label="Best", constraints="max(Nose.vx) > 1.6")
     run_experiment(best, workers=1)
