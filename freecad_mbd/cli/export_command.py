@@ -26,12 +26,13 @@ def add_commands(command: AddCommand) -> None:
 
 def export_command(options: Namespace) -> None:
     """Write the model as URDF or for MuJoCo, or its motion as glTF."""
-    from ..api.exports import parts_in, write_export
+    from ..api.exports import design_of, write_export
     from ..exchange.export.formats import checked_suffix
 
     checked_suffix(options.out)
     with reading(options.file, **reading_choices(options)) as found:
-        model, drawn = load_model(options).replace(**run_settings(options)), parts_in(found)
+        model = load_model(options).replace(**run_settings(options))
+        design = design_of(options.file, found, options.floating)
     with ProgressBar() as progress:
-        written = write_export(model, drawn, options.out, None, options.drop_joints, progress)
+        written = write_export(model, design, options.out, None, options.drop_joints, progress)
     say(str(written))

@@ -45,7 +45,7 @@ def _set_velocities(system: System) -> list[str]:
     for link in system.topology.joint_links.values():
         assert isinstance(link.element, Joint)
         if link.element.initial_velocity is not None:
-            freedom = link.freedoms[next(iter(link.element.coordinates))]
+            freedom = link.freedoms[link.element.freedom_named(None, "starting rate")]
             if w.status[freedom] != codes.HELD:
                 system.hold(freedom)
                 w.u[freedom] = given[freedom] = link.element.initial_velocity

@@ -26,7 +26,7 @@ ANSWERS = """analysis.mobility.mobility_result.Mobility analysis.holding.hold_re
     document.clashes.clash_report.ClashReport document.clashes.clash_report.Clash
     document.clashes.clash_report.Clearance document.fem.analysis_builder.FemAnalysis
     document.joint_finding.proposals.FoundJoints document.joint_finding.proposals.Proposal
-    results.linear_model.LinearModel
+    results.linear_model.LinearModel exchange.export.formats.Export
     results.motor_check.MotorCheck model.curves.Spline model.laws.Table"""
 RESULT_MEMBERS = """time channels events warnings undetermined success message constraint_error energy_error
     peak rms accuracy estimate_accuracy summary summarise displacements to_csv plot save load

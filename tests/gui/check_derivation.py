@@ -178,6 +178,29 @@ def test_the_report_is_written_from_the_stored_run(tmp_path):
     assert study.Document.UndoNames == ["Run study"]
 
 
+def test_a_study_is_exported_with_the_colours_of_its_parts(tmp_path):
+    command("Multibody_ExampleFourBar")
+    crank = App.ActiveDocument.getObjectsByLabel("Crank")[0].getLinkedObject()
+    for view in (
+        obj.ViewObject for obj in (crank, *crank.OutListRecursive) if hasattr(obj.ViewObject, "ShapeColor")
+    ):
+        view.ShapeColor = (1.0, 0.0, 1.0)
+    command("Multibody_Export")
+    click("urdf")
+    choose_file(tmp_path / "bars.urdf")
+    assert outcome() == "Cannot export" and not list(tmp_path.glob("bars*"))
+    widget("drop_joints").setChecked(True)
+    click("urdf")
+    choose_file(tmp_path / "bars.urdf")
+    assert outcome() == "Written" and 'rgba="1 0 1 1"' in (tmp_path / "bars.urdf").read_text("utf-8")
+    screenshot("export")
+    run()
+    command("Multibody_Export")
+    click("glb")
+    choose_file(tmp_path / "bars.glb")
+    assert outcome() == "Written" and (tmp_path / "bars.glb").read_bytes().startswith(b"glTF")
+
+
 def test_a_group_is_cut_free_at_the_frame_that_was_playing():
     command("Multibody_ExampleSliderCrank")
     run()

@@ -21,7 +21,7 @@ TOOLS = [
 ]
 ANALYSES = (
     "Equations Interactions Roadmap FreeBody Report Sweep Optimisation Synthesis ClashCheck FemAnalysis "
-    "LinearModel"
+    "LinearModel Export"
 )
 
 

@@ -14,11 +14,11 @@ from ...files import PathLike, replacing
 from ...model import Cable, Model, Payload
 from ...model.forces import LineLoad
 from ...results.result import Result
-from .gltf_writer import glb_of
+from .gltf_writer import SAMPLED_TURN, glb_of, greatest_turn
 from .ledger import Ledger
 from .mesh_folder import MeshFolder
 from .mjcf.writer import at_its_start, mjcf_of
-from .surfaces import Drawn, surfaces_of
+from .surfaces import Design, surfaces_of
 from .urdf_writer import UrdfWriter
 from .xml_text import document_of
 
@@ -63,23 +63,28 @@ def checked_suffix(path: PathLike) -> str:
     return suffix
 
 
-def write_model(model: Model, drawn: Drawn, path: Path, drop_joints: bool) -> Export:
+def write_model(model: Model, design: Design, path: Path, drop_joints: bool) -> Export:
     is_urdf = path.suffix.lower() == URDF
     model = model if is_urdf else at_its_start(model)
     folder, ledger = MeshFolder(path), Ledger(model)
-    parts = model, surfaces_of(model, drawn), folder, ledger, drop_joints
+    parts = model, surfaces_of(model, design), folder, ledger, drop_joints
     root = UrdfWriter(*parts).root if is_urdf else mjcf_of(*parts)
-    notes = ledger.sentences()
+    notes = (*ledger.sentences(), *design.notes)
     return Export(path, folder.write(document_of(root, notes)), notes)
 
 
-def write_run(model: Model, result: Result, drawn: Drawn, path: Path, progress: Progress | None) -> Export:
+def write_run(model: Model, result: Result, design: Design, path: Path, progress: Progress | None) -> Export:
     places = np.vstack([result.motion(body.name).position for body in model.bodies])
-    surfaces = surfaces_of(model, drawn, places)
+    surfaces = surfaces_of(model, design, places)
     content = glb_of(model, result, surfaces, Reporter(progress, "Writing the keys"))
     with replacing(path) as draft:
         draft.write_bytes(content)
     unseen = [body.name for body in model.bodies if not surfaces[body.name]]
     unseen += [load.name for load in model.forces if isinstance(load, LineLoad | Cable | Payload)]
     unseen += [joint.name for joint in model.joints if joint.type == "belt"]
-    return Export(path, (), (f"No shape is shown for {quoted(unseen, len(unseen))}.",) if unseen else ())
+    notes = [f"No shape is shown for {quoted(unseen, len(unseen))}."] if unseen else []
+    if (turn := greatest_turn(result)) > SAMPLED_TURN:
+        notes.append(
+            f"Parts turn by {turn:.2g} rad between samples, and may stray there. Use a shorter step."
+        )
+    return Export(path, (), (*notes, *design.notes))

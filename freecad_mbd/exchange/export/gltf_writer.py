@@ -21,6 +21,7 @@ from ...version import __version__
 from .surfaces import Surface, normals_of
 
 _ERROR = 5e-5  # of a point between two keys, as a share of the mechanism's size
+SAMPLED_TURN = 0.5  # rad; a cubic then misses a circle by less than 0.0002 of its radius
 _MOST_TURN = 1.0  # rad between keys; beyond pi a player would turn the wrong way
 _MOST_HALVINGS, _MOST_KEYS = 12, 2_000_000  # of an interval; in a file
 _FLOAT, _VERTEX_DATA = 5126, 34962
@@ -63,6 +64,8 @@ def glb_of(
     meshes, samplers, channels, room = [], list[dict[str, Any]](), [], _MOST_KEYS
     for index, name in enumerate([GROUND, *(body.name for body in model.bodies)]):
         report(index / (len(model.bodies) + 1))
+        if name == GROUND and not surfaces[name]:
+            continue
         centre = np.array((0, 0, 0) if name == GROUND else model.body(name).com, float)
         nodes.append(node := {"name": name})
         if surfaces[name]:
@@ -99,6 +102,16 @@ def glb_of(
     chunks = (b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", bytes(binary.content))
     body = b"".join(struct.pack("<I4s", len(content), kind) + content for kind, content in chunks)
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+
+def greatest_turn(result: Result) -> float:
+    """Of any body between two samples, rad. Beyond `SAMPLED_TURN` the poses between them are in doubt."""
+    return max(float(_turns_in_steps(result, name).max(initial=0.0)) for name in result.bodies)
+
+
+def _turns_in_steps(result: Result, name: str) -> Array:
+    spin = np.nan_to_num(np.linalg.norm(result.motion(name).angular_velocity, axis=1), posinf=0.0)
+    return np.maximum(spin[:-1], spin[1:]) * np.diff(result.time)
 
 
 def _upright(gravity: Vec) -> list[float]:
@@ -142,8 +155,7 @@ def _keys(
                 f"The run needs more than {_MOST_KEYS:,} keys, by '{name}'. Export a shorter one."
             )
 
-    spin = np.nan_to_num(np.linalg.norm(result.motion(name).angular_velocity, axis=1), posinf=0.0)
-    parts = np.maximum(1, np.ceil(np.maximum(spin[:-1], spin[1:]) * np.diff(result.time) / _MOST_TURN))
+    parts = np.maximum(1, np.ceil(_turns_in_steps(result, name) / _MOST_TURN))
     require_room(parts.sum())
     times = _stored(np.interp(np.arange(parts.sum() + 1), np.r_[0, np.cumsum(parts)], result.time))
     for _ in range(_MOST_HALVINGS):

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...errors import InputError, quoted
 from ...model import Body, Distance, Friction, Mimic, Model, Payload, Revolute, Spherical
+from ...model.couplings import Transmission
 from ...model.drives import Switch
 from ...model.forces import JointLoad
 from ...model.joints import Joint
@@ -59,13 +60,13 @@ class Link:
 
 
 def starts_on(switch: Switch | None) -> bool:
-    return switch is None or not switch.on
+    return switch is None or (not switch.on and switch.off != 0)
 
 
 def account_for_switch(ledger: Ledger, element: Element, switch: Switch | None) -> bool:
     """Whether it acts at the start, as it then does for good."""
-    if switch and switch.on:
-        ledger.omit(element, "it is switched on later")
+    if not starts_on(switch):
+        ledger.omit(element, "it is off at the start")
     elif switch:
         ledger.note(element, "its switch is left out, so it stays on.", "switch")
     return starts_on(switch)
@@ -136,6 +137,10 @@ class KinematicTree:
         for joint in joints:
             placed = [n for n, p in parameters(type(joint)).items() if isinstance(p.kind, Point | Vector)]
             ledger.keep(joint, " ".join([_IN_MOTIONS, _ONLY_FOR_LOADS, *placed]))
+            if isinstance(joint, Transmission) and joint in others and _is_a_chain(joint):
+                ledger.note(
+                    joint, "no one body carries both its wheels, and nothing pushes them apart or together."
+                )
 
     def refuse(self, joints: list[Joint], problem: str, remedy: str = "") -> None:
         """`problem` follows the format's name. Without such joints the mechanism is another one."""

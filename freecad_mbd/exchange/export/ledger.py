@@ -58,8 +58,7 @@ class Ledger:
                 continue
             for element in as_tuple(value):
                 if not (own := self._claimed[_owner(element)]):
-                    kind = f"{element.type} {element.noun}".removeprefix(f"{element.noun} ").strip()
-                    yield element, f"left out, since the format has no such {kind}."
+                    yield element, f"left out, since the format has no such {element.noun}."
                 elif "*" not in own:
                     paths = dict.fromkeys(_missing(element, own))
                     yield from ((element, f"its {path} is left out.") for path in paths)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,15 +18,20 @@ from ...spatial.vectors import as_vec
 class Surface(NamedTuple):
     triangles: Array  # (n, 3, 3) in world axes, m
     colour: Vec  # sRGB, from 0 to 1
+    is_sketch: bool  # a stand-in, which nothing should collide with
 
 
-Drawn = Mapping[str, Sequence[tuple[Array, Vec | None]]]  # by body: its parts as drawn, and their colours
+class Design(NamedTuple):
+    """The shapes of a document or a robot. A Model alone has none."""
+
+    parts: dict[str, list[tuple[Array, Vec | None]]]  # by body: triangles as drawn, and any colour
+    notes: list[str]  # on those that could not be read
 
 
-def surfaces_of(model: Model, drawn: Drawn, path: Array | None = None) -> dict[str, list[Surface]]:
+def surfaces_of(model: Model, design: Design, path: Array | None = None) -> dict[str, list[Surface]]:
     """At time zero, one for each colour. With no design they are the shapes of a video of `path`."""
     closing = {body.name: body.closing_transform for body in model.bodies} | {GROUND: np.eye(4)}
-    if drawn:
+    if drawn := design.parts:
         drawn = {
             n: [(transform_points(closing[n], mesh), c) for mesh, c in drawn.get(n, ())] for n in closing
         }
@@ -41,7 +45,8 @@ def surfaces_of(model: Model, drawn: Drawn, path: Array | None = None) -> dict[s
         for mesh, colour in drawn.get(name, ()):
             if len(mesh := mesh[normals_of(mesh).any(axis=1)]):
                 meshes.setdefault(colour or default, []).append(mesh)
-        found[name] = [Surface(np.concatenate(own), colour) for colour, own in meshes.items()]
+        is_sketch = not design.parts and not model.solids_on(name)
+        found[name] = [Surface(np.concatenate(own), colour, is_sketch) for colour, own in meshes.items()]
     return found
 
 

@@ -161,7 +161,8 @@ class UrdfWriter:
                 visual = add(tag, "visual")
                 add(add(visual, "geometry"), "mesh", filename=file)
                 add(add(visual, "material", name=colour), "color", rgba=np.round([*surface.colour, 1], 4))
-                add(add(add(tag, "collision"), "geometry"), "mesh", filename=file)
+                if not surface.is_sketch:
+                    add(add(add(tag, "collision"), "geometry"), "mesh", filename=file)
 
     def _add_mimics(self) -> None:
         """Each coupling makes one joint follow others. URDF can say so if that comes down to one."""
@@ -196,10 +197,12 @@ class UrdfWriter:
 
     def _add_probes(self) -> None:
         for probe in self._model.probes:
+            self._ledger.keep(probe, "body point")
+            if self._frames[probe.body] == (probe.name, probe.point):  # the link is there already
+                continue
             child = self._link_names.new(probe.name), probe.point
             self._add_joint(f"{probe.name}.mount", "fixed", self._frames[probe.body], child)
             add(self.root, "link", name=child[0])
-            self._ledger.keep(probe, "body point")
 
     def _account_for_the_rest(self) -> None:
         model = self._model

@@ -93,6 +93,15 @@ class Report(Command):
             tab.write(path)
 
 
+class Export(Command):
+    name = "Multibody_Export"
+    text = QT_TRANSLATE_NOOP("Multibody_Export", "Export…")
+    tip = QT_TRANSLATE_NOOP("Multibody_Export", "Writes the study as URDF or for MuJoCo, or its run as glTF")
+
+    def act(self) -> None:
+        opened_dock().bring_up("export")
+
+
 class NewSweep(Command):
     libraries = "scipy", "matplotlib"
     name, marker = "Multibody_Sweep", SWEEP
@@ -149,5 +158,5 @@ class LoadsToFem(ResultCommand):
 
 def register_analysis_commands() -> None:
     signals.experiment_requested.connect(lambda obj: show_experiment(obj, starts=True))
-    derivations = Equations(), LinearModel(), Interactions(), Roadmap(), FreeBodyDiagram(), Report()
+    derivations = Equations(), LinearModel(), Interactions(), Roadmap(), FreeBodyDiagram(), Report(), Export()
     register(*derivations, NewSweep(), NewOptimisation(), NewSynthesis(), CheckClashes(), LoadsToFem())

@@ -41,7 +41,7 @@ _SECTIONS: list[list[str | tuple[str, str, str]]] = [
         (
             "Results",
             QT_TRANSLATE_NOOP("Workbench", "Results"),
-            "Plot Probe FreeBody Equations Interactions Roadmap ClashCheck FemAnalysis Report",
+            "Plot Probe FreeBody Equations Interactions Roadmap ClashCheck FemAnalysis Report Export",
         ),
     ],
 ]

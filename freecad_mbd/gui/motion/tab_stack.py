@@ -58,6 +58,9 @@ TABS = {
         needs_result=True,
         is_listed=False,
     ),
+    "export": TabKind(
+        QT_TRANSLATE_NOOP("Multibody", "Export"), "derivation.export_tab:ExportTab", is_listed=False
+    ),
     "linear": TabKind(
         QT_TRANSLATE_NOOP("Multibody", "Linear Model"),
         "derivation.linear_tab:LinearTab",

@@ -1999,6 +1999,30 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Cannot export</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>URDF for ROS…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>MJCF for MuJoCo…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Animated glTF…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Leave out the joints that the format cannot hold</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>glTF shows a run of the study as it is now. Run it first.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Export</source>
         <translation type="unfinished"></translation>
     </message>
@@ -4827,6 +4851,17 @@
     </message>
     <message>
         <source>Derives the equations in symbols, and exports them</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Export</name>
+    <message>
+        <source>Export…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Writes the study as URDF or for MuJoCo, or its run as glTF</source>
         <translation type="unfinished"></translation>
     </message>
 </context>

@@ -52,7 +52,7 @@ class JointSettings:
         paths = "velocity position freedom absolute gearbox.ratio gearbox.rotor_inertia gearbox.lead"
         self._ledger.keep(joint, " ".join(f"drive.{path}" for path in paths.split()))
         if not starts_on(drive.switch):
-            self._ledger.note(joint, "its drive is left out, since it is switched on later.", "drive.switch")
+            self._ledger.note(joint, "its drive is left out, since it is off at the start.", "drive.switch")
             return
         law = drive.travel(joint.coordinates[freedom[1]])
         self.impose(freedom, self._signals.of_law(law - law(0.0), _DEGREE, joint))

@@ -22,6 +22,7 @@ from .document import Document, Node
 
 # MuJoCo needs some mass in all that moves. A massless link gets this share of the lightest body's.
 _TRACE = 1e-5
+_IN_CHAIN = 1e-4  # of that, for a link within a joint, which always has a real body to carry
 _LEAST_MOMENT = 1e-9  # of a body's mass times the square of the mechanism's size
 _MUJOCO_LEAST = 1e-14  # kg or kg m^2
 _DEEPEST = 400  # bodies within bodies: XML parsers allow little more
@@ -87,11 +88,12 @@ class Linkage:
             )
         # One body's joints must be independent, and no turn may follow a ball.
         twists = np.vstack([np.zeros((0, 6)), *(axis.twists for axis in axes)])
-        is_single = not axes or (
-            np.linalg.matrix_rank(twists) == len(twists) and all(a.motion.kind != "ball" for a in axes[:-1])
-        )
+        are_dependent = bool(axes) and np.linalg.matrix_rank(twists) < len(twists)
+        is_single = not are_dependent and all(axis.motion.kind != "ball" for axis in axes[:-1])
         for axis in [] if is_single else axes[:-1]:
-            between = Body(axis.name, mass=0, com=link.point)
+            between = Body(
+                axis.name, mass=self._trace * (0.0 if are_dependent else _IN_CHAIN), com=link.point
+            )
             node = self._add_node(f"{axis.name}.link", node, link.point, between, 1)
             self._add_joint(node, axis)
         node = self._add_node(name, node, link.point, body, self._shares[link.far])
@@ -125,7 +127,7 @@ class Linkage:
         )
         moments[:2] += max(0.0, moments[2] * (1 + 1e-12) - moments[0] - moments[1]) / 2
         if body is self.tree.bodies.get(body.name) and not body.mass:
-            document.ledger.note(body, f"it has a mass of {mass:.2g} kg, since MuJoCo needs one.")
+            document.ledger.note(body, f"given a mass of {mass:.2g} kg, since MuJoCo needs one.")
         elif not body.inertia_is_possible:
             document.ledger.note(
                 body, "its two smaller moments of inertia are raised, to what a real body can have."

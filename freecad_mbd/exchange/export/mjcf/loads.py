@@ -29,7 +29,7 @@ from ....spatial import Array, Vec
 from ....spatial.vec3 import ZERO, X, Y, Z, cross, dot, minus, normals, unit
 from ..gearing import Freedom
 from ..kinematic_tree import account_for_switch
-from ..xml_text import Tag, text_of
+from ..xml_text import Tag, add, text_of
 from .document import FAR, Document
 from .joint_settings import JointSettings
 from .linkage import Linkage, set_range
@@ -123,7 +123,10 @@ class Loads:
             document.timer(f"{load.name}.ramp", 0.0, ZERO, dyntype="integrator", gainprm=slope, **target)
 
     def _add_spring(self, load: Load, element: ForceElement, tendon: Tag, row: Array) -> None:
-        rest, damping = element.rest, 0.0 if element.side else element.damping
+        rest = (
+            math.nextafter(-1, 0) if element.rest == -1 else element.rest
+        )  # MuJoCo takes -1 for "as it starts"
+        damping = 0.0 if element.side else element.damping
         slack = {0: (rest, rest), 1: (-FAR, rest), -1: (rest, FAR)}[int(element.side)]
         values = {"stiffness": element.stiffness, "damping": damping, "springlength": slack}
         tendon.attrib |= {name: text_of(value) for name, value in values.items()}
@@ -170,12 +173,22 @@ class Loads:
             return
         signal, document = self._signals.of_law(target, 1, load), self._document
         terms = {self._linkage.name_of(freedom): 1.0} | self._signals.linear_terms(signal, -1.0)
-        tendon, goal = document.fixed_tendon(load.name, terms).get("name"), element.rest + signal.powers[0]
+        tendon, goal = document.fixed_tendon(load.name, terms), element.rest + signal.powers[0]
         limit = {"forcelimited": "true", "forcerange": (-load.limit, load.limit)} if load.limit else {}
         self._linkage.resist(self._linkage.row_of_freedom(freedom), load.proportional, load.derivative)
-        self._ledger.keep(load, "joint freedom target proportional derivative limit")
-        bias = load.proportional * goal, -load.proportional, -load.derivative
-        document.actuator(load.name, bias, tendon=tendon, gainprm=load.proportional, **limit)
+        self._ledger.keep(load, "joint freedom target proportional integral derivative limit")
+        if not load.integral:
+            bias = load.proportional * goal, -load.proportional, -load.derivative
+            document.actuator(load.name, bias, tendon=tendon.get("name"), gainprm=load.proportional, **limit)
+            return
+        if goal:  # this actuator has no offset of its own
+            add(tendon, "joint", joint=self._signals.one, coef=-goal)
+        gains = {"kp": load.proportional, "ki": load.integral, "kv": load.derivative}
+        section = document.sections["actuator"]
+        document.named(section, "pid", "actuator", load.name, tendon=tendon.get("name"), **gains, **limit)
+        document.activations.append(0.0)
+        if load.limit:
+            self._ledger.note(load, "its integral term goes on growing while its effort is at the limit.")
 
     def _add_directed(self, load: Force | Torque, element: ForceElement) -> None:
         self._ledger.keep(load, "body follows point vector magnitude displacement")

@@ -81,10 +81,14 @@ class Signals:
     def clock(self) -> str:
         return self._joint(("time", 0.0))
 
+    @property
+    def one(self) -> str:
+        return self._joint(("cos", 0.0))
+
     def _joint(self, wave: _Wave) -> str:
         if wave not in self._joints:
             document, (kind, rate) = self._document, wave
-            name = f"{kind}({rate:.6g} t)" if rate else kind
+            name = f"{kind}({rate:.6g} t)" if kind != "time" else kind
             body = document.named(document.sections["worldbody"], "body", "body", name)
             add(body, "inertial", pos=(0, 0, 0), mass=1e-12, diaginertia=(1e-12,) * 3)
             start = (1.0, 0.0) if kind == "cos" else (0.0, rate or 1.0)

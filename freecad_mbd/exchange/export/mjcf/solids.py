@@ -8,12 +8,16 @@ from itertools import combinations, product
 
 import numpy as np
 
+from ....engine.drawn_overlaps import DrawnOverlaps
+from ....engine.solid_points import TOLERANCE
+from ....engine.solid_queries import SolidQueries
+from ....engine.stepping_arrays import contact_tolerance
 from ....model import Shape, Solid
-from ....model.colliding_pairs import NO_LAW, colliding_pairs
+from ....model.colliding_pairs import NO_LAW, CollidingPairs, colliding_pairs
 from ....model.surfaces import PLANE, REVOLVED_CIRCLE, REVOLVED_LINE
 from ....spatial import Array
 from ....spatial.subspaces import plane_axes
-from ....spatial.transforms import transform_points
+from ....spatial.transforms import identities, transform_points
 from ..xml_text import Tag, add, text_of
 from .contacts import HIDDEN, add_pair, law_of
 from .convex_pieces import MOST_PIECES, convex_pieces
@@ -29,7 +33,7 @@ def add_solids(document: Document) -> None:
     ledger.keep(model, "solids")
     if not model.has_solid_contact:
         return
-    laws, law_index = colliding_pairs(model)
+    laws, law_index = _without_buried(document, colliding_pairs(model))
     for law in laws:
         ledger.keep(law, "body other solids solids2 jointed excluded")
         law_of(document, law, False)
@@ -61,6 +65,21 @@ def add_solids(document: Document) -> None:
                     product(geoms[first], geoms[second]) if law_index[first, second] != NO_LAW else ()
                 ):
                     add_pair(document, *pair, laws[law_index[first, second]])
+
+
+def _without_buried(document: Document, pairs: CollidingPairs) -> CollidingPairs:
+    """Parts of a mechanism that are drawn deep in each other pass through each other, as in a run."""
+    model = document.model
+    if not model.joints:
+        return pairs
+    queries = SolidQueries(model.solids, pairs.law_index, contact_tolerance(model, TOLERANCE))
+    queries.place(identities(len(model.solids)))
+    drawn, law_index = DrawnOverlaps(model, pairs, queries), pairs.law_index.copy()
+    for first, second in drawn.passing:
+        law_index[first, second] = law_index[second, first] = NO_LAW
+    for place in np.flatnonzero((drawn.overlap + drawn.overlap.T).any(axis=1)):
+        document.ledger.note(model.solids[place], "drawn in another solid, out of which MuJoCo pushes it.")
+    return pairs._replace(law_index=law_index)
 
 
 def _add_geoms(document: Document, solid: Solid, parts: list[_Geom]) -> list[Tag]:

@@ -17,8 +17,10 @@ _LONGEST, _LEAST_STEPS, _MOST_STEPS = 1e-3, 1000, 2_000_000  # s; in a run
 _TURN, _CONSTRAINED_TURN, _VIBRATION, _DECAY = 0.02, 1e-3, 0.05, 0.5
 _TOLERANCE = 1e-12
 _HARDEST = (0.9999, 0.9999, 0.001)  # MuJoCo's greatest impedance, at any depth
-_DEAD_DAMPING = 5.0  # the damping ratio of a blow with no rebound; it leaves a hundredth
-_BLOW = 15  # the steps in which a blow that rebounds turns through one radian
+# The damping ratio of a blow with no rebound. A softer spring would let a part sink into a curved surface.
+_DEAD_DAMPING, _DEAD_STOP_DAMPING = 5.0, 20.0
+_LOOP_DAMPING = 4.0  # that of equalities where there are blows, which they would otherwise give back
+_BLOW = 8  # the steps in which a blow that rebounds turns through one radian
 
 
 def choose_step(document: Document, linkage: Linkage, signals: Signals, state: State) -> float:
@@ -67,19 +69,23 @@ def add_solver_settings(document: Document, signals: Signals, step: float) -> No
     add(defaults, "geom", contype=0, conaffinity=0, solimp=_HARDEST)
     add(defaults, "site", size=document.size / 200)
     add(defaults, "pair", solimp=_HARDEST)
-    add(defaults, "equality", solref=hard, solimp=_HARDEST)
+    has_blows = document.rebounds and model.analysis != "kinematic"
+    add(defaults, "equality", solref=(2 * step, _LOOP_DAMPING) if has_blows else hard, solimp=_HARDEST)
     add(defaults, "tendon", solimplimit=_HARDEST, width=document.size / 300)
     for tag, name, restitution in document.rebounds:
-        tag.set(name, text_of(_solref(restitution, step)))
+        tag.set(
+            name,
+            text_of(_solref(restitution, step, _DEAD_STOP_DAMPING if tag.tag == "joint" else _DEAD_DAMPING)),
+        )
 
 
-def _solref(restitution: float, step: float) -> tuple[float, float]:
+def _solref(restitution: float, step: float, dead: float) -> tuple[float, float]:
     """The spring and damper that rebound so, given that they let go as soon as they would pull."""
-    if restitution <= _rebound(_DEAD_DAMPING):
-        return 2 * step, _DEAD_DAMPING
+    if restitution <= _rebound(dead):
+        return 2 * step, dead
     from scipy.optimize import brentq
 
-    ratio = 0.0 if restitution == 1 else brentq(lambda own: _rebound(own) - restitution, 0.0, _DEAD_DAMPING)
+    ratio = 0.0 if restitution == 1 else brentq(lambda own: _rebound(own) - restitution, 0.0, dead)
     frequency = 1 / (_BLOW * step * max(1.0, ratio))
     return -(frequency**2), -2 * ratio * frequency
 

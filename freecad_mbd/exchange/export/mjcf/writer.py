@@ -73,7 +73,7 @@ def _starting_state(model: Model) -> State:
     """Solids change no starting velocity, and searching them would need a build of the solver."""
     contacts = [contact for contact in model.contacts if not isinstance(contact, SolidContact)]
     try:
-        return starting_state(model.replace(contacts=contacts, collisions=()))
+        return starting_state(model.replace(contacts=contacts, collisions=(), flexible=()))
     except Failure as failure:
         raise InputError(f"The model cannot start, so it cannot be exported. {failure}") from None
 
