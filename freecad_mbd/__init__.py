@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .api.loading import load, save
     from .api.reports import report
     from .api.solving import compile_solver, simulate
+    from .api.stepping import Simulation
     from .api.videos import video
     from .diagrams.free_body.free_body_analysis import free_body
     from .diagrams.interactions.interaction_count import interactions
@@ -45,6 +46,7 @@ _HOMES = {
     "api.videos": "video",
     "api.experiment_functions": "sweep optimise synthesise",
     "api.solving": "simulate compile_solver",
+    "api.stepping": "Simulation",
     "analysis.mobility": "mobility",
     "analysis.holding": "hold",
     "analysis.harmonics": "harmonics",

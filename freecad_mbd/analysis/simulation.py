@@ -124,9 +124,9 @@ def job_for(
     progress: Progress | None = None,
 ) -> Job:
     require_runnable(model)
-    end = _setting(model, "end_time", end, "end")
-    step = _setting(model, "step", step) or end / DEFAULT_STEPS
-    tolerance, analysis = _setting(model, "tolerance", tolerance), _setting(model, "analysis", analysis)
+    end = setting(model, "end_time", end, "end")
+    step = setting(model, "step", step) or end / DEFAULT_STEPS
+    tolerance, analysis = setting(model, "tolerance", tolerance), setting(model, "analysis", analysis)
     return Job(model, analysis, end, step, tolerance, Reporter(progress, "Solving"))
 
 
@@ -180,7 +180,7 @@ def require_runnable(model: Model) -> None:
         raise InputError(" ".join(["The model has no part that can move.", *model.warnings]))
 
 
-def _setting(model: Model, name: str, given: object, argument: str = "") -> Any:
+def setting(model: Model, name: str, given: object, argument: str = "") -> Any:
     if given is None:
         return getattr(model, name)
     try:
@@ -225,9 +225,14 @@ def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
             "exchanged. If that matters, give a finer tolerance."
         )
     if recorder and len(result.time):
-        result.warnings += pulling_warnings(recorder.system.topology, lambda: result.summary)
-        result.warnings += parting_warnings(recorder.system.topology, lambda: result.summary)
+        warn_of_loads(result, recorder.system)
     return result, recorder
+
+
+def warn_of_loads(result: Result, system: System) -> None:
+    """Those that a real follower or mesh could not bear."""
+    result.warnings += pulling_warnings(system.topology, lambda: result.summary)
+    result.warnings += parting_warnings(system.topology, lambda: result.summary)
 
 
 def _parts_of_step(result: Result, step: float) -> int:

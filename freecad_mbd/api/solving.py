@@ -1,8 +1,8 @@
-"""`simulate` as scripts call it, and compiling ahead. Only these two ever wait for the compiler."""
+"""`simulate` as scripts call it, and compiling ahead. Only scripts ever wait for the compiler."""
 
 from __future__ import annotations
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import count
 
@@ -14,7 +14,11 @@ from ..kernels.compilation.compiler import compiler, is_interpreter_forced, wait
 from ..model import Model
 from ..results.result import Result
 
-_calls = count()  # of `simulate` in this process
+_calls = count()  # of `simulate` and `Simulation` in this process
+
+
+def waiting_after_first_run() -> AbstractContextManager[None]:
+    return waiting_for_kernels() if next(_calls) else nullcontext()
 
 
 def simulate(
@@ -35,7 +39,7 @@ def simulate(
     Until the solver is compiled, the first call in a process is interpreted. Later calls wait for the
     compiler, so that a script which times or batches runs gets the full speed.
     """
-    with waiting_for_kernels() if next(_calls) else nullcontext():
+    with waiting_after_first_run():
         return simulation.simulate(model, end, step, tolerance, analysis=analysis, progress=progress)
 
 

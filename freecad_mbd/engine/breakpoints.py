@@ -58,6 +58,11 @@ class Breakpoints:
         w.law_start = start + self._inset if index or self._has_pieces else -math.inf
         w.law_stop = min(w.next_breakpoint, self._end if self._has_pieces else math.inf) - self._inset
 
+    def nearby(self, time: float) -> float:
+        """The time, or a breakpoint ahead that only round-off sets apart from it, which leaves no sliver."""
+        index = bisect_right(self._times, max(time - self._inset, self._system.w.time))
+        return next((near for near in self._times[index : index + 1] if near <= time + self._inset), time)
+
     @cached_property
     def _has_pieces(self) -> bool:
         return any(node.operation not in SMOOTH for _, law in self._system.laws for node in law.nodes())

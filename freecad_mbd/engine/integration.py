@@ -97,6 +97,28 @@ class Integrator:
             w.table_rows = 0
 
 
+class OpenEndedIntegrator(Integrator):
+    """One that learns the times of its samples as it goes."""
+
+    def __init__(self, system: System) -> None:
+        super().__init__(system)
+        self._times = np.empty(0)
+
+    @property
+    def times(self) -> Array:
+        return self._times[: self._system.w.sample_count]
+
+    def add_sample(self, time: float) -> None:
+        w = self._system.w
+        if (count := w.sample_count) == len(self._times):
+            table = np.empty((2 * count + 16, w.column_count))
+            table[:count] = self._table
+            self._table, self._times = table, np.resize(self._times, len(table))
+            self._system.install({"sample_times": self._times})
+        self._times[count] = w.sample_times[count] = time
+        w.sample_count += 1
+
+
 @contextmanager
 def geometry_only(system: System) -> Iterator[None]:
     """Leave out forces, friction, stops, contacts and switches, and hold still whatever is not driven."""

@@ -53,6 +53,10 @@ class Switches:
         triggers = (trigger for item in self._items.values() for trigger in (item.switch.on, item.switch.off))
         return [trigger for trigger in triggers if isinstance(trigger, float)]
 
+    def are_pending(self) -> bool:
+        """Whether any may yet be thrown."""
+        return any(item.trigger is not None for item in self._items.values())
+
     def is_on(self, name: str, sort: SwitchEvents) -> bool:
         """Whether the joint, drive or force of this name acts."""
         return (name, sort) not in self._items or self._items[name, sort].awaits == "off"

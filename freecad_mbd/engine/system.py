@@ -144,11 +144,11 @@ class System:
         fields |= scratch_fields(fields) | capacity_fields(
             self.topology, fields["cluster_freedoms"], self._capacity
         )
-        self._backend = make_backend(compiled and not self._programs.needs_python, announce)
-        self.install = self._backend.install
+        self.python_laws = self._programs.python_laws
+        self._backend = backend = make_backend(compiled, announce, self.python_laws)
+        self.install, self.runner, self.writer = backend.install, backend.runner, backend.writer
         self.install(fields | self._programs.fields())
         self.w = self._backend.w
-        self.python_laws = self.w.python_laws = self._programs.python_laws  # type: ignore[attr-defined]
         self.w.law_stop, self.w.tolerance, self.w.end_time = float("inf"), model.tolerance, model.end_time
         self.w.site_mode[:] = [float(site.kind != codes.JOINT_FRICTION) for site in self.sites]
         for link in self.topology.links:
@@ -201,6 +201,20 @@ class System:
     def owner_of(self, column: int) -> str:
         """What the channels of an element start with, given the first of its columns."""
         return self.channel_of(column).rpartition(".")[0]
+
+    def place_of(self, column: int) -> tuple[Sequence[float], int, float, bool]:
+        """Where a column's value is between steps: an array, an index, and what to add to that entry.
+
+        The last is True if it needs the command RECORD first, which a freedom's position and rate do not.
+        """
+        w = self.w
+        freedom, part = divmod(column - self.columns.freedom(0), codes.FREEDOM_COLUMNS)
+        array, index, offset = w.output_row, column, 0.0
+        if 0 <= freedom < self.freedom_count and part < 2 and not self.model.has_solid_contact:
+            array, index, offset = (w.u, freedom, 0.0) if part else (w.q, freedom, w.freedom_start[freedom])
+        # A memoryview gives Python's own floats, and sooner than numpy gives its scalars.
+        values = memoryview(array) if isinstance(array, np.ndarray) else array
+        return values, index, float(offset), array is w.output_row
 
     def law_variables(self) -> dict[str, float]:
         """The time, and the channels that laws read as they were in the last evaluation."""
@@ -281,9 +295,12 @@ class System:
 
     def replace_law(self, force: int, value: float) -> None:
         """Give the force with this place in the model a constant in place of its law."""
-        w, program = self.w, self._input_programs[force]
-        w.force_law[force], w.force_is_opaque[force] = program, 0
-        w.program_registers[w.program_results[program]] = value
+        self.w.force_law[force], self.w.force_is_opaque[force] = self._input_programs[force], 0
+        self.w.program_registers[self.input_register(force)] = value
+
+    def input_register(self, force: int) -> int:
+        """The register that holds that constant."""
+        return int(self.w.program_results[self._input_programs[force]])
 
     def copy_workspace(self, other: System) -> None:
         """Take over every field from a system of the same model."""

@@ -132,6 +132,18 @@ class Touches:
         w.touch_records = w.point_records = w.change_records = 0
         return changes
 
+    def take_columns(self, touch: int) -> Array | None:
+        """Those of one touch in the records just made, which are dropped. None if it has none."""
+        w = self._system.w
+        records = np.reshape(w.touch_table[: TOUCH_RECORD * w.touch_records], (-1, TOUCH_RECORD))
+        w.touch_records = w.point_records = 0
+        return next(iter(records[records[:, 1] == touch, 2:]), None)
+
+    def forget_sample(self, sample: int) -> None:
+        """Drop the records from this sample on."""
+        self._columns = [_joined(self._columns, TOUCH_RECORD, sample)]
+        self._points = [_joined(self._points, POINT_RECORD, sample)]
+
     def sampled_columns(self, sample_count: int) -> Array:
         """By sample, touch and column. A gap that is not known is the mechanism's size."""
         w, records = self._system.w, _joined(self._columns, TOUCH_RECORD, sample_count)

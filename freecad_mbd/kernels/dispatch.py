@@ -14,6 +14,7 @@ from .nonsmooth.impacts import resolve_jam
 from .nonsmooth.stick_slip import select_modes, set_up_for_choice
 from .output.given_forces import record_given_forces, renew_contact_points
 from .output.output_row import fill_output_row
+from .periods import replay_short_steps, take_period
 from .register_machine import CHOOSING
 from .sampling.running_statistics import accumulate_from_tape, add_panel, roughness
 from .time_loop import advance
@@ -23,6 +24,8 @@ from .workspace import Workspace
 ADD_PANEL, REPLAY_TAPE, CHECK_PANEL, FIND_EXIT = range(ADVANCE + 1, ADVANCE + 5)
 # Commands for statics with contacts.
 RENEW_POINTS, RECORD_GIVEN = range(FIND_EXIT + 1, FIND_EXIT + 3)
+# Commands for inputs from outside.
+TAKE_PERIOD, REPLAY_PERIODS = range(RECORD_GIVEN + 1, RECORD_GIVEN + 3)
 
 
 def run_command(w: Workspace, command: int) -> int:
@@ -42,8 +45,16 @@ def run_command(w: Workspace, command: int) -> int:
     | FIND_EXIT | Finds where a guard first leaves its band, along a path that the engine follows |
     | RENEW_POINTS | Assigns and places the contact points |
     | RECORD_GIVEN | As RECORD, but the sites bear `site_force` as it is |
+    | TAKE_PERIOD | Sets the inputs, and takes short steps towards the end of their period |
+    | REPLAY_PERIODS | Takes those steps again, for their samples and statistics |
     """
     w.fault, solved = DONE, True
+    if command == TAKE_PERIOD:
+        return take_period(w)
+    if command != RECORD:
+        w.is_placed = 0
+    if command == REPLAY_PERIODS:
+        return replay_short_steps(w)
     if command == ADVANCE:
         return advance(w)
     if command == REPLAY_TAPE:

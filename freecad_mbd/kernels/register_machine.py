@@ -99,9 +99,8 @@ def run_guarded(w: Programs, program: int, mode: int) -> float:
 
 
 def call_python(w: Programs, index: int) -> float:
-    """Call a law that is a Python function. Only interpreted kernels can."""
-    law = w.python_laws[index]  # type: ignore[attr-defined]
-    return law(w.program_arguments[0], w.program_arguments[1], w.program_arguments[2])
+    """Call a law that is a Python function. Compiled kernels do so through `python_callback`."""
+    return w.python_laws[index](*w.program_arguments)  # type: ignore[attr-defined]
 
 
 def guarded_value(w: Programs, at: int, mode: int, value: float) -> float:

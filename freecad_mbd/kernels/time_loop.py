@@ -77,7 +77,7 @@ def restart(w: Workspace) -> bool:
     """Begin a run of steps from `q`, `u` and `integrals`."""
     w.guard_mode, w.last_row_time = CHOOSING, math.nan
     clear_branches(w)
-    if not (solve_kinematics(w, w.time, True) and evaluate(w, w.time, EXACT)):
+    if not ((w.is_placed != 0 or solve_kinematics(w, w.time, True)) and evaluate(w, w.time, EXACT)):
         return False
     if w.lead_time > 0.0:  # the forces jump as a lead sets in
         copy(w.site_force, w.force_guess, 3 * w.site_count)
@@ -189,14 +189,18 @@ def accept_step(w: Workspace, step: float, fraction: float) -> None:
             )
 
 
-def finish_step(w: Workspace) -> int:
-    """Move to the end of the accepted step, and choose the pivots of the next."""
+def move_to_step_end(w: Workspace) -> None:
     w.time, w.step_taken = w.step_end, 0.0
     load_state(w, w.projected_state)
     w.peak_rate = max(w.peak_rate, scaled_max_norm(w, 0, w.freedom_count, w.u))
     update_motion_scales(w)
     if not w.ends_in_event:  # beyond one, the step may have gone anywhere
         w.peak_acceleration = max(w.peak_acceleration, w.end_acceleration)
+
+
+def finish_step(w: Workspace) -> int:
+    """Move to the end of the accepted step, and choose the pivots of the next."""
+    move_to_step_end(w)
     if w.time >= w.end_time:
         return DONE
     if w.ends_in_event and not w.ends_at_corner:

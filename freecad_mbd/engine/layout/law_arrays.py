@@ -119,11 +119,6 @@ class ProgramBuilder:
         self.guard_kinds: list[int] = []
         self._levels: list[float] = []
 
-    @property
-    def needs_python(self) -> bool:
-        """Whether the workspace needs `python_laws`, and so must run interpreted."""
-        return bool(self.python_laws)
-
     def add(self, expression: Expression, channel_columns: Mapping[str, int] | None = None) -> int:
         """The number of a new program. `channel_columns` places a condition's channels in `output_row`.
 

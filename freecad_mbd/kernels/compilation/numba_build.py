@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import ctypes
 import inspect
-import math
 import shutil
 import sys
 from collections.abc import Callable
@@ -160,9 +159,18 @@ def _register(kernel: Callable[..., Any], body: Callable[..., Any]) -> None:
         return context.call_internal_no_propagate(builder, description, signature, values)[1]  # none raises
 
 
-def _no_python(w: Any, index: int) -> float:
-    """A model that holds a Python function is run interpreted, so compiled code never calls one."""
-    return math.nan
+@intrinsic
+def _call_at(typing_context: Any, address: Any, index: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        callback = builder.inttoptr(arguments[0], ir.FunctionType(ir.DoubleType(), [WORD]).as_pointer())
+        return builder.call(callback, arguments[1:])
+
+    return types.float64(types.int64, types.int64), lower
+
+
+def _call_back(w: Any, index: int) -> float:
+    """The compiled `call_python`; see python_calls.py."""
+    return _call_at(w.python_callback, index)
 
 
 @cache
@@ -173,7 +181,7 @@ def _register_kernels(is_smooth: bool) -> None:
         if name.startswith(f"{kernels}.") and not name.startswith(__package__):
             for function in vars(module).values():
                 if inspect.isfunction(function) and function.__module__ == name:
-                    body = cast(FunctionType, _no_python) if function is call_python else function
+                    body = cast(FunctionType, _call_back) if function is call_python else function
                     _register(function, smooth_version(body) if is_smooth else body)
 
 

@@ -37,6 +37,7 @@ from ..spatial_algebra import (
     rotate,
     rotation_at,
     scaled,
+    scaled6,
     set_rotation,
     set_six,
     set_vec,
@@ -191,6 +192,13 @@ def find_idle_basis(w: Workspace, cluster: int) -> None:
     w.idle_count[cluster] = count
 
 
+def summed_inertia(w: Workspace, body: int, twist: Six, scale: float) -> float:
+    """The size of the terms of S' I S, for the twist that a freedom of this scale gives a body."""
+    noise = BASIS_NOISE / (scale * scale)
+    turning = w.inertia_size[2 * body] * (dot(angular(twist), angular(twist)) + noise)
+    return turning + w.inertia_size[2 * body + 1] * (dot(linear(twist), linear(twist)) + noise * w.length**2)
+
+
 def reduce_cluster(w: Workspace, cluster: int) -> None:
     """Find U, D^-1 and U D^-1 of a cluster whose articulated inertias are complete."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
@@ -206,9 +214,7 @@ def reduce_cluster(w: Workspace, cluster: int) -> None:
             body = w.link_to[link]
             twist = six_at(w.A_WB, body)
             set_six(w.subtree_wrench, body, matrix_times(w.articulated_inertia, body, twist))
-            noise = BASIS_NOISE / scale**2
-            summed += w.inertia_size[2 * body] * (dot(angular(twist), angular(twist)) + noise)
-            summed += w.inertia_size[2 * body + 1] * (dot(linear(twist), linear(twist)) + noise * w.length**2)
+            summed += summed_inertia(w, body, twist, scale)
         for part in range(w.part_count):
             if w.body_cluster[w.part_body[part]] == cluster:
                 add_elastic_inertia(w, part, w.basis, start, w.subtree_wrench, w.elastic_momentum)
@@ -230,38 +236,75 @@ def reduce_cluster(w: Workspace, cluster: int) -> None:
         set_six(w.root_gain, first + i, gain)
 
 
+def reduce_lone_joint(w: Workspace, cluster: int) -> bool:
+    """The same for a link with one freedom that moves and has inertia, as most have. False for any other."""
+    link, k = w.cluster_links[cluster], w.cluster_freedoms[cluster]
+    if w.cluster_links[cluster + 1] != link + 1 or w.cluster_freedoms[cluster + 1] != k + 1:
+        return False
+    if w.status[k] == HELD or w.kinematic or w.adds_virtual_mass or w.part_count > 0:
+        return False
+    body, S = w.link_to[link], six_at(w.freedom_twist, k)
+    U = matrix_times(w.articulated_inertia, body, S)
+    D = dot6(S, U) + w.rotor_inertia[k]
+    if not INERTIA_ROUND_OFF * summed_inertia(w, body, S, w.freedom_scale[k]) + TINY_PIVOT < D:
+        return False
+    w.independent_count[cluster], w.idle_count[cluster], w.independent[k], w.swept[k] = 1, 0, k, 1
+    w.basis[w.cluster_basis[cluster]], w.added_inertia[k] = 1.0, w.rotor_inertia[k]
+    w.inverse_mass[w.cluster_matrix[cluster]] = 1.0 / D
+    set_six(w.root_coupling, k, U)
+    set_six(w.root_gain, k, scaled6(U, 1.0 / D))
+    return True
+
+
+def passed_row(w: Workspace, cluster: int, body: int, row: int, offset: Vec) -> Six:
+    """A row of I - U D^-1 U' for the I of a body, as a wrench about the origin of the root's cluster."""
+    first, entries = w.cluster_freedoms[cluster], six_at(w.articulated_inertia, 6 * body + row)
+    for i in range(first, first + w.independent_count[cluster]):
+        entries = add_scaled6(entries, six_at(w.root_gain, i), -w.root_coupling[6 * i + row])
+    return wrench_from(entries, offset)
+
+
 def pass_inertia_to_root(w: Workspace, cluster: int) -> None:
     """Add sum of I - U D^-1 U' to the root's articulated inertia, shifted to its cluster's origin."""
-    root, first, offset = w.cluster_root[cluster], w.cluster_freedoms[cluster], root_offset(w, cluster)
-    passed = w.articulated_inertia  # the ground's slot is spare
-    fill(passed, 0, 36, 0.0)
-    moment = mass = 0.0
-    for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
+    root, offset, inertia = w.cluster_root[cluster], root_offset(w, cluster), w.articulated_inertia
+    source = w.link_to[w.cluster_links[cluster]]
+    moment, mass = 0.5 * w.inertia_size[2 * source], 0.5 * w.inertia_size[2 * source + 1]
+    for link in range(w.cluster_links[cluster] + 1, w.cluster_tree_end[cluster]):
         body = w.link_to[link]
-        for i in range(36):
-            passed[i] += w.articulated_inertia[36 * body + i]
+        for i in range(36):  # the sum goes in the ground's slot, which is spare
+            inertia[i] = inertia[36 * source + i] + inertia[36 * body + i]
         moment += 0.5 * w.inertia_size[2 * body]
-        mass += 0.5 * w.inertia_size[2 * body + 1]
-    mass = max(mass, (passed[21] + passed[28] + passed[35]) / 3.0)
-    w.inertia_size[2 * root] += max(moment, passed[0] + passed[7] + passed[14]) + mass * dot(offset, offset)
+        mass, source = mass + 0.5 * w.inertia_size[2 * body + 1], 0
+    at = 36 * source
+    mass = max(mass, (inertia[at + 21] + inertia[at + 28] + inertia[at + 35]) / 3.0)
+    moment = max(moment, inertia[at] + inertia[at + 7] + inertia[at + 14])
+    w.inertia_size[2 * root] += moment + mass * dot(offset, offset)
     w.inertia_size[2 * root + 1] += mass
-    for row in range(6):
-        entries = six_at(passed, row)
-        for i in range(first, first + w.independent_count[cluster]):
-            entries = add_scaled6(entries, six_at(w.root_gain, i), -w.root_coupling[6 * i + row])
-        set_six(passed, row, wrench_from(entries, offset))
-    for i in range(6):
-        column = passed[i], passed[6 + i], passed[12 + i], passed[18 + i], passed[24 + i], passed[30 + i]
-        add_to_six(w.articulated_inertia, 6 * root + i, wrench_from(column, offset), 1.0)
+    # The columns are shifted as the rows are: each angular row gains the offset crossed with the linear rows.
+    x, y, z = offset
+    X = passed_row(w, cluster, source, 3, offset)
+    Y = passed_row(w, cluster, source, 4, offset)
+    Z = passed_row(w, cluster, source, 5, offset)
+    about_x = add_scaled6(add_scaled6(passed_row(w, cluster, source, 0, offset), Z, y), Y, -z)
+    about_y = add_scaled6(add_scaled6(passed_row(w, cluster, source, 1, offset), X, z), Z, -x)
+    about_z = add_scaled6(add_scaled6(passed_row(w, cluster, source, 2, offset), Y, x), X, -y)
+    add_to_six(inertia, 6 * root, about_x, 1.0)
+    add_to_six(inertia, 6 * root + 1, about_y, 1.0)
+    add_to_six(inertia, 6 * root + 2, about_z, 1.0)
+    add_to_six(inertia, 6 * root + 3, X, 1.0)
+    add_to_six(inertia, 6 * root + 4, Y, 1.0)
+    add_to_six(inertia, 6 * root + 5, Z, 1.0)
 
 
 def factor_inertia(w: Workspace) -> bool:
     """Reduce every cluster, leaves first. False if one has too many independent freedoms."""
     find_body_inertias(w)
     for cluster in range(w.cluster_count - 1, -1, -1):
-        if not find_basis(w, cluster):
-            return False
-        reduce_cluster(w, cluster)
+        w.is_lone_joint[cluster] = 1 if reduce_lone_joint(w, cluster) else 0
+        if not w.is_lone_joint[cluster]:
+            if not find_basis(w, cluster):
+                return False
+            reduce_cluster(w, cluster)
         if w.cluster_root[cluster] != 0:
             pass_inertia_to_root(w, cluster)
     return True

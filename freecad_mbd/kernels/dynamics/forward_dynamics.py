@@ -4,6 +4,8 @@ With the factors of articulated_inertia.py and the unbalanced generalised forces
 accelerations are dy/dt = D^-1 (G' r - U' A_WRoot).
 """
 
+import math
+
 from ..array_types import Floats
 from ..codes import HELD, NO_INERTIA, STUCK
 from ..faults import fail
@@ -11,12 +13,14 @@ from ..kinematics.forward_kinematics import body_twist_at, from_origin, point_in
 from ..kinematics.loop_solver import loop_twist, solve_loops
 from ..spatial_algebra import (
     ZERO6,
+    Six,
     add,
     add_scaled6,
     add_to_six,
     angular,
     copy,
     cross,
+    dot,
     dot6,
     fill,
     join,
@@ -47,8 +51,8 @@ IDLE_LOAD = 1e-7  # as a fraction of a typical moment: a smaller load on an idle
 
 def find_bias_wrenches(w: Workspace) -> None:
     """Start `bias_wrench` as V x* I V less the weight (Featherstone, 5.3)."""
-    gravity = vec_at(w.gravity, 0)
-    w.load_scale = 0.0
+    gravity, load_scale = vec_at(w.gravity, 0), 0.0
+    pull = norm(gravity)
     set_six(w.bias_wrench, 0, ZERO6)  # the ground's, to which forces add too
     for body in range(1, w.body_count):
         V_WB = six_at(w.V_WB, body)
@@ -57,9 +61,9 @@ def find_bias_wrenches(w: Workspace) -> None:
         force, weight = cross(w_WB, linear(h)), scaled(gravity, w.mass[body])
         F_gravity = wrench_from(join((0.0, 0.0, 0.0), weight), vec_at(w.p_CBcm, body))
         set_six(w.bias_wrench, body, add_scaled6(join(moment, force), F_gravity, -1.0))
-        w.load_scale = max(
-            w.load_scale, norm(weight) + norm(force) + norm(w_WB) * norm(angular(h)) / w.length
-        )
+        gyroscopic = math.sqrt(dot(w_WB, w_WB) * dot(angular(h), angular(h))) / w.length
+        load_scale = max(load_scale, w.mass[body] * pull + norm(force) + gyroscopic)
+    w.load_scale = load_scale
 
 
 def impose_motion(w: Workspace) -> None:
@@ -72,7 +76,8 @@ def impose_motion(w: Workspace) -> None:
                     bias, six_at(w.bias_acceleration, w.member_link[member]), -w.member_sign[member]
                 )
             set_six(w.loop_rhs, loop, loop_twist(w, cluster, loop, bias))
-        solve_loops(w, cluster, True, w.imposed, 0)
+        if w.cluster_loops[cluster] < w.cluster_loops[cluster + 1]:
+            solve_loops(w, cluster, True, w.imposed, 0)
         outward_pass(w, cluster, ZERO6, 1.0, w.imposed, 0)
     for body in range(1, w.body_count):
         needed = matrix_times(w.articulated_inertia, body, six_at(w.A_WB, body))
@@ -93,6 +98,29 @@ def idle_motion_is_loaded(w: Workspace, cluster: int) -> bool:
     return False
 
 
+def balance_lone_joint(w: Workspace, cluster: int, loaded: float) -> None:
+    """The second pass at a link with one freedom, for which G is 1."""
+    k = w.cluster_freedoms[cluster]
+    wrench = six_at(w.subtree_wrench, w.link_to[w.cluster_links[cluster]])
+    residual = (
+        w.effort[k] - loaded * w.added_inertia[k] * w.imposed[k] - dot6(six_at(w.freedom_twist, k), wrench)
+    )
+    rate = w.fixed_root_u_dot[k] = w.inverse_mass[w.cluster_matrix[cluster]] * residual
+    passed = wrench_from(add_scaled6(wrench, six_at(w.root_coupling, k), rate), root_offset(w, cluster))
+    add_to_six(w.subtree_wrench, w.cluster_root[cluster], passed, 1.0)
+
+
+def accelerate_lone_joint(w: Workspace, cluster: int, A_WRoot: Six, loaded: float, final: bool) -> None:
+    """And the third."""
+    link, k = w.cluster_links[cluster], w.cluster_freedoms[cluster]
+    rate = loaded * w.imposed[k]
+    if not (final and w.status[k] == STUCK):
+        rate += w.fixed_root_u_dot[k] - dot6(six_at(w.root_gain, k), A_WRoot)
+    w.u_dot[k] = rate
+    carried = add_scaled6(A_WRoot, six_at(w.bias_acceleration, link), loaded)
+    set_six(w.A_WB, w.link_to[link], add_scaled6(carried, six_at(w.freedom_twist, k), rate))
+
+
 def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
     """Find `u_dot` and `A_WB` under `effort` and `contact_wrench`, and with `loaded` = 1 under all else.
 
@@ -102,6 +130,9 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
     for i in range(6 * w.body_count):
         w.subtree_wrench[i] = loaded * w.imposed_wrench[i] - w.contact_wrench[i]
     for cluster in range(w.cluster_count - 1, -1, -1):
+        if w.is_lone_joint[cluster]:
+            balance_lone_joint(w, cluster, loaded)
+            continue
         first, n = w.cluster_freedoms[cluster], w.independent_count[cluster]
         passed = inward_pass(w, cluster)
         for k in range(first, w.cluster_freedoms[cluster + 1]):
@@ -123,6 +154,9 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
     for cluster in range(w.cluster_count):
         first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
         A_WRoot = body_twist_at(w, w.A_WB, w.cluster_root[cluster], vec_at(w.p_WC, cluster))
+        if w.is_lone_joint[cluster]:
+            accelerate_lone_joint(w, cluster, A_WRoot, loaded, final)
+            continue
         for k in range(first, end):
             w.u_dot[k] = loaded * w.imposed[k]
         for i in range(w.independent_count[cluster]):

@@ -13,7 +13,7 @@ from ..kinematics.singular_positions import round_off
 from ..nonsmooth.equations_of_motion import evaluate
 from ..spatial_algebra import copy, one_if
 from ..workspace import Workspace
-from .error_control import find_error_scales
+from .error_control import find_error_scales, largest_error
 from .tableau import DENSE, END_STAGE, ERROR_3, ERROR_5, NODES, STAGES
 
 
@@ -64,7 +64,14 @@ def combine_stages(w: Workspace, row: int, count: int, step: float, target: Floa
                 target[start + i] += weight * w.stages[stage * n + i]
 
 
-def evaluate_stage(w: Workspace, stage: int, node: float, step: float) -> bool:
+def form_state(w: Workspace, row: int, count: int, step: float, target: Floats) -> None:
+    """The same sum, added to the state at the step's start."""
+    combine_stages(w, row, count, step, target, 0)
+    for i in range(w.state_count):
+        target[i] += w.state[i]
+
+
+def evaluate_stage(w: Workspace, stage: int, node: float, step: float, care: int) -> bool:
     """Evaluate `trial` at a fraction of the step, noting if it is the nearest to a singular position."""
     size = 0.0
     for i in range(w.state_count):
@@ -72,7 +79,7 @@ def evaluate_stage(w: Workspace, stage: int, node: float, step: float) -> bool:
     if not size < HUGE:
         return False
     load_state(w, w.trial)
-    solved = evaluate(w, w.time + node * step, STAGE)
+    solved = evaluate(w, w.time + node * step, care)
     if abs(w.pivot_ratio) < abs(w.min_pivot_ratio):
         w.min_pivot_ratio, w.min_pivot_node = w.pivot_ratio, node
     if solved:
@@ -83,10 +90,8 @@ def evaluate_stage(w: Workspace, stage: int, node: float, step: float) -> bool:
 
 def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
     for stage in range(first, end):
-        combine_stages(w, stage, stage, step, w.trial, 0)
-        for i in range(w.state_count):
-            w.trial[i] += w.state[i]
-        if not evaluate_stage(w, stage, w.tableau[NODES * STAGES + stage], step):
+        form_state(w, stage, stage, step, w.trial)
+        if not evaluate_stage(w, stage, w.tableau[NODES * STAGES + stage], step, STAGE):
             return False
     return True
 
@@ -103,28 +108,30 @@ def try_explicit_step(w: Workspace, step: float) -> float:
     find_error_scales(w, step, max(w.tolerance, round_off(w)))
     combine_stages(w, ERROR_5, END_STAGE, step, w.interpolant, 0)
     combine_stages(w, ERROR_3, END_STAGE, step, w.interpolant, n)
-    fifth = third = 0.0
-    for i in range(n):
-        fifth = max(fifth, abs(w.interpolant[i]) / w.error_scale[i])
-        third = max(third, abs(w.interpolant[n + i]) / w.error_scale[i])
+    fifth, third = largest_error(w, 0), largest_error(w, n)
     if fifth == 0.0:
         return 0.0
     return fifth / math.sqrt(1.0 + 0.01 * (third / fifth) * (third / fifth))
+
+
+def fit_cubic(w: Workspace, step: float, end_stage: int) -> None:
+    """The interpolant's first three coefficients, which alone give Hermite's cubic."""
+    n = w.state_count
+    for i in range(n):
+        change = w.next_state[i] - w.state[i]
+        start_slope, end_slope = step * w.stages[i], step * w.stages[end_stage * n + i]
+        w.interpolant[i] = change
+        w.interpolant[n + i] = start_slope - change
+        w.interpolant[2 * n + i] = 2.0 * change - start_slope - end_slope
 
 
 def build_interpolant(w: Workspace, step: float) -> bool:
     """Take three more stages, and find the seven coefficients of the dense output of order 7."""
     if not take_stages(w, step, END_STAGE + 1, STAGES):
         return False
-    n = w.state_count
-    for i in range(n):
-        change = w.next_state[i] - w.state[i]
-        start_slope, end_slope = step * w.stages[i], step * w.stages[END_STAGE * n + i]
-        w.interpolant[i] = change
-        w.interpolant[n + i] = start_slope - change
-        w.interpolant[2 * n + i] = 2.0 * change - start_slope - end_slope
+    fit_cubic(w, step, END_STAGE)
     for row in range(4):
-        combine_stages(w, DENSE + row, STAGES, step, w.interpolant, (3 + row) * n)
+        combine_stages(w, DENSE + row, STAGES, step, w.interpolant, (3 + row) * w.state_count)
     return True
 
 

@@ -146,3 +146,11 @@ def find_error_scales(w: Workspace, step: float, tolerance: float) -> None:
                 MONITOR_TOLERANCE * max(step, MONITORED_TIME * w.end_time) * fraction * load
                 + MONITOR_ROUND_OFF * size
             )
+
+
+def largest_error(w: Workspace, first: int) -> float:
+    """Of the errors from `interpolant[first]` on, each over what it may be."""
+    largest = 0.0
+    for i in range(w.state_count):
+        largest = max(largest, abs(w.interpolant[first + i]) / w.error_scale[i])
+    return largest

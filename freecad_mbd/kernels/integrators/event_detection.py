@@ -62,7 +62,9 @@ def signal_count(w: Workspace) -> int:
     return w.site_count + w.guard_count
 
 
-def store_guard_signals(w: Workspace, node: int) -> None:
+def store_signals(w: Workspace, node: int) -> None:
+    for site in range(w.site_count):
+        w.signals[node * signal_count(w) + site] = w.margin[site]
     for guard in range(w.guard_count):
         w.signals[node * signal_count(w) + w.site_count + guard] = w.guard_signal[guard]
 
@@ -105,9 +107,7 @@ def read_nodes(w: Workspace, step: float, start: float, end: float, limit: float
         happened = detect_events(w, fraction == 1.0) if is_known else w.breaks_away != 0
         if keeps:
             keep_node(w)
-        for site in range(w.site_count):
-            w.signals[node * signal_count(w) + site] = w.margin[site]
-        store_guard_signals(w, node)
+        store_signals(w, node)
         if fraction == 0.0:
             centre_smooth_bands(w)
         if a_normal_turns_far(w) and node > 0:

@@ -66,7 +66,7 @@ def find_jacobian(w: Workspace) -> bool:
         change = DIFFERENCE * typical_size(w, entry)
         copy(w.state, w.trial, n)
         w.trial[entry] += change
-        if not evaluate_stage(w, 1, 0.0, 0.0):
+        if not evaluate_stage(w, 1, 0.0, 0.0, STAGE):
             return False
         for i in range(n):
             w.jacobian[i * w.core_count + j] = (w.stages[n + i] - w.stages[i]) / change
@@ -154,7 +154,7 @@ def improve_increments(w: Workspace, step: float) -> float:
     for stage in range(3):
         for i in range(n):
             w.trial[i] = w.state[i] + w.increments[3 * i + stage]
-        if not evaluate_stage(w, 1 + stage, RADAU_NODES[stage], step):
+        if not evaluate_stage(w, 1 + stage, RADAU_NODES[stage], step, STAGE):
             return math.inf
     for i in range(n):
         f = rotate(TO_EIGEN, (w.stages[n + i], w.stages[2 * n + i], w.stages[3 * n + i]))
@@ -208,7 +208,7 @@ def try_implicit_step(w: Workspace, step: float) -> float:
     for i in range(n):
         w.next_state[i] = w.trial[i] = w.state[i] + w.increments[3 * i + 2]
         w.corrections[3 * i] = w.stages[i] + dot(RADAU_ERROR, vec_at(w.increments, i)) / step
-    if not evaluate_stage(w, END_STAGE, 1.0, step):
+    if not evaluate_stage(w, END_STAGE, 1.0, step, STAGE):
         return math.inf
     solve_real(w, step)  # which filters out the stiff part of the estimate
     find_error_scales(w, step, max(w.tolerance, round_off(w)))

@@ -1,4 +1,4 @@
-"""The coefficients of Dormand and Prince's method of order 8 (DOP853), and of Radau IIA.
+"""The coefficients of Dormand and Prince's method of order 8 (DOP853), of the short pair and of Radau IIA.
 
 They stand here because importing scipy.integrate for them would double the start-up time.
 """
@@ -7,6 +7,10 @@ STAGES = 16  # twelve, then the step's end, then three that only the interpolant
 END_STAGE = 12
 # The rows of FLAT_TABLEAU that follow the weights of each stage.
 NODES, ERROR_5, ERROR_3, DENSE = range(STAGES, STAGES + 4)
+SHORT_STAGES = 3
+SHORT_WEIGHTS = DENSE + 4
+SHORT_POSITIONS = SHORT_WEIGHTS + SHORT_STAGES + 1
+SHORT_NODES, SHORT_ERROR = SHORT_POSITIONS + SHORT_STAGES, SHORT_POSITIONS + SHORT_STAGES + 1
 
 # The fraction of each earlier stage in a stage's state.
 _WEIGHTS = (
@@ -64,10 +68,20 @@ _DENSE = (
      96.32455395918828, -39.17726167561544, -149.72683625798564),
 )  # fmt: skip
 
+# Kutta's weights for each stage and for the step's end. Then those of the coordinates, which include the
+# stage's own rates; the nodes; and the error. That is a quarter of the difference from the midpoint rule,
+# which makes it the true error of a decay over its time constant.
+_SHORT = (
+    (0,), (1 / 2,), (-1, 2), (1 / 6, 2 / 3, 1 / 6),
+    (0,), (1 / 4, 1 / 4), (1 / 6, 2 / 3, 1 / 6),
+    (0, 1 / 2, 1),
+    (1 / 24, -1 / 12, 1 / 24),
+)  # fmt: skip
+
 # All rows, each padded to STAGES entries.
 FLAT_TABLEAU = [
     float(entry)
-    for row in (*_WEIGHTS, *_NODES_AND_ERRORS, *_DENSE)
+    for row in (*_WEIGHTS, *_NODES_AND_ERRORS, *_DENSE, *_SHORT)
     for entry in (*row, *[0] * (STAGES - len(row)))
 ]
 

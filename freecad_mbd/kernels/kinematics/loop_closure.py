@@ -141,10 +141,11 @@ def solve_kinematics(w: Workspace, time: float, choose_pivots: bool) -> bool:
         return False
     for cluster in range(w.cluster_count):
         threshold = min(RANK_THRESHOLD, PIVOT_FALL * w.min_pivot[cluster]) if choose_pivots else SAME_PIVOTS
-        if not close_loops(w, cluster, threshold):
+        if not (w.is_placed != 0 or close_loops(w, cluster, threshold)):
             followers_on_track(w)  # which may be the reason
             return False
-        solve_loops(w, cluster, False, w.u, 0)
+        if has_loops(w, cluster):
+            solve_loops(w, cluster, False, w.u, 0)
         find_velocities(w, cluster)
     return followers_on_track(w) or fail(w, OPEN_LOOP)
 

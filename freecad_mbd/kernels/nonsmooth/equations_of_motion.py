@@ -55,7 +55,9 @@ def apply_loads(w: Workspace) -> bool:
 
 def set_up_loads(w: Workspace, time: float, choose_pivots: bool) -> bool:
     """Find the geometry, the inertias and the applied loads, and list the active sites."""
-    if not (update_geometry(w, time, choose_pivots) and factor_inertia(w) and apply_loads(w)):
+    if not update_geometry(w, time, choose_pivots):
+        return False
+    if not ((w.is_placed != 0 or factor_inertia(w)) and apply_loads(w)):
         return False
     list_rows(w)
     if w.site_terms[w.site_count] > 0:

@@ -39,8 +39,9 @@ ERROR_OF_TAIL = 0.1  # a smooth column's polynomial is wrong by about this fract
 
 
 def is_cubic_panel(w: Workspace, start: float, end: float) -> bool:
-    """Whether a panel is a whole implicit step, whose four stages are enough for it."""
-    return w.implicit != 0 and start == w.time and end == w.time + w.step_taken and w.step_turn < CUBIC_TURN
+    """Whether a panel is a whole step with a cubic interpolant, for which four rows are enough."""
+    is_cubic = w.implicit != 0 or w.is_short != 0
+    return is_cubic and start == w.time and end == w.time + w.step_taken and w.step_turn < CUBIC_TURN
 
 
 def fill_panel(w: Workspace, start: float, end: float, checks: int) -> bool:

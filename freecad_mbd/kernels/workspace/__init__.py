@@ -24,6 +24,7 @@ from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, S
 from .flexible_fields import FlexibleBodies
 from .front_fields import Fronts
 from .model_fields import Followers, Forces, Meshes, Sites, Structure
+from .period_fields import Periods
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
 from .solid_fields import ShapeMeshes, SolidPoints, Solids
 from .solid_run_fields import SteppedRun, Touches
@@ -69,5 +70,6 @@ class Workspace(
     Polynomials,
     Statistics,
     Output,
+    Periods,
 ):
     """The fields of all stages. engine/layout/ fills the constant ones and allocates the rest."""

@@ -81,6 +81,7 @@ class Programs:
     program_pieces: Annotated[Floats, TABLE_DATA]
     program_inputs: Annotated[Floats, ONE, 4]  # time, position, velocity, state
     program_arguments: Annotated[Floats, ONE, 3]  # time, position and velocity for a Python function
+    python_callback: int  # the address of the C function through which compiled kernels call those
     output_row: Annotated[Floats, COLUMNS]  # the channels, which conditions read
 
     guard_kind: Annotated[Ints, GUARDS]
@@ -101,6 +102,7 @@ class Programs:
 class Kinematics:
     """Poses, twists and the factored loop equations."""
 
+    is_placed: int  # 1 while the poses and the articulated inertias are known to be those of `q`
     R_WB: Annotated[Floats, POSES, 9, Fill(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)]
     p_WB: Annotated[Floats, POSES, 3]
     p_WC: Annotated[Floats, CLUSTERS + 1, 3]  # the last is the ground's
@@ -147,6 +149,7 @@ class Dynamics:
     articulated_inertia: Annotated[Floats, BODIES, 6, 6]  # its own, and that of the clusters that it carries
     inertia_size: Annotated[Floats, BODIES, 2]  # the moment and mass that set the round-off in that
     independent_count: Annotated[Ints, CLUSTERS]
+    is_lone_joint: Annotated[Ints, CLUSTERS]  # 1 if it is one link with one freedom, which has inertia
     independent: Annotated[Ints, FREEDOMS]
     # G: the rates of all freedoms for a unit rate of each independent one:
     basis: Annotated[Floats, BASIS_ENTRIES]

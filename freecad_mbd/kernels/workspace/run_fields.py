@@ -41,7 +41,7 @@ class Integration:
     constraint_error: float  # the largest residual of a loop so far, m or rad
 
     state_count: int
-    tableau: Annotated[Floats, STAGES + 7, STAGES]
+    tableau: Annotated[Floats, STAGES + 16, STAGES]
     state: Annotated[Floats, STATES]  # at the start of the step
     trial: Annotated[Floats, STATES]
     next_state: Annotated[Floats, STATES]

@@ -23,6 +23,8 @@ class PythonLaw:
 
     def at(self, time: float, position: float, velocity: float) -> float:
         value: object = self.function(*(float(time), float(position), float(velocity))[: self.count])
+        if isinstance(value, float):  # the usual case, which spares the slow test for any Real
+            return float(value)
         if isinstance(value, np.ndarray) and value.size == 1:  # what scipy's interpolators return
             value = value.item()
         if not isinstance(value, Real | np.bool_):

@@ -41,7 +41,9 @@ def machine(request):
     def compiled(builder):
         fields = {**builder.fields(), "output_row": [0.0] * 3}
         types = {name: int if name.endswith(("starts", "code", "results")) else float for name in fields}
-        return workspace(**{name: np.array(values, types[name]) for name, values in fields.items()})
+        return workspace(
+            python_callback=0, **{name: np.array(values, types[name]) for name, values in fields.items()}
+        )
 
     return compiled, scope["run_program"]
 
@@ -119,7 +121,6 @@ def test_channels_and_state(machine):
     for row, expected in (([1.0, 9.0, 1.5], 0), ([1.0, 0.0, 2.5], 1)):
         w.output_row[:] = row
         assert run(w, program) == expected
-    assert not builder.needs_python
 
 
 def test_shared_parts_are_computed_once():
@@ -136,7 +137,6 @@ def test_python_functions():
     wrong = builder.add(as_expression(lambda t: None, "N"))
     w = interpreted(builder)
     w.program_inputs[:3] = [2.0, 4.0, 5.0]
-    assert builder.needs_python
     assert [kernel.run_program(w, of_time), kernel.run_program(w, shifted)] == [12, -33]
     assert (
         spring(2, 4, 5),
