@@ -75,6 +75,8 @@ class _Importer:
             self._weigh(link, link.name in loose)
         for joint, obj in zip(joints, drawn, strict=True):
             self._set_joint(joint, obj)
+        for settings in self.study.Group:  # their markers would bury the robot
+            settings.Visibility = False
         for record in (*(joint for joint in model.joints if isinstance(joint, Mimic)), *model.probes):
             study_api.add(self.study, self._on_parts(record))
         document.recompute()

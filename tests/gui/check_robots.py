@@ -6,8 +6,7 @@ import FreeCAD as App
 import FreeCADGui as Gui
 import pytest
 from check_joints import open_tab, type_cell
-from gui_driver import command, pause_at, run, screenshot, shown_centre
-from gui_results import choose_file
+from gui_driver import complaints, pause_at, run, screenshot, shown_centre
 from PySide import QtCore, QtWidgets
 from robots import ARM, changed_arm, meshed_arm
 
@@ -20,8 +19,19 @@ def named(label):
     return App.ActiveDocument.getObjectsByLabel(label)[0]
 
 
+def by_file_dialog(name, path):
+    def answer():
+        dialog = QtWidgets.QApplication.activeModalWidget()
+        dialog.findChild(QtWidgets.QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    QtCore.QTimer.singleShot(300, answer)
+    Gui.runCommand(name)
+
+
 def test_a_robot_is_opened_run_played_and_saved(tmp_path):
-    Gui.loadFile(str(ARM))
+    by_file_dialog("Std_Open", ARM)
+    assert "Zero lies outside the limits of 'grip'" in "".join(complaints())
     document = App.ActiveDocument
     assert named("arm visual").ViewObject.ShapeColor[:3] == pytest.approx((1, 0.5, 0), abs=0.01)
     assert named("arm visual").Visibility and not named("arm collision").Visibility
@@ -44,15 +54,17 @@ def test_a_robot_is_opened_run_played_and_saved(tmp_path):
 
 def test_importing_is_one_undo_step(tmp_path):
     document = App.newDocument()
-    Gui.insert(str(meshed_arm(tmp_path, "package://shop/meshes/part.dae")), document.Name)
+    by_file_dialog("Std_Import", meshed_arm(tmp_path, "package://shop/meshes/part.dae"))
+    assert len(complaints()) == 1
     assert named("arm visual").ViewObject.ShapeColor[:3] == pytest.approx((1, 0, 0))
     document.undo()
     assert not document.Objects
+    assert all("in getOverlayIcons" in entry for entry in complaints())  # FreeCAD's, of a joint that is gone
 
 
 def test_the_workbench_opens_a_floating_robot():
-    QtCore.QTimer.singleShot(500, lambda: choose_file(ARM))
-    command("Multibody_OpenFloatingRobot")
+    by_file_dialog("Multibody_OpenFloatingRobot", ARM)
+    assert len(complaints()) == 1
     assert mbd.mobility(mbd.load(App.ActiveDocument)).dof == 8
 
 

@@ -41,7 +41,7 @@ class OpenRobot(Command):
         else:
             study = robot_import.import_robot(path, floating=self.floating)
         for line in study.Description.splitlines():
-            FreeCAD.Console.PrintMessage(f"{line}\n")
+            FreeCAD.Console.PrintWarning(f"{line}\n")
         if view := FreeCADGui.getDocument(study.Document.Name).ActiveView:
             view.viewIsometric()
             view.fitAll()
