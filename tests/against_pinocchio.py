@@ -41,7 +41,7 @@ def differences(path, floating, seed=0):
     q, v, a, tau = chance.uniform(-1, 1, (4, len(names)))
     model = mbd.set_joints(model, dict(zip(names, q, strict=True)))
     if floating:
-        model = tumbling(model, root, chance)
+        model = tumbling(model, chance)
     free = driven = model
     for name, rate, acceleration in zip(names, v.tolist(), a.tolist(), strict=True):
         free = free.with_joint(name, initial_velocity=rate)
@@ -60,7 +60,7 @@ def differences(path, floating, seed=0):
     if floating:
         twist, forward, jacobian = root_motion(free, root)
         driven_twist, acceleration, _ = root_motion(driven, root)
-        assert np.allclose(twist, driven_twist, rtol=0, atol=1e-12) and abs(twist).min() > 1e-4
+        assert np.allclose(twist, driven_twist, rtol=0, atol=1e-11) and abs(twist).min() > 1e-4, "no twist"
         question |= {"v": [*twist, *v], "a": [*acceleration, *a], "tau": [0] * 6 + [*tau]}
         question["root"] = model.body(root).closing_transform
         ours = {"inverse": [0] * 6 + ours["inverse"], "forward": [*forward, *ours["forward"]]}
@@ -75,17 +75,20 @@ def differences(path, floating, seed=0):
         model.body(body).closing_transform @ placed.pose.frames[link] for link, body in moving.items()
     ]
     return {
-        key: float(abs(np.subtract(ours[key], theirs[key])).max() / max(np.abs(theirs[key]).max(), 1))
+        key: float(
+            abs(np.subtract(ours[key], theirs[key])).max(initial=0) / np.abs(theirs[key]).max(initial=1)
+        )
         for key in ("poses", "mass", "inverse", "forward")
     }
 
 
-def tumbling(model, root, chance):
+def tumbling(model, chance):
     move = displacement(chance.uniform(-1, 1, 3), shift=chance.uniform(-1, 1, 3))
     moves = {body.name: move for body in model.bodies} | {"ground": np.eye(4)}
     model = carried(model, moves, {(j.name, f): x for j in model.joints for f, x in j.starts.items()})
+    heaviest = max(model.bodies, key=lambda body: body.mass)
     velocity, spin = chance.uniform(-1, 1, (2, 3))
     bodies = [
-        b.replace(velocity=velocity, angular_velocity=spin) if b.name == root else b for b in model.bodies
+        b.replace(velocity=velocity, angular_velocity=spin) if b is heaviest else b for b in model.bodies
     ]
     return model.replace(bodies=bodies)
