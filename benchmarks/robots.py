@@ -6,6 +6,7 @@ from against_pinocchio import differences
 from peers import robots_folder
 
 import freecad_mbd as mbd
+from freecad_mbd.engine.failures import Failure
 
 
 def main():
@@ -16,7 +17,7 @@ def main():
         for floating in (False, True):
             try:
                 cells = " | ".join(f"{value:.0e}" for value in differences(path, floating).values())
-            except (mbd.InputError, mbd.SolveError, AssertionError) as error:
+            except (mbd.InputError, Failure, AssertionError) as error:
                 cells = str(error).replace(str(path), path.name).strip().splitlines()[-1]
             print(f"| {path.stem} | {'floating' if floating else 'fixed'} | {cells} |", flush=True)
 
