@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from .document.clashes import clashes
     from .document.fem import fem_analysis
     from .document.joint_finding import accept_joints, find_joints
+    from .engine.tool_paths import path_joints
     from .errors import Cancelled, InputError, SolveError
     from .model import *
     from .results.result import Result
@@ -58,6 +59,7 @@ _HOMES = {
         relative_motion coupler_curve
     """,
     "analysis.posing": "Poser key_poses keyed_poses",
+    "engine.tool_paths": "path_joints",
     "results.result": "Result",
     "symbolic.equations": "equations",
     "diagrams.interactions.interaction_count": "interactions",

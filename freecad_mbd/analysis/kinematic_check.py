@@ -32,11 +32,7 @@ def _after(model: Model, events: Sequence[Event]) -> Model:
     paths: list[PathDrive] = [
         path.replace(switch=None)
         for path in model.paths
-        if any(
-            acts(f"{path.name}.{axis}", DRIVE_SWITCH, path.switch)
-            for axis in "xyz"
-            if getattr(path, axis) is not None
-        )
+        if any(acts(f"{path.name}.{axis}", DRIVE_SWITCH, path.switch) for axis in path.axes)
     ]
     cables = [
         cable.replace(switch=None)

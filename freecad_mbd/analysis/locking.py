@@ -12,6 +12,7 @@ from ..model.colliding_pairs import NO_LAW, colliding_pairs, rigid_groups
 from ..model.joints import Joint
 from ..model.overrides import split_freedom
 from ..model.parameters import GROUND
+from ..model.path_motors import with_path_motors
 from .mobility.drive_check import check_drives
 from .mobility.mobility_entries import Freedom
 from .mobility.taut_cables import taut_cables
@@ -40,6 +41,7 @@ def with_locks(model: Model, lock: str | Iterable[str]) -> Model:
 
 def unpowered_freedoms(model: Model) -> list[Freedom]:
     """The freedoms that no drive, motor, actuator, cable or touching part ever moves, spins aside."""
+    model = with_path_motors(model)
     joints = {joint.name: _always_driven(joint) for joint in model.joints}
     for load in model.forces:
         if isinstance(load, MOTORS):

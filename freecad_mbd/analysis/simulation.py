@@ -26,6 +26,7 @@ from ..engine.state import State
 from ..engine.statistics import Panels, StatisticsRecorder
 from ..engine.stepper import StepperOptions
 from ..engine.system import System, ask_for_time_stepper, is_always_interpreted
+from ..engine.tool_paths import with_paths_solved
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from ..model.parameters import parameters
@@ -242,17 +243,17 @@ def _parts_of_step(result: Result, step: float) -> int:
 
 
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
-    model = job.model
-    if model.flexible:
-        job = replace(job, model=with_reductions(model, job.report))
-        model = divided(job.model)
+    if job.model.flexible:
+        job = replace(job, model=with_reductions(job.model, job.report))
+    model = with_paths_solved(job.model, job.end, lambda: job.report(0.0))
+    model = divided(model) if model.flexible else model
     if job.analysis != "static":
         return _solve_model(job, model, None)
     return with_room(model, partial(_solve_model, job), partial(job.report, 0.0, COMPILING))
 
 
 def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, StatisticsRecorder | None]:
-    """`given` is the job's model, in statics with stand-ins for its solids."""
+    """`given` is the job's model with its paths solved, and in statics with stand-ins for its solids."""
     is_static = job.analysis == "static"
     model = at_rest(given) if is_static else given
     if model.has_solid_contact and job.compiled and not job.ignores_solids:

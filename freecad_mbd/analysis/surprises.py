@@ -16,6 +16,7 @@ from ..model import Actuator, Bushing, Cable, Effort, Model, Motor, Servo, Sprin
 from ..model.notices import Notice, WarningKind, kind_of
 from ..model.overrides import DEFAULT_RADIUS
 from ..model.parameters import GROUND
+from ..model.path_motors import with_path_motors
 from ..model.payloads import laden
 from ..results.event_log import STOP_HITS, EventKind
 from ..results.result import Result
@@ -71,6 +72,7 @@ class Surprise(NamedTuple):
 
 
 def find_surprises(model: Model, result: Result) -> list[Surprise]:
+    model = with_path_motors(model)
     if not len(result.time):
         return []
     found: list[Surprise | None] = [

@@ -16,8 +16,10 @@ import freecad_mbd as mbd
 from ..api.sources import reading
 from ..errors import InputError
 from ..files import is_robot_file, require_no_design, require_not_input, same_file
+from .amounts import amount_in
 from .console import say
 from .motor_options import data_sheets, with_motors
+from .path_options import add_path_option, with_tool_paths
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -51,6 +53,7 @@ def add_run_settings(add: AddOption, has_tolerance: bool = True, has_step: bool 
 
 def add_drive_and_friction(add: AddOption, drive_help: str = 'such as "Crank=60 rpm * t"') -> None:
     add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help=drive_help)
+    add_path_option(add)
     add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint and collision")
 
 
@@ -96,10 +99,10 @@ def reading_choices(options: Namespace) -> dict[str, Any]:
     keys = "study", "assembly", "repair", "friction"
     choices: dict[str, Any] = {key: getattr(options, key, None) for key in keys}
     if options.density is not None:
-        choices["density"] = _amount(options.density, "kg/m^3", "--density")
+        choices["density"] = amount_in(options.density, "kg/m^3", "--density")
     for text in options.mass:
         name, amount = split_assignment(text, "--mass", "PART=KG", "Arm=2.5")
-        choices.setdefault("mass", {})[name] = _amount(amount, "kg", f"The mass of '{name}'")
+        choices.setdefault("mass", {})[name] = amount_in(amount, "kg", f"The mass of '{name}'")
     if options.floating:
         if not is_robot_file(options.file):
             raise InputError("--floating is for a URDF file. In a document, free the part in the study.")
@@ -109,32 +112,20 @@ def reading_choices(options: Namespace) -> dict[str, Any]:
     return choices
 
 
-def _amount(text: str, unit: str, title: str, least: float = 0.0) -> float:
-    """A number in SI, or with a unit."""
-    from ..model.laws import as_expression
-    from ..model.parameters import Number
-
-    try:
-        value = as_expression(text, unit).value
-        return Number(unit, least=least).clean(text if value is None else value)
-    except InputError as error:
-        raise InputError(f"{title} {error}") from None
-
-
 def _payload(text: str) -> dict[str, object]:
     name, value = split_assignment(text, "--payload", "PART=KG, PART=KG@X,Y,Z or PROBE=KG", "Hook=50")
     amount, at, place = value.partition("@")
-    mass = _amount(amount, "kg", f"The payload of '{name}'")
+    mass = amount_in(amount, "kg", f"The payload of '{name}'")
     if not at:
         return {name: mass}
     if len(entries := place.strip("() ").split(",")) != 3:
         raise InputError(f"--payload '{text}' needs three numbers after the '@', as in \"Arm=5@800mm,0,0\".")
     title = f"The point of the payload of '{name}'"
-    return {name: (mass, [_amount(entry, "m", title, -math.inf) for entry in entries])}
+    return {name: (mass, [amount_in(entry, "m", title, -math.inf) for entry in entries])}
 
 
 def with_settings(model: Model, options: Namespace) -> Model:
-    """The model after --gravity, --payload, --drive, --gearbox, --motor, --set and --lock."""
+    """The model after --gravity, --payload, --drive, --tool-path, --gearbox, --motor, --set and --lock."""
     from ..model.overrides import gravity_vector, with_drive, with_payloads
 
     if options.gravity is not None:
@@ -145,6 +136,8 @@ def with_settings(model: Model, options: Namespace) -> Model:
     for text in getattr(options, "drive", ()):
         name, formula = _split_setting(model, text, "--drive", "FORMULA", "60 rpm * t")
         model, driven[name] = with_drive(model, name, formula), text
+    named_locks = [text for text in options.lock if text != "others"]
+    model = with_tool_paths(model, options, lambda own: _with_locks(own, named_locks, driven))
     model = with_motors(model, options)
     if options.set:
         model = mbd.set_joints(

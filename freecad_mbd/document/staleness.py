@@ -81,6 +81,8 @@ def _used(assembly: Assembly, study: App.DocumentObject) -> list[App.DocumentObj
         tops = [obj for obj in assembly.Objects if object_tree.can_be_part(obj)]
     else:
         tops = [assembly]
+    picks = (getattr(obj, "CurvePick", None) for obj in study.OutListRecursive) if study else ()
+    tops += [pick[0] for pick in picks if pick]  # the sketch of a path need not be in the assembly
     used = dict.fromkeys([*tops, study] if study else tops)
     for obj in (waiting := list(used)):
         for source in obj.OutList:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..kernels import codes
 from ..kernels.dynamics.articulated_inertia import find_basis
-from ..kernels.kinematics.forward_kinematics import point_in_world
+from ..kernels.kinematics.forward_kinematics import place_cluster, point_in_world
 from ..kernels.kinematics.loop_closure import check_loop_residuals, solve_kinematics
 from ..model.parameters import GROUND
 from ..spatial import Array
@@ -26,6 +26,11 @@ class BareContinuation(Continuation):
             return super().place(rates)  # which makes room, if that is what was lacking
         w.typical_pivot[:] = map(max, w.typical_pivot, w.min_pivot)
         return np.array(w.u, dtype=float)
+
+    def place_tree(self) -> None:
+        """Find the poses and the freedoms' twists only, which is all that a system without loops needs."""
+        for cluster in range(self._w.cluster_count):
+            place_cluster(self._w, cluster, self._w.q)
 
     def close(self) -> bool:
         w = self._w

@@ -8,11 +8,27 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ..errors import InputError
+from ..model.joints import Joint
+from ..model.laws import Polynomials
 from ..model.laws.discontinuities import find_discontinuities
+from .failures import Failure
 from .system import System
 
 SMOOTH = {"constant", "variable", "add", "subtract", "multiply", "divide", "sin", "cos", "exp", "power"}
 INSET = 2e-14  # as a share of the run: laws are read this far inside a span, beyond a breakpoint's round-off
+
+
+def law_endings(system: System, end: float) -> list[tuple[int, float, str]]:
+    """The freedom, the time and the reason, for each drive whose law is not known up to `end`."""
+    return [
+        (drive.freedom, law.times[-1], law.ending)
+        for drive in system.drives
+        if isinstance(joint := drive.element, Joint)
+        for freedom, own in joint.drives.items()
+        if drive.link.freedoms[freedom] == drive.freedom
+        and isinstance(law := own.position, Polynomials)
+        and law.times[-1] < end
+    ]
 
 
 class Breakpoints:
@@ -24,6 +40,8 @@ class Breakpoints:
         self.longest_step = math.inf
         self._velocity_jumps: list[float] = []
         times = [time for time in switch_times if 0 < time < end]
+        self._endings = law_endings(system, end - 4 * self._inset)
+        times += [time for _, time, _ in self._endings]
         for element, law in system.laws:
             try:
                 times += find_discontinuities(law, end).breakpoints()
@@ -51,6 +69,9 @@ class Breakpoints:
     def enter_span(self) -> None:
         """Let the kernels run from the present time to the next breakpoint."""
         w, index = self._system.w, bisect_right(self._times, self._system.w.time)
+        for freedom, time, ending in self._endings:
+            if w.time >= time - 4 * self._inset and w.drive_program[freedom] >= 0:
+                raise Failure(ending)
         w.max_step = self.longest_step
         start = self._times[index - 1] if index else 0.0
         w.next_breakpoint = self._times[index] if index < len(self._times) else math.inf

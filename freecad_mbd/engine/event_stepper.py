@@ -27,6 +27,7 @@ from .state import Stage, State
 from .statistics import StatisticsRecorder
 from .stepper import Report, StepperOptions
 from .system import System
+from .tool_paths import with_paths_solved
 
 if TYPE_CHECKING:
     from .time_stepper import TimeStepper
@@ -183,7 +184,7 @@ def starting_state(model: Model, compiled: bool = False) -> State:
 
     For one instant, the interpreter is quicker than loading the compiled kernels, unless it searches solids.
     """
-    is_kinematic = model.analysis == "kinematic"
+    model, is_kinematic = with_paths_solved(model), model.analysis == "kinematic"
     topology = topology_for(model, "kinematic" if is_kinematic else "dynamic")
     state = State(System(model, compiled or model.has_solid_contact, topology=topology), is_kinematic)
     stepper = EventDrivenStepper(state, StepperOptions(model.end_time, model.tolerance))

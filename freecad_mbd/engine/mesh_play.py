@@ -15,6 +15,7 @@ from ..model.carriers import Carriers
 from ..model.couplings import Toothed
 from ..model.forces import JointLoad
 from ..model.notices import Notice, WarningKind
+from ..model.path_motors import with_path_motors
 from ..results.summary import Summary
 from ..units.formatting import format_quantity
 from .jacobians import independent_motions
@@ -37,6 +38,7 @@ def topology_for(model: Model, analysis: str) -> Topology:
 
 
 def _free_to_part(model: Model, toothed: list[Toothed]) -> list[str]:
+    model = with_path_motors(model)
     carriers = Carriers(model)
     loaded = {load.joint for load in model.forces if isinstance(load, JointLoad) and load.freedom == "x"}
     loose = [

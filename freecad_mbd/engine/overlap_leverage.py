@@ -6,6 +6,7 @@ import numpy as np
 
 from ..kernels import codes
 from ..model import Model
+from ..model.path_motors import with_path_motors
 from ..spatial import Array
 from .jacobians import body_twists, independent_motions
 from .solid_queries import ContactPoints
@@ -19,7 +20,7 @@ class Leverage:
     """In the pose of `posed`, or as drawn. Driven joints count as free, since their drives move them."""
 
     def __init__(self, model: Model, posed: System | None) -> None:
-        system = System(model, compiled=False, topology=posed.topology if posed else None)
+        system = System(with_path_motors(model), compiled=False, topology=posed.topology if posed else None)
         if posed:
             system.w.q[:] = [float(q) for q in posed.w.q]
         self._is_placed = system.run(codes.PLACE) == codes.DONE

@@ -20,6 +20,7 @@ from ..model import Model, ProfileContact
 from ..model.contacts import Contact
 from ..model.joints import Joint
 from ..model.parameters import GROUND
+from ..model.path_motors import with_path_motors
 from ..results.trajectory import BodyMotion
 from ..spatial import Array
 from ..spatial.vec3 import ZERO
@@ -85,7 +86,7 @@ class Trial:
 
 def standing_still(model: Model) -> Model:
     """The model without starting velocities, with drives that keep their positions, and with no backlash."""
-    joints = []
+    model, joints = with_path_motors(model), []
     for joint in model.joints:
         drives = tuple(drive.at_rest() for drive in joint.drives.values())
         taken_up = {"backlash": 0.0} if hasattr(joint, "backlash") else {}
@@ -93,7 +94,7 @@ def standing_still(model: Model) -> Model:
     return model.replace(
         bodies=[body.replace(velocity=ZERO, angular_velocity=ZERO) for body in model.bodies],
         joints=joints,
-        paths=[p.replace(**{a: 0.0 for a in "xyz" if getattr(p, a) is not None}) for p in model.paths],
+        paths=[path.at_rest() for path in model.paths],
     )
 
 

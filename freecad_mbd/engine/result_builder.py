@@ -20,6 +20,7 @@ from .layout.channel_columns import FRICTION
 from .layout.contact_arrays import site_warnings
 from .layout.mesh_arrays import pulley_warnings
 from .system import System
+from .tool_paths.findings import start_warnings
 from .topology import floating_warnings
 
 # As a share of the mechanism's size: contacts and stops are placed no more closely than this.
@@ -34,7 +35,7 @@ POTENTIAL_ROUND_OFF = 1e-12  # heights count from the world's origin, which may 
 
 def model_warnings(model: Model) -> list[str]:
     """What the engine will not do as the model asks."""
-    warnings = site_warnings(model) + pulley_warnings(model)
+    warnings = site_warnings(model) + pulley_warnings(model) + start_warnings(model.paths)
     if impossible := [body.name for body in model.bodies if not body.inertia_is_possible]:
         warnings.append(
             f"No real body has the inertia of {quoted(impossible)}: one principal moment exceeds the sum of "

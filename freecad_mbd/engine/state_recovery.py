@@ -14,6 +14,7 @@ from ..kernels.dynamics.inverse_dynamics import find_joint_centres
 from ..kernels.kinematics.forward_kinematics import displace, find_velocities, place_cluster, place_link
 from ..kernels.manifolds.contact_tracking import assign_pairs
 from ..model import Model, Servo
+from ..model.path_motors import with_path_motors
 from ..results.trajectory import BodyMotion, Trajectory
 from ..spatial import Array
 from ..spatial.subspaces import NOISE
@@ -25,6 +26,7 @@ from .layout.force_arrays import acted_freedom, servo_target
 from .mesh_play import topology_for
 from .state import DISSIPATED, INPUT, Stage, State
 from .system import System
+from .tool_paths import with_paths_solved
 from .topology import Link
 
 MOST_WAYPOINTS = 100  # on a follower's way along its curve
@@ -34,7 +36,7 @@ BALL_PRECISION, MOST_BALL_ITERATIONS = 1e-13, 100  # rad
 
 def drawn_state(model: Model) -> State:
     """At rest as drawn, with no loads and no accelerations. It exists even if the model cannot be solved."""
-    state = State(System(model, compiled=False))
+    state = State(System(with_path_motors(model), compiled=False))
     columns, row = state.system.columns, np.zeros(state.system.columns.count)
     for name, column in columns.body_columns().items():
         motion = BodyMotion.in_rows(row, column)
@@ -56,6 +58,7 @@ def sampled_state(
     model = model or result.model
     if model is None:
         raise InputError("The result does not hold its model. Give the model that was solved.")
+    model = with_paths_solved(model, float(result.time.max(initial=0.0)))
     named = {contact.name for contact in model.contacts}
     found = tuple(contact for contact in result.solids.found if contact.name not in named)
     model = model.replace(contacts=model.contacts + found) if found else model

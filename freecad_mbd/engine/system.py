@@ -18,7 +18,7 @@ from ..kernels.compilation.compiler import can_compile, compiler
 from ..kernels.workspace import Workspace
 from ..model import Model, Switch
 from ..model.joints import Joint
-from ..model.laws import Expression, as_expression, condition_expression, variable
+from ..model.laws import Expression, condition_expression, variable
 from ..model.parameters import Element
 from ..spatial import Array, Mask
 from .layout.allocation import scratch_fields
@@ -99,6 +99,7 @@ class System:
         is_static: bool = False,
     ) -> None:
         """In statics, cables are springs and not sites."""
+        assert not any(path.by for path in model.paths), "give it `with_paths_solved` or `with_path_motors`"
         self.model = model
         self.topology = topology or Topology(model)
         self.elastic_freedoms = elastic_freedoms(self.topology)  # by flexible body
@@ -335,12 +336,7 @@ class System:
                 units = element.coordinates
                 laws = {f: (d.travel(units[f]), d.absolute, d.switch) for f, d in element.drives.items()}
             else:
-                paths = {axis: getattr(element, axis) for axis in "xyz"}
-                laws = {
-                    f: (as_expression(p, "m"), False, element.switch)
-                    for f, p in paths.items()
-                    if p is not None
-                }
+                laws = {axis: (law, False, element.switch) for axis, law in element.travels.items()}
             for freedom, (law, absolute, switch) in laws.items():
                 suffix, program = freedom_suffix(element, freedom), self._add_motion(law)
                 drives.append(

@@ -165,7 +165,9 @@ class Topology:
         links = [_joint_link(joint, (plays or {}).get(joint.name)) for joint in model.joints]
         gearboxes = _gearbox_links(model, links)
         links += [
-            Link(path, GROUND, path.body, _free_motions(path.point), path.point) for path in model.paths
+            Link(path, GROUND, path.body, _free_motions(path.point), path.point)
+            for path in model.paths
+            if not path.by
         ]
         self.inward: dict[str, Link] = {}  # the tree link that leads to each body
         self.depth = {GROUND: 0}

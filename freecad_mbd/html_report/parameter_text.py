@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import counted
 from ..model import Curve, Moves, Table
+from ..model.laws import Polynomials
 from ..model.parameters import Record, Several, parameters
 from ..units.formatting import DisplayUnits, format_number
 
@@ -57,6 +58,8 @@ def _value(value: object, kind: object, units: DisplayUnits, turns: bool | None)
         )
     if isinstance(value, Moves):
         return f"as {counted(len(value.segments), 'move')}"
+    if isinstance(value, Polynomials):
+        return "from a path"
     if isinstance(value, Curve):
         return f"of {counted(len(value.spans), 'span')}"
     if isinstance(value, Record):

@@ -23,7 +23,7 @@ from .contacts import (
 from .couplings import Belt, Gear, RackPinion, ScrewCoupling, Worm
 from .curves import Arc, Curve, Ellipse, Line, Spline
 from .drive_train import Gearbox, MotorRating
-from .drives import Drive, PathDrive, Switch
+from .drives import Drive, Switch
 from .flexible import Flexible, Seat
 from .forces import Actuator, Bushing, Drag, Effort, Force, Motor, Servo, SpringDamper, Torque, TorsionSpring
 from .higher_pairs import Cam, PointOnCurve
@@ -54,6 +54,7 @@ from .mates import (
 )
 from .mimics import Mimic
 from .model import Model
+from .path_drives import PathDrive
 from .payloads import Payload
 from .profile_contact import ProfileContact
 from .shapes import Shape

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..spatial import Vec
 from .drive_train import Gearbox, MotorRating
 from .laws import Condition, Expression, Law, LawKind, as_expression
-from .parameters import GROUND, BodyName, Element, Flag, Nested, Number, Point, Record, Text, declare
+from .parameters import Flag, Nested, Number, Record, Text, declare
 
 
 @dataclass(frozen=True)
@@ -66,24 +65,3 @@ class Drive(Record):
     def travel(self, unit: str) -> Expression:
         """The law as an expression of time, for a coordinate in `unit`."""
         return as_expression(f"{self.velocity!r} * t" if self.position is None else self.position, unit)
-
-
-@dataclass(frozen=True)
-class PathDrive(Element):
-    """A point of a body led along a path. An axis with no law is left free."""
-
-    noun = "path drive"
-    body: str = declare(BodyName(), "The body that carries the point.")
-    point: Vec = declare(Point(), "Where the point starts.")
-    x: Law | None = declare(LawKind("m"), "The travel along the world's X as a law of time.", None)
-    y: Law | None = declare(LawKind("m"), "The travel along the world's Y as a law of time.", None)
-    z: Law | None = declare(LawKind("m"), "The travel along the world's Z as a law of time.", None)
-    switch: Switch | None = declare(Nested(Switch), "When the drive acts.", None)
-
-    def check(self) -> None:
-        if self.body == GROUND:
-            raise self.error("the ground cannot move. Name a body.")
-        if self.x is None and self.y is None and self.z is None:
-            raise self.error("give a law for at least one of x, y and z.")
-        if any(map(callable, (self.x, self.y, self.z))):
-            raise self.error("a path cannot be a Python function. Write it as a formula or a table.")

@@ -16,7 +16,6 @@ from ..spatial.vec3 import ZERO
 from .bodies import Body, Probe
 from .cables import Waypoint
 from .contacts import Contact
-from .drives import PathDrive
 from .flexible import Flexible
 from .forces import Load
 from .joints import Joint
@@ -37,6 +36,7 @@ from .parameters import (
     declare,
     parameters,
 )
+from .path_drives import PathDrive
 from .solids import Collision, Solid, SolidContact, SolidList
 
 ANALYSES = ("dynamic", "kinematic", "static")
@@ -123,6 +123,8 @@ class Model(Record):
                     noun = "body" if kind is BodyName else "joint"
                     raise element.error(f"there is no {noun} '{name}'. {suggest(name, sorted(known[kind]))}")
         self._check_solid_names()
+        for path in self.paths:
+            self.path_freedoms(path)
 
     def _check_solid_names(self) -> None:
         def check(element: Element, names: Iterable[str], known: Collection[str], place: str = "") -> None:
@@ -162,6 +164,20 @@ class Model(Record):
     def joint(self, name: str) -> Joint:
         """The joint with that name or alias, or the one made from the constraint of that name."""
         return _find(self._joints_by_name, name, "joint")
+
+    def path_freedoms(self, path: PathDrive) -> list[tuple[str, str]]:
+        """The joint and the freedom of each motor that makes a path. A joint's name means all of its own."""
+        found = []
+        for name in path.by:
+            known, (stem, _, freedom) = self._joints_by_name, name.rpartition(".")
+            if name not in known and stem not in known:
+                raise path.error(f"there is no joint '{name}'. {suggest(name, known)}")
+            joint = known.get(name) or known[stem]
+            if name in known and len(joint.coordinates) > 1:
+                found += [(joint.name, own) for own in joint.coordinates]
+            else:
+                found.append((joint.name, joint.freedom_named(None if name in known else freedom, "motor")))
+        return list(dict.fromkeys(found))
 
     def with_joint(self, name: str, **changes: object) -> Model:
         """A copy in which one joint has some parameters changed, such as its `drive` or `friction`."""

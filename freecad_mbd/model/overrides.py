@@ -19,6 +19,7 @@ from .joints import Friction
 from .model import Model
 from .notices import Notice, WarningKind
 from .parameters import GROUND, Number, Vector
+from .path_motors import path_motors
 from .payloads import Payload
 from .solids import Collision
 
@@ -184,8 +185,11 @@ def with_drive(model: Model, name: str, formula: str) -> Model:
 
 def with_drive_train(model: Model, name: str, key: str, values: Mapping[str, object]) -> Model:
     """Give the drive of `joint` or `joint.freedom` its "gearbox" or "motor", or change some of its values."""
+    joint = model.joint(split_freedom(model, name)[0])
 
     def changed(old: Drive | None, freedom: str | None) -> Drive:
+        if old is None and (joint.name, joint.freedom_named(freedom, "drive")) in path_motors(model):
+            old = Drive(velocity=0.0, freedom=freedom)
         if old is None:
             raise InputError(f"it has no drive for the {key}. Give it one, as with --drive.")
         record = getattr(old, key)

@@ -80,7 +80,7 @@ class OverlayGeometry:
         arrows = list(self._joint_loads("force"))
         for contact in self._contacts:
             arrows += self._arrow(self._contact_point(contact), self._vector(contact, "force."))
-        for path in self.model.paths:
+        for path in (path for path in self.model.paths if not path.by):
             arrows += self._arrow(self.point(path.body, path.point), self._vector(path, "force."))
         for load in self.model.forces:
             if isinstance(load, Force):

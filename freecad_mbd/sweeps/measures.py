@@ -15,6 +15,7 @@ from ..model.laws import Expression, variable
 from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
 from ..model.laws.terms import Basis, Term, UnitClash, check_comparable, measured
+from ..model.path_motors import with_path_motors
 from ..results.channel_names import Channels
 from ..results.event_log import DRIVE_SWITCH, FORCE_SWITCH, JOINT_SWITCH, STOP_HITS, EventKind
 from ..results.motor_check import MEASURES, NEED_A_MOTOR
@@ -221,6 +222,7 @@ def _channels(model: Model) -> Channels:
     from ..engine.mesh_play import topology_for
     from ..engine.system import System
 
+    model = with_path_motors(model)
     return System(model, compiled=False, topology=topology_for(model, model.analysis)).channels
 
 

@@ -22,7 +22,6 @@ from ..model import (
 from ..model.forces import JointLoad, LineLoad, Load
 from ..model.laws import (
     Expression,
-    as_expression,
     at_most,
     constant,
     less,
@@ -47,13 +46,13 @@ def add_path(mechanism: Mechanism, path: PathDrive) -> None:
     table, name = mechanism.table, path.name
     point = mechanism.geometry.point(mechanism.poses[path.body], path.point, f"'{name}'")
     for letter, direction in zip("xyz", np.eye(3), strict=True):
-        if (law := getattr(path, letter)) is not None:
+        if letter in path.axes:
             axis = mechanism.geometry.axis(mechanism.ground, direction, name).vector
             travel = table.varying_part(point.dot(axis))
             key = table.add_variable(
                 DEFINED, f"u_{letter}", name, f"path of '{name}'", "m", table.value(travel)
             )
-            table.prescribe(key, as_expression(law, "m"))
+            table.prescribe(key, path.travels[letter])
             meaning, wrenches = f"force of '{name}' along {letter.upper()}", [Wrench(path.body, point, axis)]
             effort = mechanism.unknown(f"f_{letter}", name, meaning, "N", wrenches, travel)
             mechanism.constraints.append(Constraint(name, effort, travel - monomial(key)))

@@ -8,6 +8,7 @@ from contextlib import suppress
 import numpy as np
 
 from ..analysis.simulation import require_runnable
+from ..engine.tool_paths import with_paths_solved
 from ..errors import InputError
 from ..model import Model
 from ..model.body_features import features
@@ -59,6 +60,7 @@ def build(
         time = Number("s", least=0).clean(time)
     except InputError as error:
         raise InputError(f"The time of the equations {error}") from None
+    model = with_paths_solved(model, max(time, model.end_time))
     _require_small(model)
     for joint in model.joints:
         require_known_form(joint)

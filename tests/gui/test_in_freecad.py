@@ -16,6 +16,7 @@ TOGETHER = [
         "check_motor.py",
         "check_cables.py",
         "check_robots.py",
+        "check_paths.py",
     ],
     ["check_setting_up.py", "check_cams.py", "check_picks.py", "check_hosts.py", "check_excavator.py"],
 ]

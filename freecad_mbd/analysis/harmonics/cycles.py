@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...engine.layout.channel_columns import freedom_suffix
 from ...engine.layout.force_arrays import acted_freedom
 from ...engine.system import System
 from ...errors import InputError
+from ...model import PathDrive
 from ...model.forces import JointLoad
 from ...model.laws.periods import MOST_TURNS, parts_in, period_of, turns_to_repeat
 from ...model.overrides import split_freedom
@@ -89,10 +91,14 @@ def turns_of_laws(system: System, shaft: Shaft, angles: dict[Shaft, Array]) -> i
     return turns
 
 
-def period_of_laws(system: System, end: float) -> float | None:
-    """The period that the drives' speeds and the forces' laws of time share, where they have one."""
+def period_of_laws(system: System, end: float, paths: Iterable[PathDrive] = ()) -> float | None:
+    """The period that the drives' speeds and the forces' laws of time share, where they have one.
+
+    The laws of the `paths` that joints make count too.
+    """
     drives = {drive.law for drive in system.drives}
     laws = [law.derivative() if law in drives else law for _, law in system.laws]
+    laws += [law.derivative() for path in paths for law in (path.travels | path.turns).values()]
     parts = {part for law in laws for part in parts_in(law, "time")}
     periods = [period for part in parts if (period := period_of(part, end))]
     for multiple in range(1, MOST_TURNS + 1 if periods else 0):

@@ -12,6 +12,7 @@ from ...engine.mesh_play import topology_for
 from ...engine.panel_polynomials import NODE_SHARES
 from ...engine.statistics import Panels
 from ...engine.system import System
+from ...engine.tool_paths import with_paths_solved
 from ...errors import InputError, counted, prefixed, quoted
 from ...model import Model
 from ...model.laws.periods import MOST_TURNS, PROBE_SHARES
@@ -57,6 +58,7 @@ def harmonics(
     if sampled:
         end, analysis = end or float(sampled.time[-1]) or None, analysis or sampled.analysis
     job = job_for(model, end, None, tolerance, analysis, progress)
+    model = with_paths_solved(model, job.end)
     _check(joint, period, orders)
     system = System(model, compiled=False, topology=topology_for(model, job.analysis))
     names = [channels] if isinstance(channels, str) else channels or ON_GROUND
@@ -64,7 +66,7 @@ def harmonics(
     turning = shafts(system, joint) if period is None else []
     is_period_given = period is not None
     if joint is None and period is None:
-        period = period_of_laws(system, job.end)
+        period = period_of_laws(system, job.end, job.model.paths)
     if period and period * (1 - SHORTFALL) > job.end:
         lack, period = (
             f"The period is {period:.6g} s, but the run ends at {job.end:.6g} s. Run it for longer.",

@@ -14,6 +14,7 @@ from ...engine.stand_ins import as_drawn
 from ...errors import InputError, quoted
 from ...model import Model
 from ...model.couplings import Toothed
+from ...model.path_motors import with_path_motors
 from ...spatial import Array
 from ..simulation import COMPILING, Progress, Reporter, require_runnable
 from ..surprises import surprises_at_rest
@@ -42,6 +43,7 @@ def hold(
     `progress` is as for `simulate`.
     """
     require_runnable(model)
+    model = with_path_motors(model)
     if joint is not None:
         if not isinstance(joint, str):
             raise InputError(f"Give the joint by its name, not as {joint!r:.60}.")

@@ -16,6 +16,7 @@ from ...engine.state import State
 from ...engine.state_recovery import drawn_state, sampled_state
 from ...engine.stepper import StepperOptions
 from ...engine.system import System
+from ...engine.tool_paths import with_paths_solved
 from ...errors import Cancelled, InputError, SolveError, quoted
 from ...model import Cable, Model, Payload
 from ...model.parameters import GROUND
@@ -40,6 +41,7 @@ def _first_sample(model: Model) -> Result:
     """The sample at time zero. For that, the interpreter is quicker than loading the compiled kernels,
     unless it has solids to search.
     """
+    model = with_paths_solved(model)
     topology = topology_for(model, "kinematic" if model.analysis == "kinematic" else "dynamic")
     state = State(
         System(model, compiled=model.has_solid_contact, topology=topology),

@@ -13,6 +13,7 @@ from ...engine.flexible.division import divided
 from ...engine.held_coordinates import Coordinate
 from ...engine.held_inputs import proper_input
 from ...engine.held_state import HeldState
+from ...engine.tool_paths import with_paths_solved
 from ...errors import InputError, SolveError, listed, quoted
 from ...model import Model
 from ...results.linear_model import LinearModel
@@ -58,6 +59,8 @@ def linearise(
     Dry friction in a joint at rest is left out, or with `stuck="held"` holds the joint still.
     """
     require_runnable(model)
+    result, time = at if isinstance(at, tuple | list) and len(at) == 2 else (at, None)
+    model = with_paths_solved(model, result.time.max(initial=0.0) if isinstance(result, Trajectory) else None)
     names = [proper_input(model, name) for name in _names(inputs, "inputs")]
     if len(set(names)) < len(names):
         raise InputError(f"'{max(names, key=names.count)}' is an input twice. Give it once.")
@@ -68,7 +71,6 @@ def linearise(
         stuck == "held",
     )
     model = divided(model)
-    result, time = at if isinstance(at, tuple | list) and len(at) == 2 else (at, None)
     try:
         if at is None or isinstance(at, Mapping):
             return about_pose(model, names, use, at, locks)

@@ -28,8 +28,10 @@ from ...engine.state import INPUT_FORCES, State
 from ...engine.state_recovery import sampled_state
 from ...engine.stepper import StepperOptions
 from ...engine.system import System
+from ...engine.tool_paths import with_paths_solved
 from ...errors import InputError, quoted
 from ...model import Model, SolidContact
+from ...model.path_motors import with_path_motors
 from ...results.trajectory import Trajectory
 from ...spatial import Array
 from ..simulation import MOST_INTERPRETED
@@ -95,6 +97,7 @@ def about_equilibrium(
 
     The drives hold their joints, and dry friction in joints is left out. Raises Failure.
     """
+    model = with_paths_solved(model, max(model.end_time, time)) if time else with_path_motors(model)
 
     def attempt(laid_out: Model, slots: Slots | None) -> Found:
         rested = at_rest(laid_out, vibrates=True)

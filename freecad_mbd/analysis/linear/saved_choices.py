@@ -9,6 +9,7 @@ from ...engine.mesh_play import topology_for
 from ...engine.system import System
 from ...model import Model
 from ...model.forces import JointLoad
+from ...model.path_motors import with_path_motors
 from ...results.linear_model import LinearModel
 from ...results.result import Result
 from ..simulation import Progress, simulate
@@ -16,6 +17,7 @@ from .linearisation import has_slope, linearise
 
 
 def output_names(model: Model) -> list[str]:
+    model = with_path_motors(model)
     system = System(model, compiled=False, topology=topology_for(model, "dynamic"))
     return [name for name in system.channels.columns if has_slope(name)]
 

@@ -50,6 +50,8 @@ def _element(record: R, moves: Moves) -> R:
             changes[name] = transform_points(moves[record.carrier(name)], value)
         elif isinstance(kind, Direction) or (name == "vector" and getattr(record, "follows", False)):
             changes[name] = moves[record.carrier(name)][:3, :3] @ value
+        elif name == "waypoints":  # they are in the world
+            continue
         elif isinstance(kind, Several) and isinstance(kind.kind, Point):
             ends = zip(record.bodies, value, strict=True)  # type: ignore[attr-defined]
             changes[name] = [transform_points(moves[body], point) for body, point in ends]

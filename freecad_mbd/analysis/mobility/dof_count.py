@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...engine.topology import Loop, floating_warnings
 from ...errors import InputError
 from ...model import Model
+from ...model.path_motors import with_path_motors
 from .closed_contacts import closed_contacts
 from .freedoms import find_freedoms
 from .indeterminate_loads import undetermined_load
@@ -23,6 +24,7 @@ def mobility(model: Model) -> Mobility:
     """Count and explain the freedoms that a model's joints leave. Drives and limits are ignored."""
     if not isinstance(model, Model):
         raise InputError(f"A Model is needed, not {model!r:.60}. Get one from freecad_mbd.load.")
+    model = with_path_motors(model)
     space = MotionSpace(model, model.joints)
     topology = space.topology
     freedoms = find_freedoms(space, space.driven_freedoms(), holds_drives=False)

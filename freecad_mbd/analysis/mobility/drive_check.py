@@ -8,6 +8,7 @@ from ...engine.layout.channel_columns import freedom_suffix
 from ...engine.topology import Topology
 from ...model import Model, PathDrive, Switch
 from ...model.joints import Joint
+from ...model.path_motors import with_path_motors
 from .freedoms import find_freedoms
 from .mobility_entries import Freedom
 from .motion_space import MotionSpace
@@ -29,6 +30,7 @@ def check_drives(model: Model) -> DriveCheck:
 
     Both are found near the drawn pose, so a dead point or a singular pose does not change them.
     """
+    model = with_path_motors(model)
     joints = [joint for joint in model.joints if _is_on(joint.switch)]
     paths = [path for path in model.paths if _is_on(path.switch)]
     drives: list[tuple[Joint | PathDrive, str]] = [
@@ -36,7 +38,7 @@ def check_drives(model: Model) -> DriveCheck:
     ]
     if not paths and len(drives) == sum(joint.dof for joint in joints) and _is_grounded_tree(model, joints):
         return DriveCheck([], [])
-    drives += [(path, axis) for path in paths for axis in "xyz" if getattr(path, axis) is not None]
+    drives += [(path, axis) for path in paths for axis in path.axes]
     space = MotionSpace(model, joints, [path.name for path in paths])
     links = {
         (isinstance(link.element, Joint), link.name): link for link in space.topology.links if link.element

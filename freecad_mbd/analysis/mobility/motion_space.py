@@ -94,7 +94,5 @@ def bare_model(model: Model, joints: list[Joint], paths: set[str]) -> Model:
             else joint
             for joint in joints
         ),
-        paths=tuple(
-            path.replace(x="0", y=None, z=None, switch=None) for path in model.paths if path.name in paths
-        ),
+        paths=tuple(path.at_rest().replace(switch=None) for path in model.paths if path.name in paths),
     )

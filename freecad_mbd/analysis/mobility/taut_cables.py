@@ -8,6 +8,7 @@ from ...engine.cable_constraints import motions_on_taut_cables
 from ...engine.layout.cable_arrays import find_segments
 from ...engine.system import System
 from ...model import Cable, Model
+from ...model.path_motors import with_path_motors
 from ...spatial.subspaces import independent
 from .mobility_entries import Freedom
 
@@ -30,7 +31,7 @@ def taut_cables(model: Model) -> list[Cable]:
 
 def left_by_cables(model: Model, held: Collection[str], free: list[Freedom]) -> list[Freedom]:
     """Those of the freedoms that the drives named in `held` leave free, which the model's cables do too."""
-    system = System(model, compiled=False)
+    system = System(with_path_motors(model), compiled=False)
     for drive in system.drives:
         if drive.name in held:
             system.hold(drive.freedom)

@@ -17,6 +17,7 @@ from ...engine.layout.channel_columns import freedom_suffix
 from ...errors import InputError, prefixed
 from ...model import Model
 from ...model.parameters import GROUND, Direction, Point
+from ...model.path_motors import path_motors
 from ...results.trajectory import Trajectory
 from ...spatial import Array, Transform
 from ...spatial.subspaces import independent
@@ -50,6 +51,7 @@ class Poser:
             joint.coordinate_name(freedom): drive
             for joint in model.joints
             for freedom, drive in joint.drives.items()
+            if (joint.name, freedom) not in path_motors(model)
         }
         self.locked: list[str] = []
         tracer.begin(self.coordinates[name] for name in self.inputs[:1])
@@ -92,6 +94,7 @@ class Poser:
         model = self.model
         motors = [load for load in model.forces if isinstance(load, MOTORS)]
         names = [self.coordinate(f"{m.joint}.{m.freedom}" if m.freedom else m.joint).name for m in motors]
+        names += [model.joint(name).coordinate_name(freedom) for name, freedom in path_motors(model)]
         names += self.unpowered
         if model.forces or model.paths or model.contacts or model.collisions:  # which may move the others
             names += self._names(undriven_freedoms(model.replace(paths=())))

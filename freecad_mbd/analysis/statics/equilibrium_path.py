@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.breakpoints import Breakpoints
+from ...engine.breakpoints import Breakpoints, law_endings
 from ...engine.contact_statics import ContactStatics
 from ...engine.continuation import BESIDE, STRADDLE_PLACES, STRADDLE_WEIGHTS, Configuration
 from ...engine.events import overlap_warnings
@@ -107,6 +107,7 @@ class EquilibriumPath:
             for name, (column, _) in system.channels.columns.items()
             if ".friction" in name and ".friction_limit" not in name
         ]
+        self._endings = law_endings(system, end)
         self._marked = np.zeros(system.columns.count, dtype=bool)
 
     def start(self, furthest: float = math.inf, tick: Callable[[], None] = lambda: None) -> None:
@@ -237,6 +238,9 @@ class EquilibriumPath:
 
     def _distances(self, time: float) -> dict[int, float]:
         distances = {}
+        for freedom, last, ending in self._endings:
+            if time > last and any(drive.freedom == freedom for drive in self._offsets):
+                raise Failure(ending)
         for drive, offset in self._offsets.items():
             distance = distances[drive.freedom] = (
                 float(drive.law(time)) + offset - self.statics.displacement(drive.freedom)

@@ -35,7 +35,8 @@ class TotalLoad:
         It counts the pairs of solids that touched in a `result`.
         """
         model, body, total = self._model, self._body, constant(0.0)
-        for element in (*model.joints, *contacts_of(model, result), *model.paths, *model.forces):
+        hands = (path for path in model.paths if not path.by)
+        for element in (*model.joints, *contacts_of(model, result), *hands, *model.forces):
             ends = getattr(element, "body", ""), getattr(element, "other", "")
             if body not in (*ends, *getattr(element, "bodies", ())):
                 continue

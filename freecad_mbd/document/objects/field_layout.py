@@ -7,7 +7,7 @@ from dataclasses import MISSING
 from functools import cache
 from typing import Any
 
-from ...model import Collision, SolidContact
+from ...model import Collision, PathDrive, SolidContact
 from ...model import parameters as kinds
 from ...model.cables import Cable
 from ...model.contacts import Contact
@@ -24,6 +24,7 @@ from .curve_fields import CurveField, TracedField
 from .fields import Field
 from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, VariableField, WrittenNumberField
 from .part_fields import PART_LISTS, PART_PAIRS, PartListField, PartPairsField
+from .path_fields import PATH_FIELDS
 from .pick_fields import AttachedField
 from .route_fields import CableField
 from .settings import TRANSMISSION_SETTINGS, BodySettings, JointSettings
@@ -56,7 +57,9 @@ def record_field(
         members[key] = _field(
             name, kind, help, parameter.default, section, int(key in getattr(record, "on_other", ()))
         )
-        if is_of_solids and key in PART_LISTS:
+        if record is PathDrive and key in PATH_FIELDS:
+            members[key] = PATH_FIELDS[key](name, kind, help, parameter.default, group)
+        elif is_of_solids and key in PART_LISTS:
             members[key] = PartListField(name, kind, help, (), group)
         elif is_of_solids and key == PART_PAIRS:
             slots = _slots_field(name, kinds.Several(kinds.Nested(PartPair)), help, (), name)

@@ -28,6 +28,7 @@ from .attachment_plan import MeasuredBody, given_pick
 from .colliding import set_collision, set_solid_contact
 from .joint_edits import edit_joint, lock_joints, set_keys
 from .part_and_joint_settings import merge_parts, set_body, set_joint
+from .picked_paths import curve_along
 from .records import add, change, pick_again
 from .stored_results import clear_result, result_is_current, store_result, stored_result, stored_result_path
 from .study_objects import assembly_of, current_scene, editing, is_study, require_study, studies
@@ -41,6 +42,7 @@ __all__ = [
     "clear_result",
     "contact_between",
     "create_study",
+    "curve_along",
     "edit_joint",
     "is_study",
     "linked_table",

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
 from ...errors import InputError, prefixed
-from ...model import Collision, SolidContact
+from ...model import Collision, PathDrive, SolidContact
 from ...model.joints import Joint
 from ...model.model import references
 from ...model.parameters import BodyName, Element, Record
@@ -14,6 +14,7 @@ from ..objects import links
 from ..objects.catalogue import STUDY, marker_of, object_type, records, type_of
 from ..objects.fields import Context
 from ..objects.part_fields import parts_in
+from ..objects.path_fields import joint_and_freedom
 from ..objects.pick_fields import AttachedField
 from ..objects.route_fields import CableField
 from ..session import App
@@ -125,6 +126,8 @@ def _checked_record(
     with _naming(record):  # before anything is written
         for part in parts_in(record):
             scene.parts_named(part)
+        for name in record.by if isinstance(record, PathDrive) else ():
+            joint_and_freedom(scene, name)
     record.to_json()  # refuses what cannot be saved
     return marker, replaced
 

@@ -128,7 +128,7 @@ class Columns:
         if isinstance(element, Joint):
             units, driven = link.coordinates, set(element.drives)
         else:
-            units = {axis: "m" for axis in "xyz" if getattr(element, axis) is not None}
+            units = dict.fromkeys(element.axes, "m")
             driven = set(units)
         quantities = []
         for freedom, unit in units.items():

@@ -38,7 +38,9 @@ _TIPS = {
     "Joint.point_on_curve": QT_TRANSLATE_NOOP(
         "Multibody", "Keeps a selected point on a selected sketch or edge"
     ),
-    "PathDrive": QT_TRANSLATE_NOOP("Multibody", "Leads the selected point along a path"),
+    "PathDrive": QT_TRANSLATE_NOOP(
+        "Multibody", "Leads the selected point along a path, and finds the motors' efforts"
+    ),
     "Probe": QT_TRANSLATE_NOOP("Multibody", "Records the motion of the selected point"),
     SOLID_CONTACT: QT_TRANSLATE_NOOP("Multibody", "Keeps two selected parts from passing through each other"),
     "Force.force": QT_TRANSLATE_NOOP("Multibody", "Adds a force at the selected face, edge or vertex"),
@@ -193,11 +195,11 @@ class AddElement(PanelCommand):
         self.tip = translate("Multibody", _TIPS.get(marker) or records()[marker].__doc__ or "")
 
     def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
-        from ..editing import cable_panel
+        from ..editing import cable_panel, path_panel
         from ..editing.element_panel import ElementPanel
 
-        is_cable = self.marker == cable_panel.MARKER
-        panel = cable_panel.CablePanel(design) if is_cable else ElementPanel(design, self.marker)
+        own = {cable_panel.MARKER: cable_panel.CablePanel, path_panel.MARKER: path_panel.PathPanel}
+        panel = own[self.marker](design) if self.marker in own else ElementPanel(design, self.marker)
         panel.start_from(selected)
         return panel
 

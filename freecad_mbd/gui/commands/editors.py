@@ -12,7 +12,7 @@ from ...document.objects.equation_settings import EQUATIONS
 from ...document.objects.experiment_settings import RECORDS as EXPERIMENTS
 from ...document.objects.linear_settings import LINEAR_MODEL
 from ...errors import InputError
-from ..editing import cable_panel
+from ..editing import cable_panel, path_panel
 from ..editing.collision_panel import CollisionPanel
 from ..editing.element_panel import ElementPanel, is_traced
 from ..editing.lost_pick_panel import LostPickPanel, has_lost_picks
@@ -52,6 +52,8 @@ def edit(obj: FreeCAD.DocumentObject, when_mended: Callable[[], None] | None = N
         panel_of_settings(design, obj).show()
     elif marker == cable_panel.MARKER:
         cable_panel.CablePanel(design, obj).show()
+    elif marker == path_panel.MARKER:
+        path_panel.PathPanel(design, obj).show()
     else:
         (OutlinePanel if is_traced(marker) else ElementPanel)(design, marker, obj).show()
 

@@ -10,8 +10,9 @@ from ...document.objects.composites import RecordField
 from ...document.objects.fields import ReferenceField, VectorField
 from ...engine.layout.cable_geometry import Route
 from ...errors import InputError
-from ...model import Cable, Limits
+from ...model import Cable, Drive, Limits
 from ...model.parameters import GROUND, Record
+from ...model.path_motors import path_motors
 from ..services.field_values import Values, default_value, initial_optional, resolved
 from .edit_panel import FieldRef
 
@@ -36,7 +37,7 @@ _FIRST: dict[str, Values] = {
     "payload": {"mass": 1.0},
     "drag": {"damping": 1.0},
     "bushing": {"radial_stiffness": 1e5, "axial_stiffness": 1e5},
-    "path drive": {"x": "10 mm * t"},
+    "path drive": {"x": "10 mm * t", "duration": 1.0, "speed": 0.1, "ramp": 0.25},
     "screw": {"lead": 0.002},
     "screw_coupling": {"lead": 0.002},
     "gear": {"radius": 0.01, "radius2": 0.01},
@@ -47,6 +48,7 @@ _FIRST: dict[str, Values] = {
 # A size to round positions to, and how many of those lie between a joint and each of its first stops.
 _STOP_ROOM = {"rad": (math.pi / 180, 45), "m": (0.001, 10)}
 _OFF_AT_FIRST = {("friction", "radius"), ("friction", "length")}  # these are measured unless they are given
+_OFF_AT_FIRST |= {("path drive", key) for key in ("duration", "speed", "ramp")}
 
 
 def _suggested(record: type[Record], coordinate: str | None) -> Values:
@@ -79,11 +81,21 @@ def _first_stops(ref: FieldRef, freedom: str | None = None, as_drawn: bool = Tru
     return {"min": (low - count) * size, "max": (high + count) * size}
 
 
+def _makes_a_path(ref: FieldRef) -> bool:
+    reading = ref.panel.design.reading
+    motors = {name for name, _ in path_motors(reading.model)} if reading else set()
+    return any(joint.name in motors for joint in ref.panel.joints)
+
+
 def first_value(ref: FieldRef) -> Any:
     """The value of an optional field which has just been ticked."""
     if (measured := ref.panel.measured_value(ref)) is not None:
         return measured
     inner = ref.field.inner
+    if isinstance(inner, RecordField) and inner.record is Drive and _makes_a_path(ref):
+        return first_values(inner, ref.coordinate) | {
+            "velocity": 0.0
+        }  # it is there for its gearbox and motor
     if isinstance(inner, RecordField):
         return first_values(inner, ref.coordinate) | (_first_stops(ref) if inner.record is Limits else {})
     if ref.record is Limits and ref.key in ("min", "max"):

@@ -74,7 +74,9 @@ class JointEditor:
                 self._say(str(error))
 
     def _set_motion(self, row: Row, motion: Motion) -> None:
-        if motion is not row.motion and (row.drive or motion is not Motion.FREE):
+        if row.path:
+            self._say(translate("Multibody", "It makes the path '{}'. Edit that first.").format(row.path))
+        elif motion is not row.motion and (row.drive or motion is not Motion.FREE):
             self._edit(
                 row,
                 lambda edits: edits.motion(motion, self._travel(row) if motion is Motion.DRIVEN else None),
@@ -100,7 +102,9 @@ class JointEditor:
     def menu(self, row: Row, parent: QtWidgets.QWidget) -> QtWidgets.QMenu:
         menu = QtWidgets.QMenu(parent)
         menu.setAttribute(QtCore.Qt.WA_DeleteOnClose)
-        for motion in (Motion.FREE, Motion.LOCKED, Motion.DRIVEN, Motion.KEYED) if row.freedom else ():
+        for motion in (
+            (Motion.FREE, Motion.LOCKED, Motion.DRIVEN, Motion.KEYED) if row.freedom and not row.path else ()
+        ):
             action = menu.addAction(motion.title, partial(self._set_motion, row, motion))
             action.setCheckable(True)
             action.setChecked(motion is (row.motion if row.drive else Motion.FREE))

@@ -38,6 +38,7 @@ class Motion(Enum):
     LOCKED = QT_TRANSLATE_NOOP("Multibody", "Locked"), RED
     DRIVEN = QT_TRANSLATE_NOOP("Multibody", "Driven"), GREEN
     KEYED = QT_TRANSLATE_NOOP("Multibody", "Keyed"), PURPLE
+    PATH = QT_TRANSLATE_NOOP("Multibody", "Path"), GREEN
     POWERED = QT_TRANSLATE_NOOP("Multibody", "Powered"), BLUE
     FOLLOWS = QT_TRANSLATE_NOOP("Multibody", "Follows"), GREY
 
@@ -50,6 +51,7 @@ class Row:
     joint: Joint
     freedom: str = ""  # none for a joint that has no coordinates
     motion: Motion | None = None
+    path: str = ""  # the path drive that it makes
 
     @property
     def name(self) -> str:
@@ -73,6 +75,8 @@ class Row:
     def is_editable(self, column: int) -> bool:
         if column == Column.FRICTION:
             return bool(self.joint.rubs)
+        if column == Column.DRIVE and self.path:
+            return False
         if column == Column.DRIVE and self.drive and not isinstance(self.drive.position, float | str | None):
             return False
         return bool(self.freedom) and column in (Column.POSITION, Column.DRIVE, Column.MIN, Column.MAX)
@@ -104,7 +108,7 @@ class Row:
     def _drive_text(self, units: DisplayUnits) -> str:
         drive = self.drive
         if drive is None or drive.velocity == 0:
-            return ""
+            return self.path
         if drive.velocity is not None:
             return format_quantity(drive.velocity, f"{self.unit}/s", 6, units=units)
         if isinstance(drive.position, float):
@@ -125,14 +129,18 @@ def joint_rows(model: Model, poser: Poser | None, order: list[str]) -> list[Row]
         if isinstance(load, MOTORS)
     }
 
+    paths = {freedom: path.name for path in model.paths for freedom in model.path_freedoms(path)}
+
     def motion(joint: Joint, freedom: str) -> Motion:
+        if (joint.name, freedom) in paths:
+            return Motion.PATH
         if drive := joint.drives.get(freedom):
             return Motion.LOCKED if drive.is_lock else Motion.KEYED if keys_of(drive) else Motion.DRIVEN
         if (joint.name, freedom) in powered:
             return Motion.POWERED
         return Motion.FREE if not poser or joint.coordinate_name(freedom) in inputs else Motion.FOLLOWS
 
-    rows = [Row(j, freedom, motion(j, freedom)) for j in model.joints for freedom in j.coordinates]
+    rows = [Row(j, f, motion(j, f), paths.get((j.name, f), "")) for j in model.joints for f in j.coordinates]
     rows += [Row(joint) for joint in sorted(model.joints, key=lambda j: not j.dof) if not joint.coordinates]
     places = {name: place for place, name in enumerate(order)}
     return sorted(rows, key=lambda row: (places.get(row.name, len(order)), row.name not in inputs))
@@ -141,7 +149,11 @@ def joint_rows(model: Model, poser: Poser | None, order: list[str]) -> list[Row]
 def effort_texts(rows: list[Row], result: Result, frame: int | None, units: DisplayUnits) -> dict[str, str]:
     """At a frame, or else the peaks. A star marks one that statics leaves open."""
     known, texts = result.summary.statistics, {}
-    driven = [(row, row.channel("effort")) for row in rows if row.drive and row.channel("effort") in known]
+    driven = [
+        (row, row.channel("effort"))
+        for row in rows
+        if (row.drive or row.path) and row.channel("effort") in known
+    ]
     floor = _ROUND_OFF * max((abs(known[channel].peak.value) for _, channel in driven), default=0.0)
     for row, channel in driven:
         value = known[channel].peak.value if frame is None else result[channel][frame]

@@ -19,6 +19,7 @@ from ...document.objects.catalogue import (
     SOLID_CONTACT,
     children,
     marker_of,
+    object_type,
     records,
     type_of,
 )
@@ -26,7 +27,7 @@ from ...document.objects.curve_fields import TracedField
 from ...document.objects.fields import Context
 from ...document.study.transmission_settings import DRAWN_TYPES
 from ...errors import InputError
-from ...model import Cable, Limits, Waypoint
+from ...model import Cable, Limits, PathDrive, Waypoint
 from ...model.couplings import Transmission
 from ...model.mesh_outlines import has_mesh, outlines
 from ...model.parameters import parameters
@@ -34,7 +35,7 @@ from ...spatial import Array
 from ...spatial.vectors import unit
 from ..services.appearance import icon_of, icon_of_marker, icons_of_joint_settings, settings_in_use
 from ..services.design_context import DesignContext
-from ..services.field_values import Values, stored_values
+from ..services.field_values import Values, resolved_values, stored_values
 from .contact_lines import contact_lines
 from .glyph_lines import arrow, as_array, coil, cross, double_arrow, joint_lines, turning_arrow
 from .outline_polylines import Outlines, meeting_point, saved_outlines
@@ -160,11 +161,26 @@ def element_glyphs(design: DesignContext, marker: str, label: str, values: Value
         return [Glyph(icon, point, PURPLE, contact_lines(point, values, size), label)]
     colour = {"Joint": BLUE, "PathDrive": GREEN, "Probe": BLUE}.get(family, ORANGE)
     lines = joint_lines(point, axis, kind, size) + _own_wheels(marker, values)
+    lines += _path_lines(marker, values, design.study.EndTime.Value) if family == "PathDrive" else []
     if (second := as_array(values.get("point2"))) is not None:
         lines += [np.array([point, second]), *joint_lines(second, as_array(values.get("axis2")), "", size)]
     elif (second := as_array(values.get("axis2"))) is not None:
         lines += joint_lines(point, second, "", size)
     return [Glyph(icon, point, colour, lines, label)]
+
+
+def _path_lines(marker: str, values: Values, end: float) -> list[Array]:
+    """The way that a path drive's point goes, once its values make one."""
+    try:
+        path = PathDrive("path", **resolved_values(object_type(marker).fields, values))
+        times = np.linspace(0, path.course.duration if path.course else end, 241)
+    except InputError:
+        return []
+    laws = path.travels
+    travels = np.transpose(
+        [laws[axis](times) - laws[axis](0.0) if axis in laws else 0 * times for axis in "xyz"]
+    )
+    return [path.point + travels] if np.isfinite(travels).all() else []
 
 
 def _cable_glyphs(icon: str, label: str, route: list[Values], size: float) -> list[Glyph]:

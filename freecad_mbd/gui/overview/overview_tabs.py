@@ -130,6 +130,8 @@ def _freedom_text(freedom: Freedom, model: Model) -> str:
         return translate("Multibody", "Free motion of {}").format(parts)
     joint = model.joint(freedom.joint)
     name = f"{joint.name} ({freedom.coordinate})" if joint.dof > 1 and freedom.coordinate else joint.name
-    if freedom.coordinate in joint.drives:
+    if freedom.coordinate in joint.drives or any(
+        (joint.name, freedom.coordinate) in model.path_freedoms(path) for path in model.paths
+    ):
         return translate("Multibody", "{}, which is driven, moves {}").format(name, parts)
     return translate("Multibody", "{} moves {}").format(name, parts)

@@ -39,6 +39,8 @@ _LABELS = {
     "follows": QT_TRANSLATE_NOOP("Multibody", "Turns with the part"),
     "slips": QT_TRANSLATE_NOOP("Multibody", "May slip"),
     "grips": QT_TRANSLATE_NOOP("Multibody", "Turns with the cable"),
+    "smooth": QT_TRANSLATE_NOOP("Multibody", "Pass them on a spline"),
+    "pause": QT_TRANSLATE_NOOP("Multibody", "Pause at corners"),
     "merge": QT_TRANSLATE_NOOP("Multibody", "Merge into one body"),
     "peak": QT_TRANSLATE_NOOP("Multibody", "Peak torque"),
     "continuous": QT_TRANSLATE_NOOP("Multibody", "Continuous torque"),
@@ -78,6 +80,7 @@ _COMMON_IN_CONTACTS = ("body", "other", "friction", "restitution")
 _EXCLUSIVE: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "drive": (("velocity",), ("position",)),
     "body settings": (("mass",), ("density",)),
+    "path drive": (("duration",), ("speed",)),
     "motor": (("stall_torque", "no_load_speed"), ("curve",)),
 }
 

@@ -69,7 +69,7 @@ def source(value: Any) -> str:
     if isinstance(value, LinkedTable):
         return call("linked_table", value.sheet, **value.columns.to_json())
     if isinstance(value, Record):
-        return _record(value)
+        return record_source(value)
     if isinstance(value, tuple):
         return f"({_listed(value, {})}{',' if len(value) == 1 else ''})"
     if isinstance(value, list):
@@ -83,15 +83,17 @@ def source(value: Any) -> str:
     return repr(float(value) + 0.0) if isinstance(value, float) else ascii(value)
 
 
-def _record(record: Record) -> str:
+def record_source(record: Record, **written: Code) -> Code:
+    """`written` stands in for some of its values."""
     import freecad_mbd
 
     name = type(record).__name__
     if not hasattr(freecad_mbd, name):  # wherever a record is wanted, its keys will do
-        return ascii(record.to_json())
+        return Code(ascii(record.to_json()))
     declared = parameters(record.__class__)
     given = {key: getattr(record, key) for key in declared if getattr(record, key) != declared[key].default}
-    return f"freecad_mbd.{name}({_listed([given.pop('name')] if 'name' in given else [], given)})"
+    arguments = [given.pop("name")] if "name" in given else []
+    return Code(f"freecad_mbd.{name}({_listed(arguments, given | written)})")
 
 
 def _listed(arguments: Iterable[object], keywords: Mapping[str, object]) -> str:

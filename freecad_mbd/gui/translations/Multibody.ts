@@ -388,6 +388,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>A curve in the world that it follows.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>A sliding joint&apos;s travel per turn of the output: a screw&apos;s lead, or a pinion&apos;s circumference.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -404,11 +408,27 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>How long it waits at each corner.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How long the waypoints or the curve take, pauses aside.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>How the first body travels.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>How the second body travels.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>It passes the waypoints on a spline, and does not stop at each.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>It starts at the curve&apos;s far end, or goes round the other way.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -428,6 +448,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Its turn about the world&apos;s Y, which is second.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its turn about the world&apos;s Z, which is last.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Its two ends and all that it runs over, in order.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -436,7 +464,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Only this axis of the body keeps its direction; the body may spin about it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Pairs of solids that pass through each other.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Points of the world that it goes to in turn.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -468,6 +504,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The body does not turn, but by roll, pitch and yaw.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The body on which the first one travels.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -477,6 +517,10 @@
     </message>
     <message>
         <source>The body that carries it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The body&apos;s turn about the world&apos;s X, which is first.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -569,6 +613,10 @@
     </message>
     <message>
         <source>The joint&apos;s position with no torque; its starting position if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The joints whose motors make the motion. With none, a hand from outside leads the point.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -780,7 +828,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The shape of each move from one corner to the next.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The shape of the move, or dwell.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The share of each move spent on speeding up; a third if absent.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -849,6 +905,10 @@
     </message>
     <message>
         <source>The thrust; negative pulls.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The top speed, in place of a duration.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1079,7 +1139,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Leads the selected point along a path</source>
+        <source>Leads the selected point along a path, and finds the motors&apos; efforts</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1403,7 +1463,55 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Joints with motors</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>With no joints, a hand from outside leads the point.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>the path</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>follows {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>given</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes the next sketch or edges that are selected</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Waypoint {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds each vertex, edge or face that is selected next</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Select the sketch, or the edges, that it is to follow.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Select the points that it is to go to, in turn.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Laws of time</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Waypoints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A sketch or edges</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1684,6 +1792,14 @@
     </message>
     <message>
         <source>Turns with the cable</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pass them on a spline</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pause at corners</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2843,6 +2959,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>By</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Cable</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2967,6 +3087,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Keeps orientation</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Left</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3007,6 +3131,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Pitch</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Pressure angle</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3027,11 +3155,19 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Reverse</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Reverse thrust radius</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Right</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Roll</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3064,6 +3200,10 @@
     </message>
     <message>
         <source>Timed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tool axis</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4187,6 +4327,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Yaw</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Z</source>
         <translation type="unfinished"></translation>
     </message>
@@ -4648,6 +4792,10 @@
     </message>
     <message>
         <source>Hold undriven freedoms</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>It makes the path &apos;{}&apos;. Edit that first.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>

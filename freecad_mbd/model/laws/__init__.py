@@ -7,4 +7,5 @@ from .formula import condition_expression
 from .freecad_formula import from_freecad_formula
 from .kinds import Condition, ForceLaw, Law, LawKind, as_expression
 from .moves import Moves, Segment
+from .polynomials import Polynomials
 from .table import Table

@@ -40,6 +40,7 @@ class Discontinuities:
         self.time_scale = math.inf
         self._switches = [np.empty(0)]
         self._extra_breakpoints = [np.empty(0)]
+        self._knots = [np.empty(0)]
         unknown: set[Expression] = set()  # a Python function is never called ahead of the run
         self._masks = {
             node: tests for node, tests in masking_conditions(expression).items() if node.operation in _WAVES
@@ -55,9 +56,10 @@ class Discontinuities:
                     self._visit(node)
         self._is_known = not unknown and expression.variables <= {"time"}
 
-    def breakpoints(self) -> list[float]:
-        """The sorted times in (0, end) at which the value or its first two derivatives may jump."""
-        times = self._merged(np.concatenate(self._switches + self._extra_breakpoints))
+    def breakpoints(self, of_any_order: bool = False) -> list[float]:
+        """The sorted times in (0, end) at which the value or its first two derivatives may jump, or any."""
+        knots = self._knots if of_any_order else []
+        times = self._merged(np.concatenate(self._switches + self._extra_breakpoints + knots))
         margin = _SAME_TIME * self.end
         return [time for time in times if margin < time < self.end - margin]
 
@@ -133,8 +135,13 @@ class Discontinuities:
 
     def _visit_pieces(self, node: Expression, x: Expression) -> None:
         pieces = node.payload
-        self._add_turning_points(x)
-        times = self._changes(lambda t: pieces.index(x(t)))
+        if x.operation == "variable":  # the knots are the times themselves
+            times = pieces.knots[(pieces.knots > 0) & (pieces.knots <= self.end)]
+            self._add(np.append(np.nextafter(times, -1), times))
+        else:
+            self._add_turning_points(x)
+            times = self._changes(lambda t: pieces.index(x(t)))
+        self._knots.append(times)
         before, after = pieces.index(x(np.nextafter(times, -1))), pieces.index(x(times))
         rough_before = np.concatenate([[0], np.cumsum(pieces.rough)])
         is_rough = rough_before[before] != rough_before[after]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
@@ -39,33 +39,11 @@ class Expression:
 
     def nodes(self) -> Iterator[Expression]:
         """Every distinct part, each after its operands. No recursion: a long sum is a deep tree."""
-        seen: set[Expression] = set()
-        stack = [(self, False)]
-        while stack:
-            node, ready = stack.pop()
-            if ready:
-                yield node
-            elif node not in seen:
-                seen.add(node)
-                stack.append((node, True))
-                stack.extend((operand, False) for operand in reversed(node.operands))
+        return _nodes_of([self])
 
     def evaluate(self, values: Mapping[str, ArrayLike]) -> Any:
         """The value for numbers or arrays given by variable name; nan where it is not defined."""
-        given = {_SHORT_NAMES.get(name, name): np.asarray(x, dtype=float) for name, x in values.items()}
-        results: dict[Expression, Any] = {}
-        with np.errstate(all="ignore"):
-            for node in self.nodes():
-                if node.operation == "constant":
-                    results[node] = np.float64(node.payload)
-                elif node.operation == "variable":
-                    results[node] = given[node.payload]
-                else:
-                    function = OPERATIONS.get(node.operation, node.payload)
-                    results[node] = function(*(results[operand] for operand in node.operands))
-        shape = np.broadcast_shapes(*(x.shape for x in given.values()))
-        result = np.where(np.isfinite(results[self]), results[self], np.nan) + np.zeros(shape)
-        return result if shape else float(result)
+        return evaluate_all([self], values)[0]
 
     def __call__(
         self, time: ArrayLike = 0.0, position: ArrayLike = 0.0, velocity: ArrayLike = 0.0, **others: ArrayLike
@@ -129,6 +107,37 @@ class Expression:
 
     def __abs__(self) -> Expression:
         return select(less(self, 0.0), -self, self)
+
+
+def _nodes_of(expressions: Sequence[Expression]) -> Iterator[Expression]:
+    seen: set[Expression] = set()
+    stack = [(whole, False) for whole in reversed(expressions)]
+    while stack:
+        node, ready = stack.pop()
+        if ready:
+            yield node
+        elif node not in seen:
+            seen.add(node)
+            stack.append((node, True))
+            stack.extend((operand, False) for operand in reversed(node.operands))
+
+
+def evaluate_all(expressions: Sequence[Expression], values: Mapping[str, ArrayLike]) -> list[Any]:
+    """Each one's `evaluate`. The parts that they share are evaluated once."""
+    given = {_SHORT_NAMES.get(name, name): np.asarray(x, dtype=float) for name, x in values.items()}
+    results: dict[Expression, Any] = {}
+    with np.errstate(all="ignore"):
+        for node in _nodes_of(expressions):
+            if node.operation == "constant":
+                results[node] = np.float64(node.payload)
+            elif node.operation == "variable":
+                results[node] = given[node.payload]
+            else:
+                function = OPERATIONS.get(node.operation, node.payload)
+                results[node] = function(*(results[operand] for operand in node.operands))
+    zero = np.zeros(np.broadcast_shapes(*(x.shape for x in given.values())))
+    found = [np.where(np.isfinite(results[whole]), results[whole], np.nan) + zero for whole in expressions]
+    return found if zero.shape else list(map(float, found))
 
 
 Operand = Expression | float

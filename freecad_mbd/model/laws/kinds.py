@@ -12,10 +12,11 @@ from .channel_variables import UnitOf, require_motion
 from .expression import Expression, constant
 from .formula import formula_expression, read_condition
 from .moves import Moves
+from .polynomials import Polynomials
 from .python_law import PythonLaw
 from .table import Table
 
-Law = float | str | Table | Moves | Callable[..., float]
+Law = float | str | Table | Moves | Polynomials | Callable[..., float]
 
 
 def as_expression(
@@ -34,7 +35,7 @@ def as_expression(
         return formula_expression(law, unit, variables, unit_of)
     if isinstance(law, Table):
         return law.expression(unit, variables, unit_of)
-    if isinstance(law, Moves):
+    if isinstance(law, Moves | Polynomials):
         return law.expression(unit)
     if callable(law):
         python_law = PythonLaw(law)
@@ -61,13 +62,15 @@ class LawKind(Kind):
         return None
 
     def clean(self, value: object) -> Law:
+        if isinstance(value, Mapping) and "coefficients" in value:
+            value = Nested(Polynomials).clean(value)
         if isinstance(value, Mapping):
             if not {"segments", "x", "y"} & set(value):
                 raise InputError("must have the keys 'x' and 'y' of a table, or the key 'segments' of moves.")
             value = Nested(Moves if "segments" in value else Table).clean(value)
         if isinstance(value, Real):
             return Number(self.unit or "").clean(value)
-        if not (isinstance(value, str | Table | Moves) or callable(value)):
+        if not (isinstance(value, str | Table | Moves | Polynomials) or callable(value)):
             raise InputError(f"must be a number, a formula, a table or moves, not {value!r:.60}.")
         if isinstance(value, Table):
             value.check_units(self.unit, self.variable_units, self.unit_of)

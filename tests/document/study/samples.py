@@ -64,6 +64,7 @@ FITTING = {
     "cam": {"axis": AXES[0], "curve": _outline(0), "curve2": _outline(4), "radius": 0.0},
     "point_on_curve": {"curve": _outline(0)},
     "solid": {"solids": BODIES[:1], "solids2": BODIES[1:]},
+    "path drive": {"by": ["Hinge"], "curve": _outline(0)},
     "worm": {"radius": 0.05},
     "cable": {
         "route": [
@@ -115,8 +116,8 @@ def filled(record, name=None):
     values = {
         key: sample(parameter.kind, int(key.endswith("2")), count)
         for count, (key, parameter) in enumerate(declared.items())
-        if key not in (*special, *FITTING.get(record.type, ()))
-    } | FITTING.get(record.type, {})
+        if key not in (*special, *FITTING.get(record.type or record.noun, ()))
+    } | FITTING.get(record.type or record.noun, {})
     if issubclass(record, Contact):
         values |= {key: value for key, value in CONTACT.items() if key in declared}
     required = {key: value for key, value in values.items() if declared[key].default is MISSING}
