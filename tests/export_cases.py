@@ -122,6 +122,11 @@ def loose(*forces, **more):
     )
 
 
+def reaching(**path):
+    model = arm().with_joint("elbow", axis=Y)
+    return model.replace(paths=[mbd.PathDrive("tool", body="fore", point=(0.7, 0, -0.1), **path)])
+
+
 def dropped(*contacts, **more):
     body = block("ball", 1.0, (0, 0, 0.15), 0.001, velocity=(0.5, 0, 0))
     return model_of([body], contacts=contacts, **more)
@@ -169,6 +174,15 @@ SMOOTH = {
     "harmonic drive": arm(drive=mbd.Drive(position="0.4 * sin(9 * t) + 0.2 * (1 - cos(5 * t)) + t")),
     "absolute drive": arm(drive=mbd.Drive(position="0.5 + t^2", absolute=True)),
     "fitted drive": arm(drive=mbd.Drive(position="exp(-3 * t) * sin(8 * t)")),
+    "path by joints": reaching(by=["shoulder", "elbow"], x="-0.2 * t^2", z="0.05 * (1 - cos(6 * t))"),
+    "path by a hand": reaching(x="-0.2 * t^2"),
+    "path of a loose body": loose(
+        paths=[
+            mbd.PathDrive(
+                "hand", body="stone", point=(0.2, 0.2, 0.4), waypoints=[(0.3, 0.2, 0.5)], duration=0.3
+            )
+        ]
+    ),
     "spring": arm(
         mbd.SpringDamper(**ENDS, stiffness=80, damping=3, rest_length=0.5, tension="2 + 5 * position")
     ),

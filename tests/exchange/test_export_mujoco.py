@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from export_cases import ROUGH, SMOOTH, SOLIDS, arm, lump, model_of
+from export_cases import ROUGH, SMOOTH, SOLIDS, arm, lump, model_of, reaching
 from exported_motion import STEPPER, in_mujoco, pose_errors, sound
 from peers import ask_peer, peers_folder
 
@@ -40,6 +40,11 @@ def test_it_moves_the_same(answers, name):
 def test_an_effort_of_nothing_is_a_motor_to_control(tmp_path):
     written = mbd.export(arm(mbd.Effort("push", joint="elbow", effort=0)), tmp_path / "arm.xml")
     assert '<general name="push" joint="elbow" />' in written.path.read_text("utf-8") and not written.notes
+
+
+def test_a_path_out_of_reach_is_refused(tmp_path):
+    with pytest.raises(mbd.InputError, match="'tool'"):
+        mbd.export(reaching(by=["shoulder", "elbow"], x="2 * t^2", z=0), tmp_path / "arm.xml")
 
 
 def test_odd_names_stay_text(tmp_path):

@@ -53,7 +53,9 @@ class Gearing:
         for path, wrench in sides:
             for joint, sense in path:
                 for motion in joint.motions():
-                    factors[joint.name, motion.freedom] += sense * motion.ratio * (wrench @ twist_of(motion))
+                    factors[joint.name, motion.freedom] += (
+                        sense * motion.ratio * float(wrench @ twist_of(motion))
+                    )
         largest = max(map(abs, factors.values()), default=0.0)
         return {freedom: factor for freedom, factor in factors.items() if abs(factor) > _NO_SHARE * largest}
 

@@ -61,13 +61,14 @@ def glb_of(
     moving = [s.triangles.reshape(-1, 3) for body in model.bodies for s in surfaces[body.name]] or corners
     size = float(np.linalg.norm(np.ptp(np.vstack(moving), axis=0))) if moving else 1.0
     nodes: list[dict[str, Any]] = [{"name": model.name or "mechanism", "rotation": _upright(model.gravity)}]
-    meshes, samplers, channels, room = [], list[dict[str, Any]](), [], _MOST_KEYS
+    meshes, samplers, channels = (list[dict[str, Any]]() for _ in range(3))
+    room = _MOST_KEYS
     for index, name in enumerate([GROUND, *(body.name for body in model.bodies)]):
         report(index / (len(model.bodies) + 1))
         if name == GROUND and not surfaces[name]:
             continue
         centre = np.array((0, 0, 0) if name == GROUND else model.body(name).com, float)
-        nodes.append(node := {"name": name})
+        nodes.append(node := dict[str, Any](name=name))
         if surfaces[name]:
             node["mesh"] = len(meshes)
             meshes.append(

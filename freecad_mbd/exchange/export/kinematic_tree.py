@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -115,7 +116,9 @@ def _is_a_chain(joint: Joint) -> bool:
 
 
 class KinematicTree:
-    def __init__(self, model: Model, ledger: Ledger, may_drop: bool, format_name: str) -> None:
+    def __init__(
+        self, model: Model, ledger: Ledger, may_drop: bool, format_name: str, in_use: Iterable[str] = ()
+    ) -> None:
         """A joint that the format cannot hold is refused, unless `may_drop`."""
         self.model, self._ledger, self._may_drop, self._format = model, ledger, may_drop, format_name
         self.bodies = self._laden_bodies()
@@ -124,6 +127,7 @@ class KinematicTree:
         self.in_use = {model.joint(f.joint).name for f in model.forces if isinstance(f, JointLoad)} | {
             j.name for j in joints if j.drive or j.limits or (j.friction and not isinstance(j, Coupling))
         }
+        self.in_use.update(in_use)
         self.relations = self._relations(joints)
         self.in_use |= {name for relation in self.relations.values() for name, _ in relation}
         others = [joint for joint in joints if joint.name not in self.relations]

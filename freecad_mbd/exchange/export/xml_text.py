@@ -59,6 +59,6 @@ class Names:
 def document_of(root: Tag, notes: Iterable[str]) -> bytes:
     """The notes go with the file, in its first comment."""
     lines = [f"Written by freecad_mbd {__version__}, in SI units.", *map(legal, notes)]
-    root.insert(0, ElementTree.Comment(" " + re.sub("-(?=-)", "- ", "\n       ".join(lines)) + " "))  # type: ignore[arg-type]
+    root.insert(0, ElementTree.Comment(" " + re.sub("-(?=-)", "- ", "\n       ".join(lines)) + " "))
     ElementTree.indent(root)
     return ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n"

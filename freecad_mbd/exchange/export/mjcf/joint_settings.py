@@ -7,12 +7,14 @@ import numpy as np
 from ....engine.state import State
 from ....model import Drive, Limits
 from ....model.joints import Joint
+from ....model.laws import Expression
+from ....model.parameters import Element
 from ..gearing import Freedom
 from ..kinematic_tree import DRY_FRICTION, constant_friction_paths, starts_on, viscous_freedoms
 from ..xml_text import Tag, text_of
 from .document import FAR, Document
 from .linkage import Linkage, set_range
-from .signals import Signal, Signals
+from .signals import Signals
 
 _DEGREE = 4  # of the polynomial in an equality
 _NO_PLAY = 1e-9  # rad or m: MuJoCo wants a range to have some width
@@ -46,7 +48,6 @@ class JointSettings:
         self._ledger.keep(joint, "limits.min limits.max limits.freedom limits.restitution")
 
     def _add_drive(self, joint: Joint, freedom: Freedom, drive: Drive) -> None:
-        axis = self._linkage.coordinates[freedom]
         if drive.gearbox:
             self.add_armature(freedom, drive.gearbox.reflected_inertia)
         paths = "velocity position freedom absolute gearbox.ratio gearbox.rotor_inertia gearbox.lead"
@@ -54,21 +55,20 @@ class JointSettings:
         if not starts_on(drive.switch):
             self._ledger.note(joint, "its drive is left out, since it is off at the start.", "drive.switch")
             return
-        law = drive.travel(joint.coordinates[freedom[1]])
-        self.impose(freedom, self._signals.of_law(law - law(0.0), _DEGREE, joint))
-        speed = np.nanmax(abs(law.derivative()(np.linspace(0, self._document.model.end_time, 1001))))
-        self._document.paces.append(
-            float(speed) / (self._document.size if axis.motion.kind == "slide" else 1.0)
-        )
+        self.impose(freedom, drive.travel(joint.coordinates[freedom[1]]), joint)
 
     def add_armature(self, freedom: Freedom, inertia: float) -> None:
         axis, armatures = self._linkage.coordinates[freedom], self._linkage.armatures
         add_to(self._linkage.mounts[axis].tag, "armature", inertia)
         armatures[axis] = armatures.get(axis, 0.0) + inertia
 
-    def impose(self, freedom: Freedom, travel: Signal) -> None:
+    def impose(self, freedom: Freedom, law: Expression, owner: Element) -> None:
         """An equality makes the motion. The motor beside it is for whoever switches that off."""
         document, signals, name = self._document, self._signals, self._linkage.name_of(freedom)
+        travel = signals.of_law(law - law(0.0), _DEGREE, owner)
+        speed = np.nanmax(abs(law.derivative()(np.linspace(0, document.model.end_time, 1001))))
+        slides = self._linkage.coordinates[freedom].motion.kind == "slide"
+        document.paces.append(float(speed) / (document.size if slides else 1.0))
         powers, label = [0.0, *travel.powers[1:], 0, 0, 0][: _DEGREE + 1], f"{name}.drive"
         clock = signals.clock if any(powers) else None
         if travel.waves:

@@ -63,6 +63,10 @@ class Signals:
             waves = [("cos", k * math.pi / self._end) for k in (0.5, *range(1, count))]
             if (signal := _fitted(times, values, 1, waves)).error < _CLOSE:
                 break
+        # Each wave costs MuJoCo a freedom, so those go that hardly count.
+        waves = sorted(signal.waves, key=lambda wave: abs(signal.waves[wave]))
+        shares = np.cumsum([abs(signal.waves[wave]) for wave in waves]) / (np.ptp(values) or 1.0)
+        signal = _fitted(times, values, 1, sorted(waves[np.searchsorted(shares, _CLOSE) :]))
         text = f"its law is a series of cosines that holds until {self._end:g} s"
         self._document.ledger.note(owner, f"{text}, to {signal.error:.0e} of its range.")
         return signal

@@ -8,8 +8,10 @@ from ....analysis.linkage import set_joints
 from ....engine.event_stepper import starting_state
 from ....engine.failures import Failure
 from ....engine.state import State
+from ....engine.tool_paths import with_paths_solved
 from ....errors import InputError
 from ....model import Model, SolidContact
+from ....model.laws import Polynomials
 from ..kinematic_tree import KinematicTree, starts_on
 from ..ledger import Ledger
 from ..mesh_folder import MeshFolder
@@ -20,6 +22,7 @@ from .document import Document
 from .joint_settings import JointSettings
 from .linkage import Linkage
 from .loads import Loads
+from .paths import drive_leads, leads_of
 from .signals import Signals
 from .solids import add_solids
 from .start import add_start, starting_rates
@@ -27,7 +30,11 @@ from .stepping import add_solver_settings, choose_step
 
 
 def at_its_start(model: Model) -> Model:
-    """In the pose to which its absolute drives first move it."""
+    """With drives for the paths that joints make, and in the pose to which absolute drives first move it."""
+    model = with_paths_solved(model)
+    for drive in (drive for joint in model.joints for drive in joint.drives.values() if not drive.switch):
+        if isinstance(law := drive.position, Polynomials) and law.times[-1] < model.end_time:
+            raise InputError(f"The run cannot reach its end, so it cannot be exported. {law.ending}")
     starts = {
         joint.coordinate_name(freedom): drive.travel(joint.coordinates[freedom])(0.0)
         for joint in model.joints
@@ -40,9 +47,12 @@ def at_its_start(model: Model) -> Model:
 def mjcf_of(
     model: Model, surfaces: dict[str, list[Surface]], folder: MeshFolder, ledger: Ledger, may_drop: bool
 ) -> Tag:
-    tree, document = KinematicTree(model, ledger, may_drop, "MJCF"), Document(model, ledger)
+    state, leads = _starting_state(model), leads_of(model, ledger)
+    model = model.replace(joints=[*model.joints, *leads])
+    tree = KinematicTree(model, ledger, may_drop, "MJCF", (lead.name for lead in leads))
+    document = Document(model, ledger)
     document.sections["compiler"].attrib |= {"angle": "radian", "inertiafromgeom": "false"}
-    linkage, state = Linkage(document, tree), _starting_state(model)
+    linkage = Linkage(document, tree)
     for probe in model.probes:
         document.site(probe.body, probe.point, probe.name)
         ledger.keep(probe, "body point")
@@ -50,6 +60,7 @@ def mjcf_of(
     signals = Signals(document)
     joints = JointSettings(document, linkage, signals, state)
     joints.add_all()
+    drive_leads(leads, joints, ledger)
     Loads(document, linkage, signals, joints).add_all()
     add_contacts(document)
     add_solids(document)
