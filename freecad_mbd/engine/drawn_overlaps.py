@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 HIDDEN_SAGS = 2.0  # the most by which meshes that do not cross can overlap, in the sags of their facets
 RUBBING_PLAY = 1.5  # in depths as drawn
+CONFIRMING_SHRINK = 0.05  # of a depth; the tip of a sharp edge retreats by many times as much
 Pair = tuple[int, int]  # two places in `Model.solids`, the lower first
 
 
@@ -95,9 +96,16 @@ class DrawnOverlaps:
     def _leverage(self) -> Leverage:
         return Leverage(self._model, self._system)
 
+    def _is_credible(self, pair: Pair, depth: float) -> bool:
+        """A search so deep may see through a crest, as a thread's, so the true faces must confirm it."""
+        return depth <= NET_DEPTH * self._tolerance or self._queries.meet(*pair, CONFIRMING_SHRINK * depth)
+
     def _keep(self, pair: Pair, crossed: float, points: ContactPoints) -> None:
         is_own = (points.solids[:, 0] == pair[0]) & (points.solids[:, 1] == pair[1])
         depth = -float(points.gap[is_own].min(initial=0.0))
+        while not crossed and not self._is_credible(pair, depth):
+            is_own &= points.gap > -0.5 * depth
+            depth = -float(points.gap[is_own].min(initial=0.0))
         has_missed = bool(crossed) and self._crosses(pair, depth)  # a place that is deeper than its points
         self.depth[pair] = max(crossed, depth) if has_missed else depth
         if not self._is_soft(pair):

@@ -33,6 +33,7 @@ from .layout.contact_arrays import Site
 from .layout.force_arrays import EFFORT_UNITS
 from .layout.profile_arrays import SENSORS
 from .mesh_play import topology_for
+from .stand_ins import PoseWithPoints
 from .state import State
 from .stepper import StepperOptions
 from .system import System
@@ -205,6 +206,9 @@ class Release:
     def _select_modes(self, pose: Configuration, inertia: Array) -> int:
         w = self._w
         w.q[:], w.min_pivot[:], w.rotor_inertia[:] = pose.q, pose.pivots, inertia.tolist()
+        if isinstance(pose, PoseWithPoints):
+            w.pair_points[:], w.pair_directions[:] = pose.points, pose.directions
+            w.site_compliance[:] = pose.compliances
         of_sites = (w.site_force, w.force_guess, w.site_heading, w.site_min_gap) if w.site_count else ()
         for array in (w.u, *of_sites):
             array[:] = [0.0] * len(array)
@@ -249,9 +253,12 @@ class Release:
         rests = unbalanced <= self._at_rest * w.load_scale and not falls and not self.sliding()
         return Trial(Outcome.HOLDS if rests else Outcome.MOVES, is_balanced)
 
-    def twin(self) -> System:
-        """A system with the same freedoms held, whose poses are tried here in place of the drawn one."""
-        twin = System(self.model, topology=self.system.topology)
+    def twin(self, static: Model | None = None) -> System:
+        """A system with the same freedoms held, whose poses are tried here in place of the drawn one.
+
+        It is one for statics if the model is given as that takes it.
+        """
+        twin = System(static or self.model, topology=self.system.topology, is_static=static is not None)
         for k in range(twin.freedom_count):
             (twin.hold if self.system.is_held(k) else twin.free)(k)
         self._w.is_regularised[:] = [0] * self._w.cluster_count

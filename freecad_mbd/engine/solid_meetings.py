@@ -6,24 +6,25 @@ A move is a displacement of the first solid, while the second stays where it is 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
 
 import numpy as np
 
-from ..kernels.solids.solid_commands import HOLDS, MEETS, SWEEPS
+from ..kernels.solids.solid_commands import HOLDS, SWEEPS
 from ..kernels.solids.tile_pairs import ANY_MEETING, MEETING_FACES
 from ..kernels.solids.tile_search import ALL_FACES, MARKED_FACES, OTHER_FACES
 from ..kernels.workspace.tile_fields import PATH_STEPS
 from ..model.surfaces import Indices
 from ..spatial import Array, Transform
 from ..spatial.transforms import inverse
-from .solid_queries import SolidQueries
+from .solid_queries import PRECISION, SolidQueries
 
 __all__ = ["PATH_STEPS", "Meetings"]
 
-_PRECISION = 0.1  # of the shrink or the slack
 _LONGEST_TURN = 1.0  # rad, along a path that five poses stand for
 
 
@@ -74,11 +75,8 @@ class Meetings:
         self, move: Transform, precision: float, cutoff: float = math.inf
     ) -> tuple[float, Array, Array]:
         self._place(move)
-        self._choose_faces()
-        try:
+        with self._own_faces():
             return self.queries.distance(self.first, self.second, cutoff, precision)
-        finally:
-            self.queries.w.face_filter = ALL_FACES
 
     def may_meet(self, moves: Array, shrink: float, margin: float, most_slack: float) -> bool | None:
         """False if the shrunk surfaces stay further apart than the margin all along a path.
@@ -108,16 +106,15 @@ class Meetings:
                 meeting_slack=slack,
                 meeting_shrink=shrink,
                 meeting_margin=margin,
-                meeting_precision=_PRECISION * most_slack if is_gentle else math.inf,
+                meeting_precision=PRECISION * most_slack if is_gentle else math.inf,
             )
         )
         return None if answer and not is_gentle else answer
 
     def _meet(self, move: Transform, shrink: float, goal: int) -> bool:
         self._place(move)
-        precision = _PRECISION * shrink
-        sizes = {"meeting_shrink": shrink, "meeting_margin": precision, "meeting_precision": precision}
-        return bool(self._ask(MEETS, meeting_goal=goal, **sizes))
+        with self._own_faces():
+            return self.queries.meet(self.first, self.second, shrink, goal)
 
     def _place(self, move: Transform) -> None:
         w = self.queries.w
@@ -125,13 +122,18 @@ class Meetings:
             w.R_WS[9 * i : 9 * i + 9] = pose[:3, :3].ravel().tolist()
             w.p_WS[3 * i : 3 * i + 3] = pose[:3, 3].tolist()
 
-    def _choose_faces(self) -> None:
+    @contextmanager
+    def _own_faces(self) -> Iterator[None]:
         w = self.queries.w
         if self.faces is not None:
             w.face_filter, w.face_stamp = OTHER_FACES if self.excludes else MARKED_FACES, w.face_stamp + 1
             for marks, places in zip((w.face_mark, w.box_mark), self._marks, strict=True):
                 for place in places:
                     marks[place] = w.face_stamp
+        try:
+            yield
+        finally:
+            w.face_filter = ALL_FACES
 
     @cached_property
     def _marks(self) -> tuple[list[int], list[int]]:
@@ -143,11 +145,8 @@ class Meetings:
         return faces, boxes
 
     def _ask(self, command: int, **fields: float) -> float:
-        self._choose_faces()
-        try:
+        with self._own_faces():
             return self.queries.ask(command, self.first, self.second, **fields)
-        finally:
-            self.queries.w.face_filter = ALL_FACES
 
 
 def box_corners(bounds: Array) -> Array:

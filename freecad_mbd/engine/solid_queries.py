@@ -11,7 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..kernels.compilation.backends import make_backend
-from ..kernels.solids.solid_commands import CROSSES, FIND_BIASES, FIND_POINTS, FOLLOW_POINTS, LEAST_DISTANCE
+from ..kernels.solids.solid_commands import (
+    CROSSES,
+    FIND_BIASES,
+    FIND_POINTS,
+    FOLLOW_POINTS,
+    LEAST_DISTANCE,
+    MEETS,
+)
+from ..kernels.solids.tile_pairs import ANY_MEETING
 from ..kernels.workspace.solid_fields import NEEDS_POINTS
 from ..model.solids import Solid
 from ..model.surfaces import Indices
@@ -21,6 +29,7 @@ from ..spatial.vectors import cross
 from .layout.allocation import starts_of
 from .layout.solid_arrays import more_point_fields, point_fields, solid_fields
 
+PRECISION = 0.1  # of a shrink or a slack
 _ROWS = {"position": 3, "normal": 3, "gap": 1, "faces": 2, "features": 4, "place": 3, "uv": 4}
 
 
@@ -109,6 +118,12 @@ class SolidQueries:
     def crosses(self, first: int, second: int, depth: float = 0.0) -> bool:
         """Whether two solids overlap by more than `depth` and the error of their facets."""
         return bool(self.ask(CROSSES, first, second, query_reach=depth))
+
+    def meet(self, first: int, second: int, shrink: float, goal: int = ANY_MEETING) -> bool:
+        """Whether their true faces meet when both are shrunk by this much."""
+        precision = PRECISION * shrink
+        sizes = {"meeting_shrink": shrink, "meeting_margin": precision, "meeting_precision": precision}
+        return bool(self.ask(MEETS, first, second, meeting_goal=goal, **sizes))
 
     def distance(
         self, first: int, second: int, cutoff: float = math.inf, precision: float | None = None

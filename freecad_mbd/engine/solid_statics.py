@@ -14,7 +14,7 @@ from ..spatial import Array, Mask
 from .contact_points_at_rest import Indices, PointSet
 from .contact_statics import NEAR, ContactStatics
 from .solid_points import MOST_POINTS, USUAL_PLAY, Points, SolidPoints, spread_out
-from .stand_ins import with_stand_ins
+from .stand_ins import PoseWithPoints, with_stand_ins
 from .system import System
 
 LEAST_SLOTS, FEW_CONTACTS = 12, 4  # so few contacts all get a stand-in at once
@@ -182,6 +182,16 @@ class SolidStatics(ContactStatics):
             total = (np.maximum(1 - (gaps - gaps.min()) / depth, 0.0) ** exponent).sum()
             self.compliances[sites, :2] = self._soft_laws[sites, :2] / total
             self._w.site_compliance[:] = self.compliances.ravel().tolist()
+
+    def pose_with_points(self, touching: float) -> PoseWithPoints:
+        """The present one, for another system of the slots' model. A gap up to `touching`, m, is closed."""
+        w, pose, points = self._w, PoseWithPoints(*self.save()), self.points
+        own, pairs = list(w.pair_points), self._followed_pairs
+        pairs = pairs[abs(points.gap[pairs]) <= touching]
+        self._put(pairs, points.position[pairs] + self._middle, points.normal[pairs], np.zeros(len(pairs)))
+        pose.points, pose.directions = list(w.pair_points), list(w.pair_directions)
+        pose.compliances, w.pair_points[:] = list(w.site_compliance), own
+        return pose
 
     def loaded_points(self, forces: Array) -> Array:
         """Rows as in `SolidResults.points`, but for the sample, and with keys for the contacts."""

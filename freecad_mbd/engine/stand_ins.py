@@ -13,6 +13,7 @@ from ..model.contacts import Contact, Pair
 from ..model.parameters import Direction, Point, Several, declare
 from ..spatial import Array, Vec
 from ..spatial.vec3 import ZERO
+from .continuation import Configuration
 from .solid_points import MOST_POINTS, SolidPoints, spread_out
 
 MOST_IN_ALL = 1500
@@ -30,6 +31,14 @@ class StandIn(Contact):
     def pairs(self, downhill: Vec = ZERO) -> list[Pair]:
         ends = zip(self.points, self.plane_points, self.normals, strict=True)
         return [Pair("plane", point, 0.0, plane_point, normal) for point, plane_point, normal in ends]
+
+
+class PoseWithPoints(Configuration):
+    """A pose, and where the points and planes of the stand-ins are in it, as the kernels hold them."""
+
+    points: list[float]
+    directions: list[float]
+    compliances: list[float]
 
 
 def with_stand_ins(solids: SolidPoints, places: Mapping[int, Places]) -> Model:

@@ -18,15 +18,16 @@ from ...model.path_motors import with_path_motors
 from ...spatial import Array
 from ..simulation import COMPILING, Progress, Reporter, require_runnable
 from ..surprises import surprises_at_rest
+from .contact_tracing import BEARING
 from .critical_friction import MOST_COEFFICIENT, least_holding
 from .friction_demand import gap_warnings, giving_way, grips, undetermined_warnings
 from .hold_result import Grip, Holding, Slip
-from .holding_range import NoRange, check_joint, holding_range
+from .holding_efforts import holding_efforts
+from .holding_range import NoRange, check_joint, holding_range, holding_range_on_contacts
 from .solid_supports import greatest_play, with_play_taken_up
 
 # Shares of the least friction that holds, at which to see what slips. The next serves if one is undecided.
 JUST_SHORT = (1 - 1e-5, 1 - 1e-3, 0.97, 0.7)
-BEARING = 0.01  # in contact tolerances: the greatest gap of a point that has settled
 SETTLED = "The solids are drawn with play. This answer is for the pose in which they have taken it up."
 JAMS = (
     "It jams: no finite force lets it slide. That is counted as holding, but the loads in its joints and "
@@ -39,8 +40,8 @@ def hold(
 ) -> Holding:
     """Whether a model that is let go from rest in its pose stays there, under its loads at time 0.
 
-    The range over which it does is found along `joint`, or along the only freedom; `travel=False` skips it.
-    `progress` is as for `simulate`.
+    The range over which it does is found along `joint`, or along the only freedom. `travel=False` skips that,
+    and the range of each drive's effort. `progress` is as for `simulate`.
     """
     require_runnable(model)
     model = with_path_motors(model)
@@ -49,15 +50,22 @@ def hold(
             raise InputError(f"Give the joint by its name, not as {joint!r:.60}.")
         check_joint(model, joint)
     report = Reporter(progress, "Solving")
-    release, verdict = _let_go_of_solids(model, report) if model.has_solid_contact else _let_go(model, report)
-    found, reason = None, ""
+    settled = None
+    if model.has_solid_contact:
+        release, verdict, settled = _let_go_of_solids(model, report)
+    else:
+        release, verdict = _let_go(model, report)
+    found, reason, tick = None, "", partial(report, 0.6)
     if travel:
         try:
-            found = holding_range(
-                release, joint, verdict.holds, partial(report, 0.6), model.has_solid_contact
-            )
+            if model.contacts or model.has_solid_contact:
+                touching = _made_rigid(settled or model, release.made_rigid)
+                found = holding_range_on_contacts(touching, bool(settled), joint, verdict.holds, tick)
+            else:
+                found = holding_range(release, joint, verdict.holds, tick)
         except NoRange as lack:
             reason = str(lack)
+    efforts = holding_efforts(model, tick) if travel and verdict.holds else []
     report(1.0, "Solving")
     warnings = [*release.model.warnings, *site_warnings(model), *release.warnings, *verdict.warnings]
     return Holding(
@@ -67,6 +75,7 @@ def hold(
         slips=verdict.slips,
         grips=verdict.grips,
         drives=verdict.drives,
+        efforts=efforts,
         range=found,
         no_range=reason,
         warnings=list(dict.fromkeys(warnings)),
@@ -81,20 +90,27 @@ def _let_go(model: Model, report: Reporter, has_settled: bool = False) -> tuple[
     return release, Verdict(release, partial(report, 0.2))
 
 
-def _let_go_of_solids(model: Model, report: Reporter) -> tuple[Release, Verdict]:
+def _let_go_of_solids(model: Model, report: Reporter) -> tuple[Release, Verdict, Model | None]:
+    """Also returns the model with its play taken up, if the verdict is for that."""
     solids = SolidPoints(model, partial(report, 0.0, COMPILING))
     play = greatest_play(solids)
     drawn, has_play = as_drawn(solids, play), (solids.search(play).gap > solids.tolerance).any()
     # Between the walls of a tight fit, the loads could be shared so as to clamp the part.
     found = None if solids.loosen_fits() else _let_go(drawn, report)
     if found and (found[1].holds or not has_play):
-        return found
+        return *found, None
     if not (settled := with_play_taken_up(model, partial(report, 0.2))):
-        return found or _let_go(drawn, report)
+        return *(found or _let_go(drawn, report)), None
     bearing = as_drawn(SolidPoints(settled), touching=BEARING).replace(warnings=drawn.warnings)
     release, verdict = _let_go(bearing, report, has_settled=True)
     verdict.warnings += [SETTLED] * bool(has_play)
-    return release, verdict
+    return release, verdict, settled
+
+
+def _made_rigid(model: Model, names: list[str]) -> Model:
+    return model.replace(
+        contacts=[c.replace(compliance=None) if c.name in names else c for c in model.contacts]
+    )
 
 
 def _self_locking(model: Model, grips: list[Grip]) -> list[str]:

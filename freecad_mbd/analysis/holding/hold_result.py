@@ -59,6 +59,16 @@ class Grip:
 
 
 @dataclass(frozen=True)
+class HoldingEffort:
+    """The efforts with which a drive keeps the pose. An end is infinite if that way is jammed or blocked."""
+
+    name: str
+    least: float
+    most: float
+    unit: str
+
+
+@dataclass(frozen=True)
 class HoldingRange:
     """The positions of a joint, in `unit`, at which the mechanism stays put."""
 
@@ -105,6 +115,7 @@ class Holding:
     slips: list[Slip]
     grips: list[Grip]
     drives: list[str]  # those that bear a load while it holds
+    efforts: list[HoldingEffort]  # of the drives, where friction leaves them a range
     range: HoldingRange | None
     no_range: str  # why there is none
     warnings: list[str]
@@ -155,7 +166,15 @@ class Holding:
             (unit, factor), star = units.of(grip.unit), "" if grip.determined else "*"
             rows.append([grip.name, f"{factor * grip.used:.4g}{star}", f"{factor * grip.limit:.4g}", unit])
         used = "Needed" if self.margin and not self.holds else "Used"
-        return [("Friction", ["Where", used, "Limit", "Unit"], rows)] if rows else []
+        tables = [("Friction", ["Where", used, "Limit", "Unit"], rows)] if rows else []
+        rows = []
+        for effort in self.efforts:
+            unit, factor = units.of(effort.unit)
+            ends = (
+                f"{factor * end:.4g}" if math.isfinite(end) else "any" for end in (effort.least, effort.most)
+            )
+            rows.append([effort.name, *ends, unit])
+        return tables + [("Efforts that hold", ["Drive", "From", "To", "Unit"], rows)] * bool(rows)
 
     def to_json(self) -> dict[str, Any]:
         data = asdict(self)

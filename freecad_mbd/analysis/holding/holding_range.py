@@ -5,21 +5,25 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.failures import Failure
 from ...engine.path_subdivision import panels
 from ...engine.release import Outcome, Release
-from ...errors import SolveError
+from ...engine.solid_statics import Slots, with_room
+from ...errors import InputError, SolveError
 from ...model import Model, TorsionSpring
 from ...model.forces import JointLoad
 from ...model.laws.periods import parts_in, turns_to_repeat
 from ...model.overrides import split_freedom
 from ...spatial import Array
-from ..linkage.branch_tracing import SAME, STILL, BranchPoint, BranchTracer, Coordinate, Segment
+from ..linkage.branch_tracing import INDEPENDENT, SAME, STILL, BranchPoint, BranchTracer, Coordinate, Segment
 from ..mobility import undriven_freedoms
+from .contact_tracing import BEARING, ContactTracer
 from .hold_result import ALL, HoldingRange, Interval
 
 # Sizes of moves, in rad or as shares of the mechanism's size: between trials, and of the doubt in an end.
@@ -36,6 +40,8 @@ STEADY = 0.02
 HOLDS, UNKNOWN = 0, 2  # or +1 and -1, for the way that it slips along the trace
 BALANCE = 1e-4  # an acceleration that has fallen to this share of the recent ones passes through zero
 FAR_AWAY = 1e3  # times the mechanism's size: what holds or slips up to there does so without end
+NOTHING_FREE = "There is no range of travel: the joints and drives leave nothing free."
+NO_JOINT = "There is no range of travel: no joint's position measures its motion."
 
 
 class NoRange(Exception):
@@ -56,12 +62,12 @@ def check_joint(model: Model, name: str) -> None:
 def _only_freedom(release: Release, tracer: BranchTracer) -> str:
     tracer.continuation.place()
     if not tracer.continuation.tangents()[0]:
-        raise NoRange("There is no range of travel: the joints and drives leave nothing free.")
+        raise NoRange(NOTHING_FREE)
     freedoms = undriven_freedoms(release.model)
     if len(freedoms) > 1:
         raise NoRange(f"It has {len(freedoms)} freedoms. Name a joint for the range over which it holds.")
     if not (freedoms and freedoms[0].joint and freedoms[0].coordinate):
-        raise NoRange("There is no range of travel: no joint's position measures its motion.")
+        raise NoRange(NO_JOINT)
     joint = release.model.joint(freedoms[0].joint)
     return joint.name if len(joint.coordinates) == 1 else f"{joint.name}.{freedoms[0].coordinate}"
 
@@ -235,26 +241,75 @@ def _collapsed(ends: Interval, drawn: float, least_width: float) -> Interval:
     return position, position
 
 
-def holding_range(
-    release: Release, joint: str | None, holds: bool, tick: Callable[[], None], has_solids: bool
-) -> HoldingRange:
-    """Raises NoRange. The release is of no use for the drawn pose afterwards."""
-    if release.model.contacts or has_solids:
-        raise NoRange("No range of travel is given, since moving a joint would open or press the contacts.")
-    if release.system.segments:
-        raise NoRange("No range of travel is given, since moving a joint would slacken or stretch a cable.")
+def _only_coordinate(tracer: ContactTracer) -> str:
+    """The one that measures the motion that the contacts leave, or else that which the joints do."""
+    tracer.continuation.place()
+    coordinates, free = tracer.coordinates, tracer.continuation.free_motions()
+    for motions in (tracer.possible_motions(), free):
+        shares = motions[[coordinate.freedom for coordinate in coordinates]]
+        if (count := np.linalg.matrix_rank(shares, INDEPENDENT) if shares.size else 0) > 1:
+            raise NoRange(f"It has {count} freedoms. Name a joint for the range over which it holds.")
+        if count:
+            moving = zip(coordinates, np.linalg.norm(shares, axis=1) > INDEPENDENT, strict=True)
+            return min((each for each, moves in moving if moves), key=lambda each: each.unit != "rad").name
+    raise NoRange(NO_JOINT if free.size else NOTHING_FREE)
+
+
+def holding_range(release: Release, joint: str | None, holds: bool, tick: Callable[[], None]) -> HoldingRange:
+    """Of a model without contacts. Raises NoRange. The release is of no use for the drawn pose afterwards."""
+    _require_no_cable(release)
     tracer = BranchTracer(release.model, release.twin())  # so that the trials disturb nothing
     coordinate = tracer.coordinate(joint or _only_freedom(release, tracer))
-    continuation, k = tracer.continuation, coordinate.freedom
-    tracer.system.free(k)
-    drawn = float(continuation.position[k])
+    tracer.system.free(coordinate.freedom)
+    drawn = float(tracer.continuation.position[coordinate.freedom])
     tracer.begin([coordinate])
-    drawn_pose, search = continuation.save(), RangeSearch(release, tracer, coordinate, tick)
+    go_back = partial(tracer.continuation.restore, tracer.continuation.save())
+    return _searched(release, tracer, coordinate, drawn, go_back, holds, tick)
+
+
+def holding_range_on_contacts(
+    model: Model, has_settled: bool, joint: str | None, holds: bool, tick: Callable[[], None]
+) -> HoldingRange:
+    """The model may have solids, which `has_settled` if they have taken up their play. Raises NoRange."""
+
+    def attempt(given: Model, slots: Slots | None) -> HoldingRange:
+        release = Release(given, tick, has_settled)
+        _require_no_cable(release)
+        tracer = ContactTracer(release, slots, BEARING if has_settled else 1.0)
+        coordinate = tracer.coordinate(joint or _only_coordinate(tracer))
+        tracer.begin([coordinate])
+        drawn = float(tracer.continuation.position[coordinate.freedom])
+        return _searched(release, tracer, coordinate, drawn, tracer.go_back, holds, tick)
+
+    if not any(each.coordinates for each in model.joints):
+        raise NoRange(NO_JOINT)
+    try:
+        return with_room(model, attempt, play=0.0)
+    except (Failure, InputError, SolveError) as error:
+        raise NoRange(f"No range of travel is given. {error}") from None
+
+
+def _require_no_cable(release: Release) -> None:
+    if release.system.segments:
+        raise NoRange("No range of travel is given, since moving a joint would slacken or stretch a cable.")
+
+
+def _searched(
+    release: Release,
+    tracer: BranchTracer,
+    coordinate: Coordinate,
+    drawn: float,
+    go_back: Callable[[], None],
+    holds: bool,
+    tick: Callable[[], None],
+) -> HoldingRange:
+    continuation, k = tracer.continuation, coordinate.freedom
+    search = RangeSearch(release, tracer, coordinate, tick)
     samples = [Sample(drawn, HOLDS if holds else UNKNOWN)]
     try:
         samples += search.trace(1.0, holds)
         if not search.repeats:
-            continuation.restore(drawn_pose)
+            go_back()
             samples[:0] = reversed(search.trace(-1.0, holds))
     except SolveError as error:
         raise NoRange(f"No range of travel is given. {error}") from None

@@ -25,6 +25,21 @@ PRECISION, MISFIT = 1e-13, 1e-8
 FORCE_PRECISION, ROUND_OFF = 1e-12, 2e-15
 UNBOUNDED = 1e6  # a force that exceeds the loads by this factor
 RELAXATION = 0.4  # of the friction bounds, where they and the step cannot be found together
+_IDENTITY = np.eye(3)
+
+
+# These three stand in for numpy's general functions, whose overhead would be most of a step's time.
+def over_sites(response: Array, forces: Array) -> Array:
+    """The sum over the last two axes, which are the sites and their three directions."""
+    return response.reshape(*response.shape[:2], forces.size) @ forces.ravel()
+
+
+def _flat(rows: Array) -> Array:
+    return rows.reshape(3 * len(rows), rows.shape[2])
+
+
+def _lengths(vectors: Array) -> Array:
+    return np.sqrt((vectors * vectors).sum(axis=1))
 
 
 class Response(NamedTuple):
@@ -91,21 +106,20 @@ class ContactProblem:
         gain = penalty / (1 + penalty * self.softness)
         trial = last - gain[:, None] * (self.offsets + self.softness[:, None] * last + self.rows @ step)
         trial[self.is_unilateral] = np.maximum(trial[self.is_unilateral], 0.0) * (1, 0, 0)
-        size = np.linalg.norm(trial, axis=1)
+        size = _lengths(trial)
         slides = ~self.is_unilateral & (size > bounds)
-        ways = trial * (slides / np.where(slides, size, 1.0))[:, None]
-        share = np.where(
-            slides, bounds / np.where(slides, size, 1.0), np.where(self.is_unilateral, size, bounds) > 0
-        )
-        slopes = (gain * share)[:, None, None] * (np.eye(3) - ways[:, :, None] * ways[:, None, :])
+        divisor = np.where(slides, size, 1.0)
+        ways = trial * (slides / divisor)[:, None]
+        share = np.where(slides, bounds / divisor, np.where(self.is_unilateral, size, bounds) > 0)
+        slopes = (gain * share)[:, None, None] * (_IDENTITY - ways[:, :, None] * ways[:, None, :])
         return Response(share[:, None] * trial, slopes, ways)
 
     def _bounds(self, forces: Array) -> tuple[Array, Array]:
         """The limit of each site's friction, and its derivatives by all forces."""
         terms = self.terms
-        vectors = terms.free + np.tensordot(terms.response, forces, 2)
+        vectors = terms.free + over_sites(terms.response, forces)
         vectors[terms.is_one_way & (vectors[:, 0] < 0)] = 0.0
-        sizes = np.linalg.norm(vectors, axis=1)
+        sizes = _lengths(vectors)
         loads = self.preloads + np.bincount(terms.site, sizes, len(forces))
         ways = vectors * (self.coefficients[terms.site] / np.where(sizes > 0, sizes, 1.0))[:, None]
         slopes = np.zeros((len(forces), *forces.shape))
@@ -113,7 +127,7 @@ class ContactProblem:
         return self.coefficients * loads, slopes
 
     def _imbalance(self, step: Array, forces: Array) -> Array:
-        return self.force + np.tensordot(forces, self.rows, 2) - self.stiffness @ step
+        return self.force + forces.ravel() @ _flat(self.rows) - self.stiffness @ step
 
     def _tolerance(self, step: Array, forces: Array, penalty: float) -> float:
         """The round-off in a balance of forces."""
@@ -134,7 +148,7 @@ class ContactProblem:
             imbalance = self._imbalance(step, forces)
             if abs(imbalance).max(initial=0.0) <= self._tolerance(step, forces, penalty):
                 break
-            matrix = self.stiffness + np.tensordot(self.rows, slopes @ self.rows, ((0, 1), (0, 1)))
+            matrix = self.stiffness + _flat(self.rows).T @ _flat(slopes @ self.rows)
             change = np.linalg.solve(matrix, imbalance)
             if (start := slope_at(0.0)) <= 0:
                 break
@@ -153,14 +167,14 @@ class ContactProblem:
         for _ in range(MOST_COUPLED_STEPS):
             forces, slopes, ways = self._respond(step, bounds, last, penalty)
             wanted, bound_slopes = self._bounds(forces)
-            residual = np.r_[self._imbalance(step, forces), wanted - bounds]
+            residual = np.concatenate([self._imbalance(step, forces), wanted - bounds])
             if abs(residual).max() <= self._tolerance(step, forces, penalty):
                 return step, bounds
             falls = slopes @ self.rows
             matrix = np.eye(len(residual))
-            matrix[:count, :count] = self.stiffness + np.tensordot(self.rows, falls, ((0, 1), (0, 1)))
+            matrix[:count, :count] = self.stiffness + _flat(self.rows).T @ _flat(falls)
             matrix[:count, count:] = -np.einsum("sij,si->js", self.rows, ways)
-            matrix[count:, :count] = np.tensordot(bound_slopes, falls, 2)
+            matrix[count:, :count] = bound_slopes.reshape(len(falls), 3 * len(falls)) @ _flat(falls)
             matrix[count:, count:] -= np.einsum("tsi,si->ts", bound_slopes, ways)
             try:
                 change = np.linalg.solve(matrix, residual)

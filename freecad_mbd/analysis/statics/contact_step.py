@@ -20,7 +20,7 @@ from ...engine.contact_statics import NEAR, ContactStatics, Rest
 from ...engine.failures import Failure
 from ...spatial import Array, Mask
 from ...spatial.subspaces import complement
-from .contact_problem import MISFIT, ContactProblem
+from .contact_problem import MISFIT, ContactProblem, over_sites
 from .pose_chart import TYPICAL_DEFLECTION, Chart
 from .trust_region import TRUST_RADIUS
 
@@ -237,14 +237,14 @@ class ContactStepper:
         least = LEAST_STIFFNESS * (1 - 1 / self._magnification)
         problem = ContactProblem(
             stiffness / (work * self._magnification) + least * np.eye(len(force)),
-            (force - np.tensordot(statics.forces[near], rows[near], 2)) / work,
+            (force - np.einsum("si,sij->j", statics.forces[near], rows[near])) / work,
             rows[near] / length,
             offsets[near] / scaled,
             softness[near] * unit / scaled,
             statics.is_unilateral[near],
             statics.coefficients[near],
             statics.preloads[near] / unit,
-            terms._replace(free=terms.free / unit + np.tensordot(terms.response, known, 2)),
+            terms._replace(free=terms.free / unit + over_sites(terms.response, known)),
         )
         if (found := problem.solve(statics.forces[near] / unit - known)) is None:
             raise Rejection(Setback.UNBOUNDED)

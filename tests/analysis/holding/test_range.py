@@ -134,7 +134,7 @@ def test_with_several_freedoms_the_others_stand_still():
 @pytest.mark.parametrize(
     ("model", "joint", "reason"),
     [
-        (crate(1), None, "contacts"),
+        (crate(1), None, "no joint's position"),
         (lever(1, drive=mbd.Drive(velocity=1)), None, "nothing free"),
         (four_bar().with_joint("a", drive=mbd.Drive(velocity=1)), "d", "cannot move"),
         (lever(1, limits=mbd.Limits(min=1, max=1)), None, "cannot move"),
