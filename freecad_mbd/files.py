@@ -35,8 +35,13 @@ def is_robot_file(path: PathLike) -> bool:
     return Path(path).suffix.lower() in (".urdf", ".xacro")
 
 
-def is_step_file(path: PathLike) -> bool:
-    return Path(path).suffix.lower() in (".step", ".stp")
+def is_mesh_file(path: PathLike) -> bool:
+    return Path(path).suffix.lower() in (".stl", ".obj", ".ply", ".3mf")
+
+
+def is_imported_file(path: PathLike) -> bool:
+    """Whether FreeCAD makes a new document of its parts."""
+    return Path(path).suffix.lower() in (".step", ".stp") or is_mesh_file(path)
 
 
 def same_file(first: PathLike, second: PathLike) -> bool:

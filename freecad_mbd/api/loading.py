@@ -35,10 +35,12 @@ def load(
     payload: Mapping[str, float | tuple[float, Iterable[float]]] | None = None,
     lock: str | Iterable[str] | None = None,
     collide: str | Iterable[ObjectChoice] | None = None,
+    free: str | Iterable[ObjectChoice] | None = None,
+    fix: str | Iterable[ObjectChoice] | None = None,
     find_joints: bool = False,
     floating: bool = False,
 ) -> Model:
-    """The Model of a .json, .FCStd, STEP or URDF file, or of a FreeCAD document, assembly or study.
+    """The Model of a .json, .FCStd, STEP, mesh or URDF file, or of a FreeCAD document, assembly or study.
 
     `study` and `assembly` choose among several in a document. `repair` applies the repairs that are
     offered, and leaves out joints that are broken. `friction` is a coefficient for every joint and collision.
@@ -46,7 +48,9 @@ def load(
     `mass` gives parts their masses by name, and scales their inertias. `lock` holds a list of joints
     still, or with "others" all that nothing drives. `payload` adds masses by name: at a probe, at a part's
     centre of mass, or as (mass, point) at a point of the part as it is drawn. `collide` has a list of parts,
-    or "all", touch each other by their solids; which parts move is unchanged. `find_joints` adds what
+    or "all", touch each other by their solids; which parts move is unchanged. `free` lets parts move that are
+    grounded or have no joint, or with "others" all that are not grounded. `fix` grounds parts.
+    `find_joints` adds what
     the function of that name proposes and ticks, and leaves the design as it was. `floating` lets the root
     link of a URDF file move, which is otherwise the ground.
     """
@@ -58,7 +62,8 @@ def load(
     if kind_of(source) is SourceKind.MODEL_FILE:
         if not is_robot and Path(source).suffix.lower() != ".json":
             raise InputError(
-                f"'{source}' is neither a design (.FCStd or STEP), a robot (.urdf) nor a model file (.json)."
+                f"'{source}' is neither a design (.FCStd, STEP or a mesh), a robot (.urdf) nor a model "
+                "file (.json)."
             )
         if find_joints:
             raise InputError(f"'{source}' is a model file, which has no solids to find joints in.")
@@ -66,6 +71,8 @@ def load(
             raise InputError(
                 f"'{source}' is a model file, which has no studies or assemblies to choose from."
             )
+        if free is not None or fix is not None:
+            raise InputError(f"'{source}' has no loose parts to free or fix. Its joints say what moves.")
         if density is not None:
             raise InputError(
                 f"'{source}' is a model file, which has no solids for a density. Give its bodies masses."
@@ -86,7 +93,18 @@ def load(
 
                 source, _ = stack.enter_context(with_found_joints(source, study, assembly))
                 study = assembly = None
-            model = load_document(source, study, assembly, repair, friction, density, masses, collide=collide)
+            model = load_document(
+                source,
+                study,
+                assembly,
+                repair,
+                friction,
+                density,
+                masses,
+                collide=collide,
+                free=free,
+                fix=fix,
+            )
     if vector is not None:
         model = model.replace(gravity=vector)
     if payload is not None:

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
-from ..files import is_step_file
+from ..files import is_imported_file
 
 if TYPE_CHECKING:
     import FreeCAD as App
@@ -24,7 +24,7 @@ ObjectChoice: TypeAlias = "str | App.DocumentObject | None"  # an object of a do
 class SourceKind(Enum):
     MODEL = auto()  # or whatever else is in memory and not FreeCAD's, which its user must check
     MODEL_FILE = auto()  # any file that is not a document
-    DOCUMENT = auto()  # an .FCStd or STEP file, or an open document or an object in one
+    DOCUMENT = auto()  # an .FCStd, STEP or mesh file, or an open document or an object in one
 
 
 def is_file(source: object) -> TypeGuard[PathLike]:
@@ -33,7 +33,7 @@ def is_file(source: object) -> TypeGuard[PathLike]:
 
 def kind_of(source: Any) -> SourceKind:
     if is_file(source):
-        is_design = Path(source).suffix.lower() == ".fcstd" or is_step_file(source)
+        is_design = Path(source).suffix.lower() == ".fcstd" or is_imported_file(source)
         return SourceKind.DOCUMENT if is_design else SourceKind.MODEL_FILE
     return SourceKind.DOCUMENT if hasattr(source, "TypeId") else SourceKind.MODEL
 

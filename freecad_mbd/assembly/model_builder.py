@@ -226,7 +226,7 @@ class _Assembler:
         if loose:
             self.result.warnings.append(
                 f"Parts with no joint stay where they are: {quoted(loose, most=30)}. "
-                "To let one move, give it a joint, or free it in the study."
+                "To let one move, give it a joint, or free it: in the study, or with --free."
             )
         self._report_moves(moves, drawn)
 

@@ -107,9 +107,7 @@ def reading_choices(options: Namespace) -> dict[str, Any]:
         if not is_robot_file(options.file):
             raise InputError("--floating is for a URDF file. In a document, free the part in the study.")
         choices["floating"] = True
-    if options.collide:
-        choices["collide"] = options.collide
-    return choices
+    return choices | {key: parts for key in ("collide", "free", "fix") if (parts := getattr(options, key))}
 
 
 def _payload(text: str) -> dict[str, object]:

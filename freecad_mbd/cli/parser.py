@@ -55,7 +55,7 @@ def make_parser() -> ArgumentParser:
             add(
                 "file",
                 metavar="FILE",
-                help="a FreeCAD document (.FCStd), a STEP file, a robot (.urdf) or a model file (.json)",
+                help="a document (.FCStd), a STEP or mesh file, a robot (.urdf) or a model file (.json)",
             )
             add("--study", metavar="NAME", help="the study to use, where the document has several")
             add("--assembly", metavar="NAME", help="the assembly to use, where the document has several")
@@ -77,6 +77,8 @@ def make_parser() -> ArgumentParser:
                 metavar="PARTS",
                 help="parts that touch by their solids: A,B or 'all'",
             )
+            add("--free", **repeated, metavar="PARTS", help="loose parts that move: A,B or 'others'")
+            add("--fix", **repeated, metavar="PARTS", help="parts that stand still: A,B")
         return add
 
     for module in (

@@ -16,7 +16,7 @@ from ..results.result import Progress, Result
 from .object_tree import is_object
 from .parts import Member, Structure
 from .study.result_storage import result_belongs_to, result_path
-from .study.study_reader import Reading
+from .study.study_reader import Reading, read_study
 
 _SAME_PLACE = 1e-7  # m; well above the rounding of a saved document, and below any real edit
 
@@ -78,6 +78,21 @@ def is_path(source: Any) -> bool:
     if os.fspath(source).lower().endswith(".json"):
         raise InputError(f"'{source}' is a model file, which has no solids. Give the .FCStd document.")
     return True
+
+
+def reading_for(source: Any, model: Model | None, **choices: Any) -> Reading:
+    """With the parts freed and fixed that are so in a model, which `load` may have been asked for."""
+    reading = read_study(source, **choices)
+    if not isinstance(model, Model):
+        return reading
+    parts, moving = Parts(reading), {body.alias for body in model.bodies}
+    members = parts.structure.members.values()
+    free = [member.name for member in parts.of_body(GROUND) if member.alias in moving]
+    fix = [m.name for m in members if parts.body_of(m) == m.name and m.alias not in moving]
+    is_of_design = all(body.alias for body in model.bodies)
+    if not (is_of_design and (free or fix)):
+        return reading
+    return read_study(source, **choices, free=free or None, fix=fix or None)
 
 
 def current_result(reading: Reading, model: Model) -> Result | None:

@@ -14,9 +14,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from ..files import is_step_file, same_file
+from ..files import is_imported_file, same_file
+from .file_import import import_parts, imported_from
 from .integrity import check_file, safe_joint_migration
-from .step_import import import_step, imported_from
 
 LIBRARY_VARIABLE = "FREECAD_MBD_LIBRARY"
 _LIBRARY_FILES = ("FreeCAD.so", "FreeCAD.pyd")
@@ -140,7 +140,7 @@ def _flush() -> None:
 def opened(
     path: str | os.PathLike[str], importer: Callable[[ModuleType, Path], Any] | None = None
 ) -> Iterator[App.Document]:
-    """The document in an .FCStd or STEP file, or that `importer` makes of another.
+    """The document in an .FCStd, STEP or mesh file, or that `importer` makes of another.
 
     What was not open already is closed after.
     """
@@ -151,7 +151,7 @@ def opened(
         if not document.Partial and same_file(document.FileName or imported_from(document), file):
             yield document
             return
-    importer = importer or (import_step if is_step_file(file) else None)
+    importer = importer or (import_parts if is_imported_file(file) else None)
     if not importer:
         check_file(file)
     active = app.activeDocument().Name if app.activeDocument() else ""

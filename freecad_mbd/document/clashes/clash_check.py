@@ -20,14 +20,21 @@ from ...results.result import Progress
 from ...results.solid_contacts import contacts_of
 from ...spatial import Array
 from ...units.formatting import format_quantity
-from ..finished_run import Checkpoint, Parts, current_result, failure_warnings, is_path, require_result_of
+from ..finished_run import (
+    Checkpoint,
+    Parts,
+    current_result,
+    failure_warnings,
+    is_path,
+    reading_for,
+    require_result_of,
+)
 from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of
 from ..objects.clash_settings import ClashCheck, PartPair
 from ..part_shapes import shapes_of
 from ..robot_import import opened_robot
 from ..session import Part, opened
-from ..study.study_reader import read_study
 from . import stored_clashes
 from .clash_report import ClashReport
 
@@ -72,7 +79,7 @@ def clashes(
             raise InputError("A check is stored in an open document. Give the document in place of its path.")
         with opened_robot(source) if is_robot_file(source) else opened(source) as document:
             return clashes(document, result, **settings, **chosen, model=model, progress=progress)
-    reading = read_study(source, **chosen)
+    reading = reading_for(source, model, **chosen)
     if store and reading.study is None:
         raise InputError("A check is stored in a study, and there is none. Make one with create_study.")
     parts, model = Parts(reading), model or reading.model

@@ -18,12 +18,19 @@ from ...results.text_report import text_table, warning_lines
 from ...spatial import Array, Vec
 from ...spatial.vectors import as_vec
 from ...units.formatting import format_vector
-from ..finished_run import Checkpoint, Parts, current_result, failure_warnings, is_path, require_result_of
+from ..finished_run import (
+    Checkpoint,
+    Parts,
+    current_result,
+    failure_warnings,
+    is_path,
+    reading_for,
+    require_result_of,
+)
 from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of
 from ..parts import Member
 from ..session import App, Part
-from ..study.study_reader import read_study
 from . import fem_objects
 from . import tractions as spreading
 from .bearing_faces import LoadRegionFinder
@@ -117,7 +124,7 @@ def fem_analysis(
     """
     if is_path(source):
         raise InputError("The analysis is added to an open document. Give the document in place of its path.")
-    reading = read_study(source, study, assembly, repair)
+    reading = reading_for(source, model, study=study, assembly=assembly, repair=repair)
     parts, model = Parts(reading), model or reading.model
     fem_objects.fem_module()
     body = _body(parts, part)

@@ -129,7 +129,8 @@ def _no_joints(assembly: Assembly) -> str:
         reason = f"'{assembly.Label}' holds plain parts, with no assembly joints to read."
     return (
         f"{reason} Its parts are offered as bodies: let Find Joints propose the joints (--find-joints, or "
-        "find_joints=True in Python), or ground one and define the joints in a study."
+        "find_joints=True in Python), or ground one and define the joints in a study. To let loose parts "
+        "fall and touch, give --collide all --fix PART --free others."
     )
 
 

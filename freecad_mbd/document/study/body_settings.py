@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from ...assembly import AssemblyDescription, Part
-from ...errors import InputError, quoted, suggest
+from ...errors import InputError, prefixed, quoted, suggest
 from ...model import Body
+from ...model.overrides import listed_parts
 from ...model.parameters import GROUND, parameters
 from ...spatial.vec3 import ZERO
 from .. import object_tree
@@ -23,6 +24,7 @@ from ..parts import Member
 from ..session import App
 from .context import Override, StudyReader, resolve_overrides
 
+OTHERS = "others"  # all the parts that are not grounded
 _WEIGHTS = ("massless", "mass", "density")
 
 
@@ -34,6 +36,7 @@ class BodyOverrides:
         self._single: dict[Member, BodySettings] = {}
         self._merged: list[tuple[App.DocumentObject, list[Member], BodySettings]] = []
         self.freed: set[str] = set()  # the names of bodies that move even without a joint
+        self._frees_others = False
         self.members: dict[str, list[Member]] = {}  # the parts of each body, once applied
 
         overrides: dict[Member, list[Override]] = defaultdict(list)
@@ -64,6 +67,35 @@ class BodyOverrides:
         if name not in known:
             raise InputError(f"There is no part '{name}' to give a mass. {suggest(name, known)}")
         self._single[known[name]] = self._single.get(known[name], BodySettings()).replace(**weight)
+
+    def set_supports(self, free: Any, fix: Any) -> None:
+        """Override the supports of some parts, as `load` is given them."""
+        freed, fixed = self._listed("free", free), self._listed("fix", fix)
+        if both := [member.name for member in freed if member in fixed]:
+            raise InputError(f"{quoted(both)} cannot be both free and fixed. Leave one out.")
+        for members, support in ((freed, "free"), (fixed, "grounded")):
+            for member in members:
+                self._support(member, support)
+
+    def _listed(self, option: str, given: Any) -> list[Member]:
+        scene = self._reader.scene
+        labels = [member.name for member in scene.structure.members.values()]
+        if given is None:
+            return []
+        with prefixed(f"{option}:"):
+            if not (parts := listed_parts(given, labels)):
+                raise InputError(
+                    f"name the parts. To let all move that have no joint, fix one and free '{OTHERS}'."
+                )
+            if option == "free" and OTHERS in parts and OTHERS not in labels:
+                parts, self._frees_others = [part for part in parts if part != OTHERS], True
+            return [m for part in parts for obj in scene.parts_named(part) for m in scene.members(obj)]
+
+    def _support(self, member: Member, support: str) -> None:
+        for index, (obj, group, settings) in enumerate(self._merged):
+            if member in group:
+                self._merged[index] = obj, group, settings.replace(support=support)
+        self._single[member] = self._single.get(member, BodySettings()).replace(support=support)
 
     def _read(self, obj: App.DocumentObject, member: Member) -> BodySettings:
         return type_of(obj).fields.read(obj, Context(self._reader.scene, carriers=(member.obj,)))
@@ -104,6 +136,8 @@ class BodyOverrides:
             self.members[part.body.name] = group
             description.parts.append(self._changed(part, group, settings))
         self._rename(description, renamed)
+        if self._frees_others:
+            self.freed |= {part.body.name for part in description.parts if not part.grounded}
 
     def _weighed_together(self, whole: Body, parts: dict[Member, Part], default_density: float) -> Body:
         """A volume that parts share counts once, unless the study gives the mass of one or its spread."""

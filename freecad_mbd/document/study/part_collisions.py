@@ -99,7 +99,9 @@ class PartCollisions:
             return saved.replace(solids=self._solid_names(named))
         why = "none of its parts can move" if bodies <= {GROUND} else f"it has only {quoted(bodies)}"
         remedy = (
-            "Give a part a joint, or free it in the study." if bodies <= {GROUND} else "Add a part to it."
+            "Give a part a joint, or free it: in the study, or with --free."
+            if bodies <= {GROUND}
+            else "Add a part to it."
         )
         self._reader.warnings.append(
             Notice(WarningKind.ON_STILL_PARTS, f"{title} is left out, since {why}.", remedy)

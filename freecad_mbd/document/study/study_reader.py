@@ -79,6 +79,8 @@ def read_study(
     mass: Mapping[str, float] | None = None,
     with_friction: Collection[str] = (),
     collide: Any = None,
+    free: Any = None,
+    fix: Any = None,
 ) -> Reading:
     """The reading of an open document, an assembly or a study. The arguments are those of `load`.
 
@@ -92,8 +94,9 @@ def read_study(
     settings = settings if density is None else settings.replace(density=density)
     reader = StudyReader(study, assembly, repair)
     bodies, study_joints = BodyOverrides(reader, mass), StudyJoints(reader)
+    bodies.set_supports(free, fix)
 
-    is_held = study_joints.holds_parts or (collide is not None and study is not None)
+    is_held = study_joints.holds_parts or (collide is not None and (study is not None or free is not None))
     description = read_assembly(document_of(assembly), assembly, settings.density, bodies.weighed, is_held)
     touching = PartCollisions(reader, description.constraints)
     study_joints.remove_replaced(description)

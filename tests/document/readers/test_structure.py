@@ -321,7 +321,7 @@ def test_plain_document_offers_its_parts():
     assert locate_part(document, document.Block, "Face1") == "c"
 
 
-def test_step_import_offers_the_parts_in_its_container(tmp_path):
+def test_file_import_offers_the_parts_in_its_container(tmp_path):
     import Import
 
     original = App.newDocument()
