@@ -65,11 +65,18 @@ class Meetings:
         """Whether the shrunk solids share any volume; if faces are given, whether those that count meet."""
         if self.faces is not None:
             return self._meet(move, shrink, ANY_MEETING)
-        if is_likely:  # the crossing test is the quicker proof of a deep overlap
-            self._place(move)
-            if self.queries.crosses(self.first, self.second, 2 * shrink):
-                return True
+        if is_likely and self.cross(move, 2 * shrink):  # the quicker proof of a deep overlap
+            return True
         return self._meet(move, shrink, ANY_MEETING) or bool(self._ask(HOLDS, query_reach=2 * shrink))
+
+    def cross(self, move: Transform, depth: float) -> bool:
+        """Whether they overlap by more than a depth and the error of their facets."""
+        self._place(move)
+        return self.queries.crosses(self.first, self.second, depth)
+
+    def own_faces(self, solid: int, faces: Indices) -> Indices:
+        """The numbers in a solid's shape, of faces that are numbered through all the shapes."""
+        return faces - self.queries.first_faces[solid]
 
     def distance(
         self, move: Transform, precision: float, cutoff: float = math.inf

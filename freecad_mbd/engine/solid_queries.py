@@ -71,7 +71,7 @@ class SolidQueries:
         self.w = self._backend.w
         shapes = dict.fromkeys(solid.shape for solid in solids)
         firsts = dict(zip(shapes, starts_of(len(shape.face_kind) for shape in shapes), strict=False))
-        self._first_faces = np.array([firsts[solid.shape] for solid in solids], int)
+        self.first_faces = np.array([firsts[solid.shape] for solid in solids], int)
 
     def place(self, transforms: Transform, twists: ArrayLike | None = None) -> None:
         """Give each solid its displacement from as drawn, and its spin and velocity at the model's origin."""
@@ -188,7 +188,7 @@ class SolidQueries:
         counts = np.diff(w.near_points[: w.near_count + 1])
         pairs = np.repeat(np.array(w.near_pair[: w.near_count], int), counts)
         solids = np.column_stack(np.divmod(pairs, len(self.solids)))
-        return ContactPoints(solids, **rows | {"faces": rows["faces"] - self._first_faces[solids]})
+        return ContactPoints(solids, **rows | {"faces": rows["faces"] - self.first_faces[solids]})
 
     def _fill_pool(self, points: ContactPoints) -> None:
         w, count = self.w, len(points.gap)
@@ -200,6 +200,6 @@ class SolidQueries:
             pairs.tolist(),
             starts_of(counts.tolist()),
         )
-        points = points._replace(faces=points.faces + self._first_faces[points.solids])
+        points = points._replace(faces=points.faces + self.first_faces[points.solids])
         for name, width in _ROWS.items():
             getattr(w, f"point_{name}")[: width * count] = getattr(points, name).ravel().tolist()

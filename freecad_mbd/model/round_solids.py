@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..spatial import Vec
+from ..spatial import Indices, Transform, Vec
+from ..spatial.transforms import transform_points
 from .solids import Solid
 from .surfaces import PLANE, REVOLVED_CIRCLE, SPLINE
 
@@ -22,6 +23,21 @@ def is_round_about(solid: Solid, point: Vec, axis: Vec) -> bool:
     is_sphere = (kinds == REVOLVED_CIRCLE) & (geometry[:, 6] == 0)
     is_centred = (offsets < ON_AXIS) | (kinds == PLANE)
     return bool((((tilts < ALIGNED) | is_sphere) & is_centred & (kinds != SPLINE)).all())
+
+
+def slide_in_themselves(solid: Solid, faces: Indices, moves: Transform, slack: float) -> bool:
+    """Whether these displacements of the world take each face's surface into itself, to `slack` m."""
+    kinds, geometry, frame = (
+        solid.shape.face_kind[faces],
+        solid.shape.face_geometry[faces],
+        solid.placement.transform,
+    )
+    origins, axes = transform_points(frame, geometry[:, :3]).T, frame[:3, :3] @ geometry[:, 3:6].T
+    shifts = moves[:, :3, :3] @ origins + moves[:, :3, 3:] - origins
+    shifts = np.where(kinds == PLANE, abs((shifts * axes).sum(axis=1)), np.linalg.norm(shifts, axis=1))
+    tilts = np.linalg.norm(moves[:, :3, :3] @ axes - axes, axis=1) * solid.shape.size
+    is_sphere = (kinds == REVOLVED_CIRCLE) & (geometry[:, 6] == 0)
+    return bool(((shifts < slack) & ((tilts < slack) | is_sphere) & (kinds != SPLINE)).all())
 
 
 def lies_on(point: Vec, axis: Vec, other_point: Vec, other_axis: Vec) -> bool:

@@ -8,10 +8,13 @@ from scipy.spatial.transform import Rotation
 from ..model.parameters import GROUND
 from ..spatial import Array
 from ..spatial.transforms import identities
-from ..spatial.vectors import unit
+from ..spatial.vectors import cross_matrix, unit
 from .event_log import IMPACTS
 from .result import Result
 from .trajectory import BodyMotion
+
+_IDENTITY = np.eye(3)
+_CROSS = np.array([cross_matrix(axis).ravel() for axis in _IDENTITY])
 
 
 class Motion:
@@ -42,10 +45,11 @@ class Motion:
             ]
         order = np.argsort(knots[0])
         self._times, self._centres, quaternions, arriving, leaving = (values[order] for values in knots)
-        self._turns = Rotation.from_quat(quaternions)
+        turns = Rotation.from_quat(quaternions)
+        self._rotations = turns.as_matrix()
         steps = np.diff(self._times)[:, None]
         first, last = steps * leaving[:-1], steps * arriving[1:]
-        turned = _turn_between(self._turns[:-1], self._turns[1:], (first + last)[:, 3:] / 2)
+        turned = _turn_between(turns[:-1], turns[1:], (first + last)[:, 3:] / 2)
         # The rate of a rotation vector differs from the angular velocity, where the axis wanders.
         twist = np.cross(turned, last[:, 3:])
         last[:, 3:] += np.cross(turned, twist) / 12 - twist / 2
@@ -97,7 +101,7 @@ class Motion:
         share = ((times - self._times[knot]) / (self._times[knot + 1] - self._times[knot]))[:, None]
         linear, square, cube = self._cubics[:, knot]
         change = share * (linear + share * (square + share * cube))
-        moves[:, :3, :3] = (Rotation.from_rotvec(change[:, 3:]) * self._turns[knot]).as_matrix()
+        moves[:, :3, :3] = _rotations(change[:, 3:]) @ self._rotations[knot]
         moves[:, :3, 3] = self._centres[knot] + change[:, :3] - moves[:, :3, :3] @ self._com
         return moves
 
@@ -105,6 +109,14 @@ class Motion:
         """For each step, by how much the points of a ball in the drawn body may be misplaced, m."""
         shift, turn = (np.linalg.norm(errors, axis=1) for errors in np.hsplit(self._errors, 2))
         return shift + turn * (np.linalg.norm(centre - self._com) + radius)
+
+
+def _rotations(turns: Array) -> Array:
+    """By Rodrigues's formula, since scipy's takes five times as long for the few that a search asks for."""
+    crosses = (turns @ _CROSS).reshape(-1, 3, 3)
+    angles = np.sqrt((turns * turns).sum(axis=1))[:, None, None] + 1e-30
+    half = np.sin(angles / 2) / angles
+    return _IDENTITY + np.sin(angles) / angles * crosses + 2 * half * half * (crosses @ crosses)
 
 
 def _rates(result: Result, body: str, centres: Array, turns: Rotation) -> tuple[Array, Array]:

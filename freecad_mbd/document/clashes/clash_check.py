@@ -96,6 +96,10 @@ def clashes(
     require_result_of(reading, model, result)
     report = _examine(design, model, result, Checkpoint(progress, "Checking for clashes"))
     if store:
+        checkpoint, found = Checkpoint(progress, "Measuring the overlaps"), report.clashes + report.as_drawn
+        for index, clash in enumerate(found):
+            checkpoint(index / len(found))
+            clash.extent()
         stored_clashes.store(reading.study, check, report, result)
     return report
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -18,18 +18,58 @@ SCHEMA = 1
 MOST_ROWS = 40
 
 
-class Clash(NamedTuple):
+Extent = tuple[float | None, Vec]  # a volume, and a point in it
+
+
+class Clash:
     """Two parts overlap from `start` to `end`. At `time` they share `volume`, round `point`.
 
-    `volume` is the greatest of a few instants, and None where it was not measured.
+    `time` is the deepest of a few instants. The volume is slow to measure, so that waits until it or the
+    point is first read. It is None where it cannot be measured.
     """
 
     parts: tuple[str, str]
     start: float
     end: float
     time: float
-    volume: float | None
-    point: Vec
+
+    def __init__(
+        self,
+        parts: tuple[str, str],
+        start: float,
+        end: float,
+        time: float,
+        extent: Extent | Callable[[], Extent],
+    ) -> None:
+        self.parts, self.start, self.end, self.time, self._extent = parts, start, end, time, extent
+
+    def extent(self) -> Extent:
+        if callable(self._extent):
+            self._extent = self._extent()
+        return self._extent
+
+    @property
+    def volume(self) -> float | None:
+        return self.extent()[0]
+
+    @property
+    def point(self) -> Vec:
+        return self.extent()[1]
+
+    def _asdict(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("parts", "start", "end", "time", "volume", "point")}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Clash) and self._asdict() == other._asdict()
+
+    def __hash__(self) -> int:
+        return hash((self.parts, self.start, self.end))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Clash, (self.parts, self.start, self.end, self.time, self.extent())
+
+    def __repr__(self) -> str:
+        return f"Clash({', '.join(f'{key}={value!r}' for key, value in self._asdict().items())})"
 
 
 class Clearance(NamedTuple):
@@ -67,7 +107,7 @@ class ClashReport:
                 start, end, time = (float(row[name]) for name in ("start", "end", "time"))
                 volume = None if row["volume"] is None else float(row["volume"])
                 getattr(report, key).append(
-                    Clash(_names(row), start, end, time, volume, as_vec(row["point"]))
+                    Clash(_names(row), start, end, time, (volume, as_vec(row["point"])))
                 )
         for row in data["clearances"]:
             first, second = map(as_vec, row["points"])

@@ -96,5 +96,8 @@ class RelativeMotion:
         before, after = np.interp((start, end), self._shares, self._travel)
         return float(after - before)
 
+    def to_world(self, time: float) -> Transform:
+        return np.asarray(self._still.motion.at(np.array([time]))[0])
+
     def in_world(self, point: Array, time: float) -> Vec:
-        return as_vec(self._still.motion.at(np.array([time]))[0, :3] @ [*point, 1.0])
+        return as_vec(self.to_world(time)[:3] @ [*point, 1.0])

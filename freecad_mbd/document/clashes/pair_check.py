@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
 from ...engine.solid_meetings import Meetings
 from ...engine.solid_queries import SolidQueries
+from ...model.round_solids import slide_in_themselves
 from ...spatial import Array, Indices, Transform, Vec
 from ...spatial.transforms import inverse
 from . import shared_volume
@@ -21,6 +22,8 @@ from .time_search import PRECISION, SHRINK, TOUCHING, Span, TimeSearch, first_to
 # Parts that have clashed count as parted only once they are clear at this smaller shrink.
 _RELEASE = 0.12
 _MEASURED = 3  # clashes of a pair whose volume is measured, the longest first
+_INSTANTS, _COMPARED = 5, 3  # of a clash: those whose depths are compared, and those whose volumes are
+_DEEPER, _DEEPEST = 1.5, 0.1  # the ratio of one depth tried to the last, and the last in the part's size
 _MAX_POSE_ERROR = 5.0  # tolerances; a part that is shrunk by more loses its shape
 _STILL = 1e-3  # of the tolerance
 _MOST_FACES_FOLLOWED = 6  # pairs of them, back to when they first touch
@@ -90,17 +93,32 @@ class PairCheck:
             return self._measured(spans, spans), []
         first, later = (self._ends[0], spans[0][1]), self._measured(spans[1:], spans)
         lasts = first[0], self._exact_span(first, self._meetings, spans)[1]
-        if self._has_volumes and (drawn := self._shared(_AS_DRAWN)).volume:
-            return self._beyond(drawn, first) + later, [self._clash(lasts, first[0], drawn)]
-        if self._moves_during(first):
-            self.warnings.append(
-                f"'{self.names[0]}' and '{self.names[1]}' overlap as drawn, and are too detailed "
-                "to tell other clashes from that overlap while it lasts."
-            )
-        return later, [Clash(self.names, *lasts, first[0], None, self._crossing_point(first[0]))]
+        as_drawn = self._unmeasured(lasts, first[0], _AS_DRAWN, self._has_volumes)
+        if not self._moves_during(first):
+            return later, [as_drawn]
+        if self._has_volumes and (beyond := self._beyond(first)) is not None:
+            return beyond + later, [as_drawn]
+        self.warnings.append(
+            f"'{self.names[0]}' and '{self.names[1]}' overlap as drawn, and are too detailed "
+            "to tell other clashes from that overlap while it lasts."
+        )
+        return later, [as_drawn]
 
     def _clash(self, span: Span, time: float, overlap: Overlap) -> Clash:
-        return Clash(self.names, *span, time, overlap.volume, self._motion.in_world(overlap.point, time))
+        return Clash(self.names, *span, time, (overlap.volume, self._motion.in_world(overlap.point, time)))
+
+    def _unmeasured(self, span: Span, time: float, move: Transform, has_volume: bool) -> Clash:
+        """It keeps only FreeCAD's solids until it is measured, and so outlasts the check and the document."""
+        crossing = self._crossing_point(time)
+        if not has_volume:
+            return Clash(self.names, *span, time, (None, crossing))
+        solids, to_world = (
+            (self._moving.freecad_solids, self._still.freecad_solids),
+            self._motion.to_world(time),
+        )
+        return Clash(
+            self.names, *span, time, partial(shared_volume.extent, *solids, move, to_world, crossing)
+        )
 
     def _shared(self, move: Transform) -> Overlap:
         return shared_volume.overlap(
@@ -159,13 +177,24 @@ class PairCheck:
         clashes = []
         for rank, span in enumerate(sorted(spans, key=lambda span: span[0] - span[1])):
             exact = self._exact_span(span, self._meetings, all_spans)
-            if rank < _MEASURED and self._has_volumes:
-                time, found = self._deepest(span, 5 if rank == 0 else 1)
-                if found.volume:
-                    clashes.append(self._clash(exact, time, found))
-                    continue
-            clashes.append(Clash(self.names, *exact, span[0], None, self._crossing_point(span[0])))
+            has_volume = rank < _MEASURED and self._has_volumes
+            time = self._deepest_time(span) if has_volume else span[0]
+            clashes.append(self._unmeasured(exact, time, self._move(time), has_volume))
         return clashes
+
+    def _deepest_time(self, span: Span) -> float:
+        """Of a few instants, that at which the parts can be shrunk most and still cross; else the middle."""
+        times = self._instants(span, _INSTANTS)
+        times.sort(key=lambda time: abs(2 * time - span[0] - span[1]))
+        moves, depth = dict(zip(times, self._motion.at(times), strict=True)), self._search.shrink()
+        while len(times) > 1 and (depth := _DEEPER * depth) < _DEEPEST * self._motion.size:
+            if not (deeper := [time for time in times if self._meetings.cross(moves[time], depth)]):
+                break
+            times = deeper
+        return times[0]
+
+    def _instants(self, span: Span, count: int) -> list[float]:
+        return np.linspace(*span, count + 2)[1:-1].tolist() + [span[1]] * (span[1] == self._ends[1])
 
     def _crossing_point(self, time: float) -> Vec:
         """Where the surfaces cross; the middle of the smaller part if it lies wholly in the other."""
@@ -173,23 +202,36 @@ class PairCheck:
         point = self._meetings.meet(move, self._search.shrink(_RELEASE))
         return self._motion.in_world(move[:3] @ [*self._moving.centre, 1.0] if point is None else point, time)
 
-    def _deepest(self, span: Span, count: int) -> tuple[float, Overlap]:
-        times = np.linspace(*span, count + 2)[1:-1].tolist()
-        times += [span[1]] * (count > 1 and span[1] == self._ends[1])
-        return max(((t, self._shared(self._move(t))) for t in times), key=lambda entry: entry[1].volume)
+    def _greatest(self, span: Span) -> tuple[float, Overlap]:
+        overlaps = ((time, self._shared(self._move(time))) for time in self._instants(span, _COMPARED))
+        return max(overlaps, key=lambda entry: entry[1].volume)
 
-    def _beyond(self, drawn: Overlap, span: Span) -> list[Clash]:
-        """Clashes while an overlap of the drawing lasts: where other faces cross, or it grows."""
-        if not self._moves_during(span):
-            return []
+    def _keeps_its_shape(self, span: Span, faces: Indices) -> bool:
+        """Whether the faces of one part that bound an overlap only slide in themselves, as a pin's do."""
+        moves, slack = self._motion.at(self._instants(span, _COMPARED)), _STILL * self._tolerance
+        sides = zip((self._moving, self._still), faces.T, strict=True)
+        return bool(len(faces)) and any(
+            slide_in_themselves(part.solid, self._meetings.own_faces(part.place, own), moves, slack)
+            for part, own in sides
+        )
+
+    def _beyond(self, span: Span) -> list[Clash] | None:
+        """Clashes while an overlap of the drawing lasts: where other faces cross, or it grows.
+
+        None if that takes its volume, and FreeCAD finds none.
+        """
         shrink = self._search.shrink(_RELEASE)
         faces = [self._meetings.meeting_faces(move, shrink) for move in (_AS_DRAWN, self._move(span[0]))]
         others = replace(self._meetings, faces=np.concatenate(faces), excludes=True)
         crossings = replace(self._search, meetings=others).overlaps(self._motion.share_at(span[1]))
         spans, clashes = list(filter(self._is_credible, crossings)), []
+        if not spans and self._keeps_its_shape(span, np.concatenate(faces)):
+            return []
+        if not (drawn := self._shared(_AS_DRAWN)).volume:
+            return None
         longest = sorted(spans, key=lambda span: span[0] - span[1])[:_MEASURED]
         for found in longest:
-            time, shared = self._deepest(found, 3)
+            time, shared = self._greatest(found)
             if shared.volume > drawn.volume * (1.0 if shared.pieces > drawn.pieces else 1.1):
                 clashes.append(self._clash(self._exact_span(found, others, spans), time, shared))
         if len(spans) > len(longest):
@@ -198,7 +240,7 @@ class PairCheck:
                 f"{len(spans)} other spells. Only the {_MEASURED} longest are listed; mend the drawing."
             )
         if not clashes:
-            time, shared = self._deepest(span, 3)
+            time, shared = self._greatest(span)
             if shared.volume > 1.5 * drawn.volume:
                 clashes.append(self._clash(span, time, shared))
         return clashes

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...spatial import Array
+from ...spatial import Array, Vec
+from ...spatial.vectors import as_vec
 from ..geometry.brep import shape_errors
 from ..internal_units import MM, placement_of, point_of
 from ..session import Part
@@ -40,3 +41,11 @@ def overlap(
         return Overlap(0.0, 0, np.zeros(3))
     largest = max(pieces, key=lambda entry: entry[0])[1]
     return Overlap(sum(v for v, _ in pieces) * MM**3, len(pieces), np.array(point_of(largest.CenterOfMass)))
+
+
+def extent(
+    moving: list[Part.Shape], still: list[Part.Shape], move: Array, to_world: Array, crossing: Vec
+) -> tuple[float | None, Vec]:
+    """The volume and its middle in the world; where FreeCAD finds none, the point where the faces cross."""
+    found = overlap(moving, still, move, lambda: None)
+    return (found.volume, as_vec(to_world[:3] @ [*found.point, 1.0])) if found.volume else (None, crossing)

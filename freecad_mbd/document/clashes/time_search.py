@@ -11,7 +11,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from ...engine.solid_meetings import Meetings
 from .moving_parts import RelativeMotion
@@ -129,6 +128,8 @@ class TimeSearch:
 
     def _polished(self, best: float, seen: list[float]) -> float:
         """The minimum between the neighbours of the best share that was seen."""
+        from scipy.optimize import minimize_scalar  # here, since it takes longer to import than most checks
+
         low = max((share for share in seen if share < best), default=best)
         high = min((share for share in seen if share > best), default=best)
         found: dict[float, float] = {}
