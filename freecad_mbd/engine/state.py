@@ -314,7 +314,8 @@ class State:
         w, link, index = self.system.w, site.link.index, self.system.sites.index(site)
         at_centre = w.link_sign[link] * wrench_shift(-self._centre_from_point(site.link)) @ wrench
         terms = range(w.site_terms[index], w.site_terms[index + 1])
-        return np.array([load_term(w, term, link, tuple(at_centre.tolist()), own_friction) for term in terms])
+        loads = [load_term(w, term, link, tuple(at_centre.tolist()), own_friction) for term in terms]
+        return np.reshape(loads, (len(loads), 3))
 
     def reaction_norm(self, link: Link | None, wrench: Array) -> float:
         """The size of a wrench in the norm that the solver minimises where loads are undetermined."""

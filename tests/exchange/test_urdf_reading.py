@@ -180,3 +180,8 @@ def test_the_command_line(capsys):
     assert '"dof": 8' in capsys.readouterr().out
     assert main(["run", str(ARM), "--lock", "grip", "--drive", "shoulder=-4 * t^2", "--end", "0.4"]) == 0
     assert "'shoulder' needs 3.2 rad/s and is rated for 3" in capsys.readouterr().out
+
+
+def test_the_count_of_interactions_takes_constant_friction_and_mimics(capsys):
+    assert main(["interactions", str(ARM)]) == 0
+    assert "grip2_mimic.force" in capsys.readouterr().out

@@ -233,7 +233,7 @@ class PairBuilder:
         effects = {u: e for u, e in effects.items() if norm(e) > NOISE * norm(self._scale * u.wrench)}
         fallback = sum(effects.values(), 0 * now)  # without a load, any direction serves
         gradients = unit(np.where(now.any(axis=1, keepdims=True), now, fallback))
-        is_one_way = np.array([term.is_one_way for term in site.terms])
+        is_one_way = np.array([term.is_one_way for term in site.terms], bool)
         gradients[is_one_way & (gradients[:, 0] < 0)] = 0  # a thrust face that has lifted off
         # As in its channel, friction along one freedom is a signed effort, and otherwise a size.
         per_force = float(arms[0] * (heading[0] if site.size == 1 else 1.0))
