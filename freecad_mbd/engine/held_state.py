@@ -24,6 +24,7 @@ from .layout.channel_columns import DRIVE
 from .quasi_statics import QuasiStatics
 from .site_forces import AT_REST, Role, SiteForces
 from .solid_statics import SolidStatics
+from .state_answers import FreedomState
 
 
 class Variables(NamedTuple):
@@ -65,6 +66,9 @@ class HeldState:
             raise Failure(
                 "The mechanism is in a singular position, where it has no linear model. Turn it a little."
             )
+        # Finding the inertia that a drive feels has overwritten them, but the row has the accelerations.
+        first = system.columns.freedom(0) + FreedomState._fields.index("acceleration")
+        w.u_dot[:] = list(w.output_row[first :: codes.FREEDOM_COLUMNS][: system.freedom_count])
         self.loads = HeldInputs(system, inputs)
         self.work, self.inertia = statics.usual_work, statics.usual_inertia
         self.least_acceleration = statics.least_acceleration

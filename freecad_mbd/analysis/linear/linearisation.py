@@ -25,7 +25,9 @@ from .assumptions import assumptions, corner
 from .equations import EquationBuilder, Equations
 from .first_order import FirstOrder, first_order, poles
 from .operating_points import OperatingPoint, about_equilibrium, about_pose, about_result
+from .trim import imbalance
 
+LARGEST_IMBALANCE = 1e-3  # as a share of the loads
 STUCK = ("free", "held")
 # Channels that the state does not fix, or that holding the coordinates changes.
 ACCUMULATED = ("energy.input", "energy.dissipated", "energy.error")
@@ -200,6 +202,11 @@ def _require_smooth(
 def _linear_model(channels: list[str] | None, point: OperatingPoint) -> LinearModel:
     held, system, inputs = point.held, point.held.system, point.held.loads.inputs
     columns = _output_columns(held, channels or [])
+    if not imbalance(held) <= LARGEST_IMBALANCE:
+        raise SolveError(
+            f"The loads do not balance at {point.where}, as beside a singular position or an impact. "
+            "Choose another state."
+        )
     builder = EquationBuilder(held, columns)
     equations = builder.build()
     _require_smooth(point, builder, channels or [], columns)

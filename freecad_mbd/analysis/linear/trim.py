@@ -44,6 +44,13 @@ def is_balanced(held: HeldState) -> bool:
     return bool((is_slow.all() or is_light.all()) and (abs(errors) <= BALANCED).all())
 
 
+def imbalance(held: HeldState) -> float:
+    """How far the origin is from obeying the equations of motion, as a share of its loads."""
+    efforts, mass = held.evaluate()[held.values.efforts][_free_rows(held)], held.mass_matrix()
+    loads = held.work + (abs(mass) @ abs(held.origin[held.variables.accelerations])).max(initial=0.0)
+    return float(abs(efforts).max(initial=0.0) / (loads + BALANCED * held.inertia))
+
+
 def _by_rank(blocks: list[Array], wanted: Array) -> list[Array]:
     """The least mixes of the blocks' columns that give this. Each block does what those before it cannot."""
     if not blocks:
@@ -129,6 +136,9 @@ class Trim:
             slopes = slopes * sizes
             for rank, mix in zip(ranks, _by_rank([slopes[:, r] for r in ranks], -misses[:, 0]), strict=True):
                 held.origin[rank] += mix * sizes[rank]
+        own = np.array([each.value for each in held.loads.inputs])
+        is_zero = abs(own + held.origin[variables.inputs]) < EXACT * jacobian.sizes[variables.inputs]
+        held.origin[variables.inputs][is_zero & self._may_change] = -own[is_zero & self._may_change]
         # What is left may come from the rounding of a drawn axis, as on a turntable.
         rounding = held.least_acceleration * np.diag(held.mass_matrix())[self._rows] / jacobian.work
         return bool(

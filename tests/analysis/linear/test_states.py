@@ -17,7 +17,7 @@ from analysis.linear.plants import (
     spring,
 )
 from analysis.statics import resting, resting_solids
-from mechanisms import DOWN, ORIGIN, G, X, Y, arm, block, parallelogram, slider_crank, with_friction
+from mechanisms import DOWN, ORIGIN, G, X, Y, arm, block, parallelogram, pin, slider_crank, with_friction
 from scipy import signal
 
 import freecad_mbd as mbd
@@ -64,6 +64,21 @@ def test_a_time_of_a_run_between_its_samples():
     close(linear.state_values[:2], [fine["pin.position"][37], fine["pin.velocity"][37]], 1e-7)
     close(linear.A[1], 1.5 * np.array([G * math.sin(fine["pin.position"][37]) - 5, -0.5, 1]), 1e-7)
     close(linear.input_values, [0.74])
+
+
+def test_a_turning_drive_stiffens_a_pendulum_on_its_rim():
+    """A bob of 2 kg trails 0.1 m outside a hinge that circles at 0.4 m."""
+    model = mbd.Model(
+        bodies=[block("hub", 1), block("bob", 2, (0.5, 0), moment=0)],
+        joints=[pin("spin", "ground", "hub", drive={"velocity": 30}), pin("lag", "hub", "bob", (0.4, 0))],
+        forces=[push("lag")],
+    )
+    for at in (None, (mbd.simulate(model, 0.1), 0.05), {"spin.velocity": 30}):
+        linear = mbd.linearise(model, "push", ["spin.effort", "lag.force"], at)
+        close(linear.A, [[0, 1], [-900 * 4, 0]])
+        close(linear.output_values, [0, 900])
+        close(linear.C, [[-900 * 0.4, 0], [0, 2 * 2 * 30 * 0.1]])
+        assert linear.is_equilibrium
 
 
 def test_a_saturated_servo_is_an_open_loop():
