@@ -16,6 +16,7 @@ from ..engine.mesh_play import topology_for
 from ..engine.period_stepper import PeriodStepper
 from ..engine.state import State
 from ..engine.system import System, ask_for_time_stepper
+from ..engine.tool_paths import with_paths_solved
 from ..errors import InputError, SolveError
 from ..kernels import codes
 from ..kernels.float_limits import HUGE
@@ -42,7 +43,7 @@ class Simulation:
         require_runnable(model)
         self.model, self._tolerance = with_reductions(model), setting(model, "tolerance", tolerance)
         spacing = 0.0 if step is None else setting(model, "step", step)
-        model = divided(self.model)
+        model = divided(with_paths_solved(self.model, math.inf))
         with waiting_after_first_run():
             if model.has_solid_contact:
                 ask_for_time_stepper(lambda: None)

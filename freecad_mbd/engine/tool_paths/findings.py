@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...errors import InputError, quoted
-from ...model import PathDrive
+from ...model import Model, Motor, PathDrive, Servo
 from ...model.path_drives import AXES
+from ...model.path_motors import path_motors
 from ...spatial import Array
 from ...units.formatting import format_point, format_quantity
 from ..breakpoints import INSET
@@ -18,7 +19,6 @@ from .task import Resolution, Task
 JUMP = 1e-9  # as a share of the arm's size
 SET_OFF = 1e-3  # as a share of the arm's size, or in rad
 ANOTHER_WAY = "change the path, leave an axis or the orientation free, or add a joint to `by`."
-CORNER = 1e-3  # a smaller change of the velocity, as a share of the greatest, is the drawing's round-off
 
 
 def title_of(paths: Sequence[PathDrive]) -> str:
@@ -69,20 +69,22 @@ def start_warnings(paths: Sequence[PathDrive]) -> list[str]:
     return warnings
 
 
-def corner_warnings(task: Task, breakpoints: Array, end: float) -> list[str]:
-    """Raises InputError for a jump of the path itself."""
-    before, after = (task.targets(breakpoints + side * 2 * INSET * end) for side in (-1, 1))
-    title = title_of(task.arm.paths)
-    for time in breakpoints[(abs(after.values - before.values) > JUMP).any(axis=1)][:1]:
+def require_unbroken(task: Task, breakpoints: Array, end: float) -> None:
+    before, after = (task.targets(breakpoints + side * 2 * INSET * end).values for side in (-1, 1))
+    for time in breakpoints[(abs(after - before) > JUMP).any(axis=1)][:1]:
         raise InputError(
-            f"{title}: it jumps at {time:.6g} s, which no part can do. Use a move or a smoothstep."
+            f"{title_of(task.arm.paths)}: it jumps at {time:.6g} s, which no part can do. "
+            "Use a move or a smoothstep."
         )
-    rates = np.vstack([before.rates, after.rates, task.targets(np.linspace(0, end, 50)).rates])
-    least = CORNER * abs(np.nan_to_num(rates)).max()
+
+
+def rival_warnings(model: Model) -> list[str]:
+    joints = {name: path.name for (name, _), path in path_motors(model).items()}
     return [
-        f"{title}: its velocity jumps at {time:.6g} s. That takes a blow, which the efforts leave out. "
-        "Round the corner, or stop there with a move."
-        for time in breakpoints[(abs(after.rates - before.rates) > least).any(axis=1)][:1]
+        f"Path drive '{joints[load.joint]}': '{load.name}' acts on joint '{load.joint}' too, so that joint's "
+        f"effort is only what the path adds. For the whole effort, leave '{load.name}' out."
+        for load in model.forces
+        if isinstance(load, Motor | Servo) and load.joint in joints
     ]
 
 

@@ -75,7 +75,7 @@ class Follower:
                     if obstacle := self._accept(panel, until):
                         return obstacle
                 elif until - start < SHORTEST * self._end:
-                    return panel
+                    return Obstacle.ROUGH if self._law_ends_near(until) else panel
                 else:
                     self._width = SHRINKAGE * (until - start)
             self._width *= GROWTH
@@ -138,6 +138,10 @@ class Follower:
         # Round-off must not move a joint that has no part in the motion, or its friction would flicker.
         rates = rates * (abs(rates).max(axis=0) > RATE_ERROR * abs(rates).max())
         return Panel(width * fit.travel_powers(rates), nodes, error)
+
+    def _law_ends_near(self, time: float) -> bool:
+        """As a root does, whose rate has no bound just before."""
+        return not np.isfinite(self._task.targets(np.array([time + 100 * SHORTEST * self._end]))).all()
 
     def _allowed(self, rates: Array) -> float:
         return max(RATE_ERROR * float(abs(rates).max()), self._least_rate)

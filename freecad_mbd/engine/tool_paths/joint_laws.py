@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import add
@@ -11,16 +12,18 @@ import numpy as np
 
 from ...errors import InputError
 from ...model import Model, PathDrive
-from ...model.laws import Expression, Law, Polynomials
+from ...model.laws import Expression, Law, Moves, Polynomials
 from ...model.laws.discontinuities import find_discontinuities
+from ...model.path_drives import AXES, TURNS
 from ...model.path_motors import Freedom, motor_paths, path_motors, with_path_motors
 from ...spatial import Array
 from .arm import Arm, carrying_part
 from .findings import (
-    corner_warnings,
     obstacle_message,
     require_held,
     require_setting_off,
+    require_unbroken,
+    rival_warnings,
     singularity_warnings,
     start_warnings,
     title_of,
@@ -29,6 +32,7 @@ from .following import Follower
 from .task import Task
 
 MOST_PANELS = 20_000
+FOR_EVER = 1e30  # s
 MOST_REMEMBERED = 8
 NO_TRAVEL = 1e-9  # rad or m
 
@@ -46,23 +50,41 @@ def with_paths_solved(
 ) -> Model:
     """The laws hold up to `end`, or else the model's, or up to what is in the way: there a run fails.
 
+    With an infinite `end` they hold for ever if the arms come to rest, and else up to the model's.
     Raises InputError if the joints cannot even set off.
     """
     if not (paths := motor_paths(model)):
         return model
-    end = end or model.end_time
     motors = path_motors(model)
     for (name, freedom), path in motors.items():
         _require_no_own_motion(model, path, name, freedom)
     part = carrying_part(
         model, [*(p.body for p in paths), *(b for j, _ in motors for b in model.joint(j).bodies)]
     )
-    key = part, tuple(paths), tuple(motors), end
+    is_endless = end == math.inf and (rest := _time_of_rest(part, paths)) < math.inf
+    end = 2 * (rest or 1.0) if is_endless else end if end and end < math.inf else model.end_time
+    key = part, tuple(paths), tuple(motors), end, is_endless
     if (found := _remembered.get(key)) is None:
-        found = _remembered[key] = _find_laws(part, paths, motors, end, poll)
+        found = _remembered[key] = _find_laws(part, paths, motors, end, is_endless, poll)
         if len(_remembered) > MOST_REMEMBERED:
             _remembered.pop(next(iter(_remembered)), None)
-    return with_path_motors(model, found.laws).replace(warnings=(*model.warnings, *found.warnings))
+    return with_path_motors(model, found.laws).replace(
+        warnings=(*model.warnings, *found.warnings, *rival_warnings(model))
+    )
+
+
+def _time_of_rest(part: Model, paths: Sequence[PathDrive]) -> float:
+    """From which the paths and the arms' other drives surely stand still."""
+
+    def of_law(law: Law | None) -> float:
+        if isinstance(law, Moves) and not law.periodic:
+            return law.duration
+        return 0.0 if law is None or isinstance(law, float) else math.inf
+
+    drives = [drive for joint in part.joints for drive in joint.drives.values()]
+    times = [math.inf if drive.velocity else of_law(drive.position) for drive in drives]
+    times += [of_law(getattr(path, name)) for path in paths for name in (*AXES, *TURNS)]
+    return max(times + [path.course.duration for path in paths if path.course])
 
 
 def _require_no_own_motion(model: Model, path: PathDrive, name: str, freedom: str) -> None:
@@ -96,6 +118,7 @@ def _find_laws(
     paths: list[PathDrive],
     motors: dict[Freedom, PathDrive],
     end: float,
+    is_endless: bool,
     poll: Callable[[], None],
 ) -> _Laws:
     task = Task(Arm(part, paths), list(motors), other_drives(part, list(motors)))
@@ -107,7 +130,7 @@ def _find_laws(
     except InputError as error:
         raise paths[0].error(f"its law {error}") from None
     breakpoints = features.breakpoints(of_any_order=True)
-    warnings = [*start_warnings(paths), *corner_warnings(task, np.array(breakpoints), last)]
+    require_unbroken(task, np.array(breakpoints), last)
     follower = Follower(task, drawn, last)
 
     def check() -> None:
@@ -122,13 +145,13 @@ def _find_laws(
     if obstacle:
         require_setting_off(task, follower, obstacle)
         ending = obstacle_message(task, follower, obstacle)
-    times = (*follower.times[:-1], follower.times[-1] if obstacle else end)
+    times = (*follower.times[:-1], follower.times[-1] if obstacle else FOR_EVER if is_endless else end)
     table = _coefficients(follower) * task.arm.scale[task.motors]
     laws: dict[Freedom, Law] = {
         freedom: Polynomials(times=times, coefficients=table[:, :, i].tolist(), ending=ending)
         for i, freedom in enumerate(motors)
     }
-    return _Laws(laws, warnings + singularity_warnings(paths, follower.passed_singularities))
+    return _Laws(laws, start_warnings(paths) + singularity_warnings(paths, follower.passed_singularities))
 
 
 def _coefficients(follower: Follower) -> Array:

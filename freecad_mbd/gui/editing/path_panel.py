@@ -22,7 +22,7 @@ from ...model.path_drives import AXES, TURNS
 from ..services import macro_recording
 from ..services.design_context import DesignContext
 from ..services.field_values import UNSET, Unset, default_value
-from ..widgets.controls import Label, Rows, beside, tool_button, value_combo
+from ..widgets.controls import Label, Rows, beside, shrinkable, tool_button, value_combo
 from .element_panel import ElementPanel
 from .number_boxes import number_box
 from .pick_rows import target_rows
@@ -171,7 +171,7 @@ class PathPanel(ElementPanel):
                 numbers.add(axis, number_box(ref.entry(entry), "m", axis, binds=False))
             fold = self.fold_button(name, translate("Multibody", "Waypoint {}").format(index + 1), numbers)
             text = translate("Multibody", "Remove")
-            rows.add(beside(fold, tool_button(f"{name}Remove", text, partial(remove, index))))
+            rows.add(beside(shrinkable(fold), tool_button(f"{name}Remove", text, partial(remove, index))))
             rows.add(numbers)
         tip = translate("Multibody", "Adds each vertex, edge or face that is selected next")
         title = QtWidgets.QLabel(translate("Multibody", "Further waypoints"))

@@ -227,6 +227,7 @@ def test_a_wrist_that_is_drawn_straight():
         (two_links(x=0, y=0, z="t"), "out of reach at .* cannot move the tool that way"),
         (two_links(x="0.1 * step(t - 0.5)", y=0), "jumps at 0.5 s"),
         (two_links(x="0.1 * sqrt(t)", y=0), "no finite value or rate at 0 s"),
+        (two_links(x="0.1 * sqrt(0.5 - t)", y=0), "no finite value or rate at 0.5 s"),
         (two_links(**CIRCLE).with_joint("j1", drive=mbd.Drive(velocity=1)), "'j1' has a motion of its own"),
         (two_links(x="-0.1 * t^2", y=0).with_joint("j2", point=(0.25, 0.2, 0)), "stretched straight"),
     ],
@@ -238,8 +239,16 @@ def test_refusals(model, words):
 
 def test_a_corner_at_speed_is_told():
     result = mbd.simulate(two_links(x="-0.1 * t", y="0.1 * abs(t - 0.4) - 0.04"), 1, 0.1)
-    assert "velocity jumps at 0.4 s" in result.warnings[0]
+    assert "changes speed at once" in result.warnings[0]
     assert result["tool.y"] == pytest.approx(L2 + 0.1 * abs(result.time - 0.4) - 0.04, abs=1e-9)
+
+
+def test_a_servo_on_one_of_its_joints_is_told():
+    servo = mbd.Servo("hold", joint="j1", target=0, proportional=10)
+    assert (
+        "'hold' acts on joint 'j1' too"
+        in mbd.simulate(two_links(**CIRCLE).replace(forces=[servo])).warnings[0]
+    )
 
 
 def test_a_solved_model_does_not_run_past_its_laws():

@@ -1,5 +1,6 @@
 """Every analysis takes a path by the joints as the drives of those joints."""
 
+import flexible_cases
 import numpy as np
 import pytest
 from arms import L1, L2, M1, M2, TIP, G, Z, track, two_link_solution, two_links
@@ -85,6 +86,31 @@ def test_modes_and_linear_models_have_the_joints_held():
 def test_an_export_names_the_path(tmp_path):
     assert "tool" in " ".join(mbd.export(ARM, tmp_path / "arm.urdf").notes)
     assert "tool" in " ".join(mbd.export(ARM, tmp_path / "arm.xml").notes)
+
+
+def test_stepping_goes_on_for_as_long_as_the_path_is_known():
+    simulation = mbd.Simulation(ARM.replace(end_time=0.1))
+    for _ in range(12):
+        simulation.step(0.5)
+    assert (simulation["tool.x"], simulation["tool.y"]) == pytest.approx((0.3, 0.3))
+    simulation = mbd.Simulation(two_links(x="-0.1 * t^2", y=0))
+    simulation.step(0.9)
+    with pytest.raises(mbd.SolveError, match="solved up to 1 s only"):
+        simulation.step(0.2)
+
+
+@pytest.mark.slow
+def test_the_motors_of_a_flexible_arm_get_the_laws_of_the_rigid_one():
+    hub = mbd.Revolute("hub", bodies=("ground", "bar"), point=(0, 0, 0), axis=Z)
+    lift = mbd.Moves([mbd.Segment("cycloidal", travel=0.1 * flexible_cases.LENGTH, duration=0.5)])
+    path = mbd.PathDrive("tool", body="bar", point=flexible_cases.TIP, y=lift, by=["hub"])
+    model = flexible_cases.cantilever().replace(joints=[hub], paths=[path])
+    result = mbd.simulate(model, 0.5, 0.1)
+    assert result["hub.position"][-1] == pytest.approx(np.arcsin(0.1))
+    assert result["tool.y"] == pytest.approx(result["tip.y"], abs=1e-9)
+    assert mbd.modes(model)[0].frequency == pytest.approx(
+        mbd.modes(flexible_cases.cantilever())[0].frequency, rel=1e-2
+    )
 
 
 def test_equations():
