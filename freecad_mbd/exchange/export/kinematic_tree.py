@@ -125,7 +125,7 @@ class KinematicTree:
         joints = [joint for joint in model.joints if account_for_switch(ledger, joint, joint.switch)]
         # The joints whose coordinates something acts on, which therefore need coordinates in the file.
         self.in_use = {model.joint(f.joint).name for f in model.forces if isinstance(f, JointLoad)} | {
-            j.name for j in joints if j.drive or j.limits or (j.friction and not isinstance(j, Coupling))
+            j.name for j in joints if j.drive or j.limits or (j.friction and j.dof == 1)
         }
         self.in_use.update(in_use)
         self.relations = self._relations(joints)

@@ -20,8 +20,10 @@ from ..kinematic_tree import Axis, KinematicTree, Link, coordinates_of, link_of
 from ..xml_text import Tag, add, text_of
 from .document import Document, Node
 
-# MuJoCo needs some mass in all that moves. A massless link gets this share of the lightest body's.
-_TRACE = 1e-5
+# MuJoCo needs some mass in all that moves. A massless link gets this share of the lightest body's. Equalities
+# yield as the loads would accelerate it, so it gets more where that is too fast, up to a share of the whole.
+_TRACE, _MOST_TRACE = 1e-5, 1e-3
+_FASTEST, _FASTEST_IF_ALL_MASSLESS = 1e6, 1e2  # m/s^2; drives then set the motion, whatever the masses
 _IN_CHAIN = 1e-4  # of that, for a link within a joint, which always has a real body to carry
 _LEAST_MOMENT = 1e-9  # of a body's mass times the square of the mechanism's size
 _MUJOCO_LEAST = 1e-14  # kg or kg m^2
@@ -42,14 +44,18 @@ def quaternion_of(rotation: Array) -> Array:
 
 
 class Linkage:
-    def __init__(self, document: Document, tree: KinematicTree) -> None:
+    def __init__(self, document: Document, tree: KinematicTree, load: float) -> None:
+        """`load` is about the greatest force on the mechanism, N."""
         self._document, self.tree = document, tree
         self.mounts: dict[Axis, Mount] = {}
         self.nodes: list[Node] = []  # each after its parent
         self._twists: list[Array] = []
         self.armatures: dict[Axis, float] = {}
         self._elastic: list[tuple[Array, float, float]] = []
-        self._trace = _TRACE * min((body.mass for body in tree.bodies.values() if body.mass), default=1.0)
+        if masses := [body.mass for body in tree.bodies.values() if body.mass]:
+            self._trace = max(_TRACE * min(masses), min(load / _FASTEST, _MOST_TRACE * sum(masses)))
+        else:
+            self._trace = max(load, 1.0) / _FASTEST_IF_ALL_MASSLESS
         if max(len(tree.path_to(body)) for body in tree.bodies) > _DEEPEST:
             raise InputError(
                 f"MJCF cannot hold a chain of more than {_DEEPEST} bodies. Export the run as .glb."

@@ -15,6 +15,7 @@ from .signals import HEAVIER, Signals
 _LONGEST, _LEAST_STEPS, _MOST_STEPS = 1e-3, 1000, 2_000_000  # s; in a run
 # In rad for each step. Equalities and contacts are springs that need far shorter steps than a tree does.
 _TURN, _CONSTRAINED_TURN, _VIBRATION, _DECAY = 0.02, 1e-3, 0.05, 0.5
+_STOP_IN_A_LOOP = 4  # times as many steps, since a blow there must pass through the equalities
 _TOLERANCE = 1e-12
 _HARDEST = (0.9999, 0.9999, 0.001)  # MuJoCo's greatest impedance, at any depth
 # The damping ratio of a blow with no rebound. A softer spring would let a part sink into a curved surface.
@@ -37,6 +38,8 @@ def choose_step(document: Document, linkage: Linkage, signals: Signals, state: S
         paces += [float(speed), math.sqrt(acceleration)]
     has_friction = any(mount.tag.get("frictionloss") for mount in linkage.mounts.values())
     is_constrained = has_friction or document.rebounds or len(document.sections["equality"])
+    if linkage.tree.closing and model.analysis != "kinematic" and any(tag.tag == "joint" for tag, *_ in document.rebounds):
+        paces = [_STOP_IN_A_LOOP * max(paces)]
     vibration, decay = linkage.fastest_rates()
     frequency = max(
         1 / _LONGEST,

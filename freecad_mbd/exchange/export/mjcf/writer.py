@@ -10,7 +10,8 @@ from ....engine.failures import Failure
 from ....engine.state import State
 from ....engine.tool_paths import with_paths_solved
 from ....errors import InputError
-from ....model import Model, SolidContact
+from ....model import Model, SolidContact, Torque
+from ....model.forces import JointLoad
 from ....model.laws import Polynomials
 from ..kinematic_tree import KinematicTree, starts_on
 from ..ledger import Ledger
@@ -52,7 +53,7 @@ def mjcf_of(
     tree = KinematicTree(model, ledger, may_drop, "MJCF", (lead.name for lead in leads))
     document = Document(model, ledger)
     document.sections["compiler"].attrib |= {"angle": "radian", "inertiafromgeom": "false"}
-    linkage = Linkage(document, tree)
+    linkage = Linkage(document, tree, _greatest_load(state, document.size))
     for probe in model.probes:
         document.site(probe.body, probe.point, probe.name)
         ledger.keep(probe, "body point")
@@ -87,6 +88,17 @@ def _starting_state(model: Model) -> State:
         return starting_state(model.replace(contacts=contacts, collisions=(), flexible=()))
     except Failure as failure:
         raise InputError(f"The model cannot start, so it cannot be exported. {failure}") from None
+
+
+def _greatest_load(state: State, size: float) -> float:
+    """Of the whole weight and each force at the start, N. A torque counts at the mechanism's size."""
+    model = state.model
+    loads = [sum(body.mass for body in model.bodies) * float(np.linalg.norm(model.gravity))]
+    loads += [
+        abs(state.force_value(load)) / (size if isinstance(load, Torque | JointLoad) else 1.0)
+        for load in state.active_forces
+    ]
+    return float(np.nan_to_num(loads, posinf=0.0).max())
 
 
 def _add_meshes(document: Document, surfaces: dict[str, list[Surface]], folder: MeshFolder) -> None:
