@@ -167,7 +167,9 @@ SMOOTH = {
     ),
     "redundant loop": loop(initial_velocity=3.0),
     "massless coupler": loop(masses=(1, 0, 1)),
-    "all massless under a load": loop(masses=(0, 0, 0), drive=mbd.Drive(velocity=5.0)).replace(forces=[mbd.Effort(joint="d", effort=200)]),
+    "all massless under a load": loop(masses=(0, 0, 0), drive=mbd.Drive(velocity=5.0)).replace(
+        forces=[mbd.Effort(joint="d", effort=200)]
+    ),
     "loop through a ball": loop(lambda old: mbd.Spherical("c", bodies=old.bodies, point=old.point)),
     "loop with springs all round": in_use_all_round(),
     "steady drive": loop(drive=mbd.Drive(velocity=12.0)),

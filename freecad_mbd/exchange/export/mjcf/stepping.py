@@ -16,6 +16,7 @@ _LONGEST, _LEAST_STEPS, _MOST_STEPS = 1e-3, 1000, 2_000_000  # s; in a run
 # In rad for each step. Equalities and contacts are springs that need far shorter steps than a tree does.
 _TURN, _CONSTRAINED_TURN, _VIBRATION, _DECAY = 0.02, 1e-3, 0.05, 0.5
 _STOP_IN_A_LOOP = 4  # times as many steps, since a blow there must pass through the equalities
+_MANY_WAVES = 40  # a series of more makes each step dear, and is less exact than a longer step
 _TOLERANCE = 1e-12
 _HARDEST = (0.9999, 0.9999, 0.001)  # MuJoCo's greatest impedance, at any depth
 # The damping ratio of a blow with no rebound. A softer spring would let a part sink into a curved surface.
@@ -38,13 +39,20 @@ def choose_step(document: Document, linkage: Linkage, signals: Signals, state: S
         paces += [float(speed), math.sqrt(acceleration)]
     has_friction = any(mount.tag.get("frictionloss") for mount in linkage.mounts.values())
     is_constrained = has_friction or document.rebounds or len(document.sections["equality"])
-    if linkage.tree.closing and model.analysis != "kinematic" and any(tag.tag == "joint" for tag, *_ in document.rebounds):
+    if (
+        linkage.tree.closing
+        and model.analysis != "kinematic"
+        and any(tag.tag == "joint" for tag, *_ in document.rebounds)
+    ):
         paces = [_STOP_IN_A_LOOP * max(paces)]
+    turn = _CONSTRAINED_TURN if is_constrained else _TURN
+    if len(signals.starts) > _MANY_WAVES:
+        turn = max(turn, _TURN / 2)
     vibration, decay = linkage.fastest_rates()
     frequency = max(
         1 / _LONGEST,
         _LEAST_STEPS / model.end_time,
-        max(paces) / (_CONSTRAINED_TURN if is_constrained else _TURN),
+        max(paces) / turn,
         max(vibration, signals.fastest) / _VIBRATION,
         decay / _DECAY,
     )
