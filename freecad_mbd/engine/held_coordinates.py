@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels import codes
+from ..kernels.kinematics.forward_kinematics import quaternion_at
 from ..kernels.spatial_algebra import rotation_of
 from ..model.parameters import GROUND
 from ..spatial import Array
@@ -110,7 +111,7 @@ class HeldCoordinates:
         w, found = self._system.w, []
         for first, end in np.reshape(w.ball_motions, (-1, 2)).astype(int).tolist():
             freedoms, at = [int(k) for k in w.motion_freedom[first:end]], w.motion_quaternion[first]
-            R = np.reshape(rotation_of(tuple(w.q[at : at + 4])), (3, 3))
+            R = np.array(rotation_of(quaternion_at(w.q, at))).reshape(3, 3)
             found.append((self._system.topology.freedom_links[freedoms[0]], freedoms, R))
         return found
 

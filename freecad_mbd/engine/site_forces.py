@@ -36,7 +36,7 @@ class Entry(NamedTuple):
     """One direction of a site, or else an inextensible segment of a cable in statics."""
 
     site: int  # or -1
-    index: int  # of the direction or the segment
+    place: int  # of the direction or the segment
     role: Role
     kind: int
     name: str
@@ -61,7 +61,7 @@ class SiteForces:
         ]
         self.forces = np.array(
             [
-                w.segment_tension[e.index] if e.site < 0 else w.site_force[3 * e.site + e.index]
+                w.segment_tension[e.place] if e.site < 0 else w.site_force[3 * e.site + e.place]
                 for e in self.entries
             ]
         )
@@ -117,10 +117,10 @@ class SiteForces:
         given = [0.0] * (3 * w.site_count)
         for entry, force in zip(self.entries, forces.tolist(), strict=True):
             if entry.site < 0:
-                w.segment_stiffness[entry.index], w.segment_preload[entry.index] = 0.0, force
-                w.segment_side[entry.index] = 1.0
+                w.segment_stiffness[entry.place], w.segment_preload[entry.place] = 0.0, force
+                w.segment_side[entry.place] = 1.0
             else:
-                given[3 * entry.site + entry.index] = force
+                given[3 * entry.site + entry.place] = force
         w.site_mode[:], w.site_force[:] = self._modes, given
 
     def velocities(self) -> Array:
@@ -128,13 +128,13 @@ class SiteForces:
         w = self._system.w
         own = {site: site_velocity(w, site) for site in self._sites}
         return np.array(
-            [slackening(w, e.index, w.V_WB) if e.site < 0 else own[e.site][e.index] for e in self.entries]
+            [slackening(w, e.place, w.V_WB) if e.site < 0 else own[e.site][e.place] for e in self.entries]
         )
 
     def accelerations(self) -> Array:
         """As last evaluated, m/s^2. Statics has none."""
         own = {site: site_acceleration(self._system.w, site, True) for site in self._sites}
-        return np.array([0.0 if e.site < 0 else own[e.site][e.index] for e in self.entries])
+        return np.array([0.0 if e.site < 0 else own[e.site][e.place] for e in self.entries])
 
     def wanted_forces(self) -> Array:
         """As last evaluated: the forces that sliding and separating call for, and zero for the others."""

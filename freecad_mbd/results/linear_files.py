@@ -43,10 +43,9 @@ def save_matrices(linear: LinearModel, path: PathLike) -> None:
             cells = {name: np.array(getattr(linear, name), dtype=object) for name in NAMES}
             savemat(draft, numbers | cells, appendmat=False, oned_as="column")
         else:
+            numbers |= {name: np.array(getattr(linear, name), dtype=str) for name in NAMES}
             with open(draft, "wb") as file:
-                np.savez(
-                    file, **numbers, **{name: np.array(getattr(linear, name), dtype=str) for name in NAMES}
-                )
+                np.savez(file, **numbers)
 
 
 def _write_table(linear: LinearModel, path: Path) -> None:

@@ -90,7 +90,7 @@ class LinearModel:
         hertz = np.atleast_1d(np.asarray(frequencies, dtype=float))
         if hertz.ndim != 1 or not np.isfinite(hertz).all():
             raise InputError("The frequencies must be a list of finite numbers, in Hz.")
-        gains = np.zeros((len(hertz), *self.D.shape), dtype=complex) + self.D
+        gains: Complex = np.tile(self.D.astype(complex), (len(hertz), 1, 1))
         if len(self.A):
             A, (scales, _) = matrix_balance(self.A, permute=False, separate=True)
             B, C = self.B / scales[:, None], self.C * scales
@@ -128,7 +128,7 @@ class LinearModel:
         first = (np.angle(gains[:1]) + math.pi + 0.5) % math.tau - math.pi - 0.5
         unit = f"{self.output_units[i]} per {self.input_units[j]}"
         phases = np.cumsum(np.concatenate([first, steps]))
-        return Bode(self.inputs[j], self.outputs[i], unit, hertz.astype(float), abs(gains), phases)
+        return Bode(self.inputs[j], self.outputs[i], unit, hertz.astype(float), np.abs(gains), phases)
 
     def _telling_frequencies(self) -> Array:
         """From a decade or more below the poles to as far above, and close to each resonance."""
@@ -183,12 +183,13 @@ class LinearModel:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> LinearModel:
-        own = {field.name: data[field.name] for field in fields(cls)}
+        own: dict[str, Any] = {field.name: data[field.name] for field in fields(cls)}
         n, m, p = (len(own[names]) for names in ("states", "inputs", "outputs"))
         shapes = {"A": (n, n), "B": (n, m), "C": (p, n), "D": (p, m)}
         own |= {name: np.reshape(own[name], shape) for name, shape in shapes.items()}
         own |= {name: np.array(own[name], dtype=float) for name in own if name.endswith("_values")}
-        return cls(**own | {"poles": np.array([complex(*pole) for pole in own["poles"]], dtype=complex)})
+        own["poles"] = np.array([complex(*pole) for pole in own["poles"]], dtype=complex)
+        return cls(**own)
 
     def __str__(self) -> str:
         lines = [self.verdict]

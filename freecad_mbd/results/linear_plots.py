@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,7 +21,7 @@ DEPTH = 200  # dB below the peak: the rest is the bottom of a notch
 
 def draw_linear(figure: Figure, linear: LinearModel, bode: Bode | None, ink: ColorType = "black") -> None:
     """Fill an empty figure: the poles on the left, and the gain and the phase beside them."""
-    layout = [["poles", "gain"], ["poles", "phase"]] if bode else [["poles"]]
+    layout: Any = [["poles", "gain"], ["poles", "phase"]] if bode else [["poles"]]
     panels = figure.subplot_mosaic(layout, width_ratios=[2, 3] if bode else None)
     for axes in panels.values():
         style_axes(axes, ink)

@@ -70,7 +70,10 @@ def test_a_turning_drive_stiffens_a_pendulum_on_its_rim():
     """A bob of 2 kg trails 0.1 m outside a hinge that circles at 0.4 m."""
     model = mbd.Model(
         bodies=[block("hub", 1), block("bob", 2, (0.5, 0), moment=0)],
-        joints=[pin("spin", "ground", "hub", drive={"velocity": 30}), pin("lag", "hub", "bob", (0.4, 0))],
+        joints=[
+            pin("spin", "ground", "hub", drive={"velocity": 30}),
+            pin("lag", "hub", "bob", (0.4, 0), initial_velocity=0),
+        ],
         forces=[push("lag")],
     )
     for at in (None, (mbd.simulate(model, 0.1), 0.05), {"spin.velocity": 30}):
