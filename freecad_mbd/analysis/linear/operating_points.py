@@ -177,11 +177,12 @@ def about_pose(
     locks_joints: bool,
 ) -> Found:
     """Use the state in which a run starts, or one with these values. The inputs hold it, if they can."""
-    if (
-        model.has_solid_contact
-        and given is None
-        and starting_state(model.replace(analysis="dynamic")).loaded_points
-    ):
+    if model.has_solid_contact and starting_state(model.replace(analysis="dynamic")).loaded_points:
+        if given is not None:
+            raise InputError(
+                "Solids bear on each other, so they cannot be put in a given state. "
+                "Draw them there or use set_joints, and leave `at` out."
+            )
         note = "Solids bear on each other, so they were first let settle."
         return about_equilibrium(model, inputs, use, notes=[note])
     notes = ["Solids are taken not to touch."] if model.has_solid_contact else []

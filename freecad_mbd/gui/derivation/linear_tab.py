@@ -17,12 +17,14 @@ from ..services import macro_recording
 from ..services.background_jobs import Answer
 from ..services.document_access import undo_step
 from ..session.motion_session import MotionSession
-from ..widgets.controls import add_to, combo_box, fill_combo
+from ..widgets.controls import add_to, combo_box, fill_combo, shrinkable
 from ..widgets.figure_widget import FigureWidget
 from ..widgets.item_views import Checklist, add_row, tree_list
 from .derivation_tab import DerivationTab
 
 translate = FreeCAD.Qt.translate
+
+_POLES_WIDTH = 48  # characters
 
 
 class LinearTab(DerivationTab):
@@ -52,6 +54,7 @@ class LinearTab(DerivationTab):
         add_to(self.column, self.export).addStretch()
         splitter = self.lay_out(self.column, self.figure, self.poles)
         splitter.setStretchFactor(2, 0)
+        self.poles.setMinimumWidth(_POLES_WIDTH * self.fontMetrics().averageCharWidth())
         self.listen(session.checked, self._follow_document)
 
     def _add_fields(self) -> None:
@@ -79,10 +82,10 @@ class LinearTab(DerivationTab):
             translate("Multibody", "Friction holds joints at rest"), objectName="stuck"
         )
         self.stuck.setChecked(self.choices["stuck"] == "held")
-        self.rows.add(translate("Multibody", "Input"), self.input)
-        self.rows.add(translate("Multibody", "Output"), self.output)
-        self.rows.add(translate("Multibody", "More inputs"), self.further)
-        self.rows.add(translate("Multibody", "About"), self.about)
+        self.rows.add(translate("Multibody", "Input"), shrinkable(self.input))
+        self.rows.add(translate("Multibody", "Output"), shrinkable(self.output))
+        self.rows.add(translate("Multibody", "More inputs"), shrinkable(self.further))
+        self.rows.add(translate("Multibody", "About"), shrinkable(self.about))
         self.rows.add(translate("Multibody", "Time"), self.time)
         self.rows.add(self.stuck)
         for box in (self.input, self.output, self.about):

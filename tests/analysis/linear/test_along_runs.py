@@ -10,7 +10,9 @@ import freecad_mbd as mbd
 def timeless(seed):
     model = random_mechanism(seed)
     joints = [joint.replace(drive=None, switch=None) for joint in model.joints]
-    forces = [load for load in model.forces if isinstance(load, mbd.SpringDamper | mbd.TorsionSpring | mbd.Drag)]
+    forces = [
+        load for load in model.forces if isinstance(load, mbd.SpringDamper | mbd.TorsionSpring | mbd.Drag)
+    ]
     return model.replace(joints=joints, forces=[load.replace(switch=None) for load in forces], paths=())
 
 

@@ -166,6 +166,12 @@ def test_a_ball_rolls_in_its_bowl(make, at):
     assert len(linear.states) == 6 and "stay closed" in linear.warnings[0]
 
 
+@pytest.mark.slow
+def test_solids_that_bear_refuse_a_given_state():
+    with pytest.raises(mbd.InputError, match="Solids bear on each other"):
+        mbd.linearise(resting_solids.box_on_table(), at={"block.vx": 1})
+
+
 def test_a_compliant_contact_and_a_rope():
     soft = mbd.Compliance(stiffness=1e8, exponent=1.5, damping=20)
     floor = mbd.SpherePlane(
