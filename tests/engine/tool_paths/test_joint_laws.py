@@ -153,6 +153,7 @@ def test_two_arms_each_with_its_path():
     assert result["pen.x"] == pytest.approx(0.05 * result.time, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_slides_screws_and_single_freedoms():
     bodies = [mbd.Body(name, mass=2, inertia=0.01 * np.eye(3)) for name in "ab"]
     joints = [
