@@ -23,7 +23,7 @@ from .document import Document, Node
 # MuJoCo needs some mass in all that moves. A massless link gets this share of the lightest body's. Equalities
 # yield as the loads would accelerate it, so it gets more where that is too fast, up to a share of the whole.
 _TRACE, _MOST_TRACE = 1e-5, 1e-3
-_FASTEST, _FASTEST_IF_ALL_MASSLESS = 1e6, 1e2  # m/s^2; drives then set the motion, whatever the masses
+_FASTEST, _FASTEST_IF_ALL_MASSLESS = 3e6, 1e2  # m/s^2; drives then set the motion, whatever the masses
 _IN_CHAIN = 1e-4  # of that, for a link within a joint, which always has a real body to carry
 _LEAST_MOMENT = 1e-9  # of a body's mass times the square of the mechanism's size
 _MUJOCO_LEAST = 1e-14  # kg or kg m^2
