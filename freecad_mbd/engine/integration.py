@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import InputError
 from ..kernels import codes
 from ..spatial import Array
-from .layout.allocation import implicit_fields
+from .layout.implicit_arrays import implicit_fields
 from .system import System
 
 MOST_STEPS_A_CALL = 2048
@@ -39,9 +39,7 @@ def reset_integrator(system: System, end: float, tolerance: float) -> None:
 
 def start_implicitly(system: System) -> None:
     """For good: the explicit method lets stiff shapes ring within its tolerance, as large loads."""
-    w = system.w
-    system.install(implicit_fields(w.state_count, w.state_count))
-    w.implicit, w.explicit_cost = 1, math.inf
+    system.w.implicit, system.w.explicit_cost = 1, math.inf
 
 
 class Integrator:
@@ -79,7 +77,7 @@ class Integrator:
         finally:
             self._collect_rows()
         if outcome == codes.NEEDS_MATRICES:
-            self._system.install(implicit_fields(w.state_count, w.core_count))
+            self._system.install(implicit_fields(w))
             outcome, w.restarts = codes.PAUSED, 1
         if w.step_count:
             seconds_a_step = max((time.perf_counter() - started) / w.step_count, 1e-7)

@@ -27,9 +27,9 @@ from .integrators.law_guards import (
     has_armed_conditions,
     is_on_ramp,
 )
-from .integrators.radau import build_cubic, find_core, try_implicit_step
+from .integrators.radau import build_cubic, try_implicit_step
 from .integrators.step_verification import SHORTEST_RETRY
-from .integrators.stiffness_detection import choose_method
+from .integrators.stiffness_detection import can_take_implicit_steps, choose_method
 from .integrators.tableau import END_STAGE
 from .kinematics.followers import max_follower_step
 from .kinematics.forward_kinematics import scaled_max_norm
@@ -219,7 +219,7 @@ def finish_step(w: Workspace) -> int:
     has_changed = (
         update_sites_after_step(w) or has_left_singularity or holds_contacts(w) or w.ends_in_event != 0
     )
-    if w.implicit and w.core_count > w.core_capacity:
+    if w.implicit and not can_take_implicit_steps(w):
         return NEEDS_MATRICES
     if has_changed:
         return PAUSED if restart(w) else w.fault
@@ -280,9 +280,10 @@ def advance(w: Workspace) -> int:
     w.step_count, w.guard_mode = 0, LOCKED
     if w.restarts:
         w.restarts, w.jacobian_age, w.cubic_step = 0, -1, 0.0
-        w.implicit = 1 if w.implicit and find_core(w) else 0
         if not restart(w):
             return w.fault
+        if w.implicit and not can_take_implicit_steps(w):
+            return NEEDS_MATRICES
     while w.step_count < w.max_steps:
         if w.step_taken == 0.0:
             if not try_to_accept(w, has_events):

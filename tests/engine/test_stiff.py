@@ -82,3 +82,30 @@ def test_a_free_body_on_a_stiff_mount_swings_as_on_a_ball_joint():
     )
     rigid, soft = (mbd.simulate(model, step=0.25, tolerance=1e-8) for model in models)
     assert vectors(soft, "rod.") == pytest.approx(vectors(rigid, "rod."), abs=1e-6)
+
+
+def cantilever_of_bushings(count, order=None):
+    rates = {"radial": 1e8, "axial": 1e8, "tilt": 1e6, "twist": 1e6}
+    hard = {f"{way}_stiffness": k for way, k in rates.items()}
+    hard |= {f"{way}_damping": 0.03 * k for way, k in rates.items()}
+    names = ["ground", *(f"b{i}" for i in range(count))]
+    bodies = [
+        mbd.Body(names[i + 1], mass=0.5, com=(0.04 * (i + 0.5), 0, 0), inertia=2e-4 * np.eye(3))
+        for i in order or range(count)
+    ]
+    forces = [
+        mbd.Bushing(f"k{i}", bodies=names[i : i + 2], point=(0.04 * i, 0, 0), axis=X, **hard)
+        for i in range(count)
+    ]
+    return mbd.Model(bodies=bodies, forces=forces, gravity=DOWN, end_time=0.6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_three_hundred_stiff_freedoms_settle_to_their_static_sag(is_shuffled):
+    order = np.random.default_rng(1).permutation(50).tolist() if is_shuffled else None
+    result = mbd.simulate(cantilever_of_bushings(50, order), step=0.1)
+    beyond, weight = np.arange(50, 0, -1), 0.5 * G
+    sag = (weight * beyond / 1e8 + weight * 0.04**2 * beyond**2 / 2 / 1e6 * (beyond - 0.5)).sum()
+    assert np.linalg.norm(vectors(result, "b49.")[-1] - (0.04 * 49.5, 0, 0)) == pytest.approx(sag, rel=1e-3)
+    assert result["k0.force"][-1] == pytest.approx(50 * weight, rel=1e-4)

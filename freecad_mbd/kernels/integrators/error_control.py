@@ -25,6 +25,8 @@ MIN_MEMORY = 1e-3  # the size, in its own unit, that a servo's memory counts as 
 MONITOR_ROUND_OFF = 1e-9  # as a fraction of a monitor's own value
 # Vibrations are resolved to this many times the tolerance, since no mesh is good to more than 0.1 %.
 ELASTIC_SLACK = 100.0
+# The closed-form Jacobian has no rows for the energy terms, so their estimates hold the stiff forces' noise.
+ENERGY_SLACK = 100.0
 
 
 def typical_size(w: Workspace, i: int) -> float:
@@ -132,10 +134,11 @@ def find_error_scales(w: Workspace, step: float, tolerance: float) -> None:
     force = max(w.start_load, w.load_scale) + SMALL
     energy = force * w.length * scale_motion_errors(w, step, tolerance)
     energy += 0.5 * twice_kinetic_energy(w, w.V_WB, w.u)
+    is_unfiltered = w.implicit != 0 and not w.takes_differences
     for i in range(integrals, n):
         size = max(abs(w.state[i]), abs(w.next_state[i]))
         if i < integrals + ENERGY_TERMS:
-            w.error_scale[i] = tolerance * (energy + size)
+            w.error_scale[i] = tolerance * (energy + size) * (ENERGY_SLACK if is_unfiltered else 1.0)
         elif i < n - w.site_count:
             w.error_scale[i] = tolerance * typical_size(w, i)
         else:

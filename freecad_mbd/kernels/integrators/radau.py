@@ -1,135 +1,49 @@
 """One step of Radau IIA of order 5, for stiff motion (Hairer and Wanner, Solving ODEs II, IV.8).
 
-The stages' increments Z solve Z = h A F(y + Z), by Newton's method with a Jacobian J that is kept from
-step to step. In the eigenvectors of A that splits into one real and one complex system. F depends only on
-the independent coordinates and rates, the core, so only their block of J is factored.
+The stages' increments Z solve Z = h A F(y + Z), by Newton's method with a Jacobian J. In the eigenvectors
+of A that splits into one real and one complex system. J is found in closed form for each step, or by
+differences and kept from step to step; implicit_setup.py chooses.
 """
 
 import math
 
-from ..codes import ENERGY_TERMS, FREE, STAGE
+from ..codes import STAGE
 from ..float_limits import HUGE
-from ..kinematics.forward_kinematics import quaternion_index
 from ..kinematics.singular_positions import round_off
-from ..matrices import factor_dense, solve_factored
 from ..nonsmooth.equations_of_motion import evaluate
-from ..spatial_algebra import add, add_scaled, copy, dot, fill, norm, rotate, set_vec, vec_at
+from ..spatial_algebra import add, copy, dot, fill, norm, rotate, set_vec, vec_at
 from ..workspace import Workspace
-from .dop853 import evaluate_stage, load_state, save_rates
-from .error_control import find_error_scales, typical_size
+from .difference_jacobian import factor_systems, find_jacobian, solve_dense_complex, solve_dense_real
+from .dop853 import evaluate_stage, interpolated_change, load_state, save_rates
+from .error_control import find_error_scales
+from .implicit_setup import tangent_work
 from .tableau import COMPLEX_ROOT, END_STAGE, FROM_EIGEN, RADAU_ERROR, RADAU_NODES, REAL_ROOT, TO_EIGEN
+from .tangent_matrices import find_tangent_matrices
+from .tangent_solver import factor_tangent, solve_tangent, weigh_residuals
 
 MOST_ITERATIONS = 7
 # The fraction of the allowed error that the iteration may leave. It shows as force in a stiff spring.
 NEWTON_TOLERANCE = 3e-3
-DIFFERENCE = 1e-7  # as a fraction of an entry's typical size: about the square root of the round-off
-FACTORING_WORK = 2e-3  # evaluations of one body that cost as much as factoring, for each cube of the core
 DIVERGING = 0.9  # the rate of convergence at which Newton's method is given up
-RELAXED = 1e-6  # as a fraction of the allowed error
-
-
-def add_to_core(w: Workspace, entry: int) -> None:
-    if w.core_count < w.core_capacity:
-        w.core[w.core_count] = entry
-    w.core_count += 1
-
-
-def is_independent(w: Workspace, freedom: int) -> bool:
-    return w.solved_in[freedom] < 0 and w.status[freedom] == FREE
-
-
-def find_core(w: Workspace) -> bool:
-    """List the core. False if it is empty, or exceeds `core_capacity`."""
-    w.core_count = 0
-    for k in range(w.freedom_count):
-        if is_independent(w, k):
-            add_to_core(w, k)
-            add_to_core(w, w.position_count + k)
-    for ball in range(w.ball_count):
-        moves = False
-        for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):
-            moves = moves or is_independent(w, w.motion_freedom[motion])
-        for i in range(4 if moves else 0):
-            add_to_core(w, quaternion_index(w, ball) + i)
-    for i in range(w.position_count + w.freedom_count + ENERGY_TERMS, w.state_count - w.site_count):
-        add_to_core(w, i)
-    return 0 < w.core_count <= w.core_capacity
-
-
-def find_jacobian(w: Workspace) -> bool:
-    """Find J by forward differences, a column for each entry of the core."""
-    n = w.state_count
-    if not find_core(w):
-        return False
-    for j in range(w.core_count):
-        entry = w.core[j]
-        change = DIFFERENCE * typical_size(w, entry)
-        copy(w.state, w.trial, n)
-        w.trial[entry] += change
-        if not evaluate_stage(w, 1, 0.0, 0.0, STAGE):
-            return False
-        for i in range(n):
-            w.jacobian[i * w.core_count + j] = (w.stages[n + i] - w.stages[i]) / change
-    w.jacobian_age, w.factored_step = 0, 0.0
-    return True
-
-
-def factor_systems(w: Workspace, step: float) -> bool:
-    """Factor (root / h - J) for the real root, and for the complex one as a real matrix of twice the size."""
-    m = w.core_count
-    fill(w.complex_system, 0, 4 * m * m, 0.0)
-    for i in range(m):
-        upper, lower = 2 * m * i, 2 * m * (m + i) + m
-        for j in range(m):
-            entry = -w.jacobian[w.core[i] * m + j]
-            w.real_system[i * m + j] = w.complex_system[upper + j] = w.complex_system[lower + j] = entry
-        w.real_system[i * m + i] += REAL_ROOT / step
-        w.complex_system[upper + i] += COMPLEX_ROOT[0] / step
-        w.complex_system[lower + i] += COMPLEX_ROOT[0] / step
-        w.complex_system[upper + m + i] = -COMPLEX_ROOT[1] / step
-        w.complex_system[lower - m + i] = COMPLEX_ROOT[1] / step
-    w.work += FACTORING_WORK * m * m * m / w.body_count
-    solvable = factor_dense(w.real_system, m, w.real_order) != 0.0
-    solvable = factor_dense(w.complex_system, 2 * m, w.complex_order) != 0.0 and solvable
-    w.factored_step = step if solvable else 0.0
-    return solvable
-
-
-def jacobian_times(w: Workspace, row: int, first: int) -> float:
-    """A row of J times the vector at `core_values[first]`."""
-    total = 0.0
-    for j in range(w.core_count):
-        total += w.jacobian[row * w.core_count + j] * w.core_values[first + j]
-    return total
+RELAXED = 1e-4  # as a fraction of the allowed error
+RELAXED_STRAIN = 1.0  # the same with flexible bodies, whose allowed error is one of force already
 
 
 def solve_real(w: Workspace, step: float) -> None:
-    """Solve (root / h - J) x = the first part of `corrections`, in place."""
-    for j in range(w.core_count):
-        w.core_values[j] = w.corrections[3 * w.core[j]]
-    solve_factored(w.real_system, w.core_count, w.real_order, w.core_values)
-    for i in range(w.state_count):
-        w.corrections[3 * i] = (w.corrections[3 * i] + jacobian_times(w, i, 0)) * step / REAL_ROOT
-    for j in range(w.core_count):  # where J is large, the sum above has lost their digits
-        w.corrections[3 * w.core[j]] = w.core_values[j]
+    """Solve (root / h - J) x = the first lane of `corrections` in place, at the state last evaluated."""
+    if w.takes_differences:
+        solve_dense_real(w, step)
+    else:
+        weigh_residuals(w, 0)
+        solve_tangent(w, w.real_factors, complex(REAL_ROOT / step, 0.0), 0, 1)
 
 
-def solve_complex(w: Workspace, step: float) -> None:
-    """The same for the complex root, with the other two parts as real and imaginary."""
-    m, (alpha, beta) = w.core_count, COMPLEX_ROOT
-    for j in range(m):
-        w.core_values[j] = w.corrections[3 * w.core[j] + 1]
-        w.core_values[m + j] = w.corrections[3 * w.core[j] + 2]
-    solve_factored(w.complex_system, 2 * m, w.complex_order, w.core_values)
-    scale = step / (alpha * alpha + beta * beta)
-    for i in range(w.state_count):
-        real = w.corrections[3 * i + 1] + jacobian_times(w, i, 0)
-        imaginary = w.corrections[3 * i + 2] + jacobian_times(w, i, m)
-        w.corrections[3 * i + 1] = scale * (alpha * real + beta * imaginary)
-        w.corrections[3 * i + 2] = scale * (alpha * imaginary - beta * real)
-    for j in range(m):
-        w.corrections[3 * w.core[j] + 1] = w.core_values[j]
-        w.corrections[3 * w.core[j] + 2] = w.core_values[m + j]
+def renew_tangent(w: Workspace, step: float) -> bool:
+    """Find and factor the closed form at the state last evaluated."""
+    find_tangent_matrices(w)
+    w.work += tangent_work(w)
+    real, other = complex(REAL_ROOT / step, 0.0), complex(COMPLEX_ROOT[0] / step, COMPLEX_ROOT[1] / step)
+    return factor_tangent(w, w.real_factors, real) and factor_tangent(w, w.complex_factors, other)
 
 
 def cubic_at(w: Workspace, i: int, fraction: float) -> float:
@@ -148,38 +62,57 @@ def guess_increments(w: Workspace, step: float) -> None:
             w.increments[3 * i + stage] = guess
 
 
-def improve_increments(w: Workspace, step: float) -> float:
+def find_residuals(w: Workspace, stage: int, step: float) -> bool:
+    """Evaluate a stage, and put F less the slope of the stages' polynomial in its lane of `corrections`."""
+    n, Z = w.state_count, w.increments
+    for i in range(n):
+        w.trial[i] = w.state[i] + Z[3 * i + stage]
+    if not evaluate_stage(w, 1 + stage, RADAU_NODES[stage], step, STAGE):
+        return False
+    slopes = vec_at(w.radau_slopes, stage)
+    for i in range(n):
+        w.corrections[3 * i + stage] = w.stages[(1 + stage) * n + i] - dot(slopes, vec_at(Z, i)) / step
+    if not w.takes_differences:
+        weigh_residuals(w, stage)
+        for k in range(w.freedom_count):
+            if w.solved_in[k] >= 0:
+                Z[3 * (w.position_count + k) + stage] = w.u[k] - w.state[w.position_count + k]
+    return True
+
+
+def improve_increments(w: Workspace, step: float, is_first: bool) -> float:
     """One of Newton's iterations. Returns the change over the allowed error, or infinity."""
-    n, (alpha, beta) = w.state_count, COMPLEX_ROOT
-    for stage in range(3):
-        for i in range(n):
-            w.trial[i] = w.state[i] + w.increments[3 * i + stage]
-        if not evaluate_stage(w, 1 + stage, RADAU_NODES[stage], step, STAGE):
+    n = w.state_count
+    for stage in (0, 2, 1):  # the middle one is last, since the solves take the loops as they then are
+        if not find_residuals(w, stage, step):
             return math.inf
     for i in range(n):
-        f = rotate(TO_EIGEN, (w.stages[n + i], w.stages[2 * n + i], w.stages[3 * n + i]))
-        z = rotate(TO_EIGEN, vec_at(w.increments, i))
-        turned = REAL_ROOT * z[0], alpha * z[1] - beta * z[2], beta * z[1] + alpha * z[2]
-        set_vec(w.corrections, i, add_scaled(f, turned, -1.0 / step))
-    solve_real(w, step)
-    solve_complex(w, step)
+        set_vec(w.corrections, i, rotate(TO_EIGEN, vec_at(w.corrections, i)))
+    if w.takes_differences:
+        solve_dense_real(w, step)
+        solve_dense_complex(w, step)
+    elif not is_first or renew_tangent(w, step):
+        solve_tangent(w, w.real_factors, complex(REAL_ROOT / step, 0.0), 0, 1)
+        solve_tangent(w, w.complex_factors, complex(COMPLEX_ROOT[0] / step, COMPLEX_ROOT[1] / step), 1, 2)
+    else:
+        return math.inf
     largest = 0.0
     for i in range(n):
         change = rotate(FROM_EIGEN, vec_at(w.corrections, i))
         set_vec(w.increments, i, add(vec_at(w.increments, i), change))
-        if i < n - w.site_count:
+        if i < (n - w.site_count if w.takes_differences else n - w.integral_count):
             largest = max(largest, norm(change) / w.error_scale[i])
     return largest if largest < HUGE else math.inf
 
 
 def solve_increments(w: Workspace, step: float) -> bool:
     """Iterate for Z. Slow convergence asks for a new Jacobian at the next step."""
-    if step != w.factored_step and not factor_systems(w, step):
+    if w.takes_differences and step != w.factored_step and not factor_systems(w, step):
         return False
     guess_increments(w, step)
     last, rate = 0.0, 0.5
     for iteration in range(MOST_ITERATIONS):
-        size = improve_increments(w, step)
+        size = improve_increments(w, step, iteration == 0)
         if iteration > 0:
             rate = size / last
         if size == math.inf or (rate >= DIVERGING and size > NEWTON_TOLERANCE):
@@ -198,11 +131,11 @@ def try_implicit_step(w: Workspace, step: float) -> float:
     copy(w.state, w.next_state, n)
     find_error_scales(w, step, w.tolerance)
     while True:
-        if w.jacobian_age < 0 and not find_jacobian(w):
+        if w.takes_differences and w.jacobian_age < 0 and not find_jacobian(w):
             return math.inf
         if solve_increments(w, step):
             break
-        if w.jacobian_age == 0:
+        if w.jacobian_age == 0 or not w.takes_differences:
             return math.inf
         w.jacobian_age = -1
     for i in range(n):
@@ -221,24 +154,26 @@ def try_implicit_step(w: Workspace, step: float) -> float:
 def relax_interpolated(w: Workspace, step: float, fraction: float) -> None:
     """Move the interpolated state in `trial` to where its stiff forces give the polynomial's own rates.
 
-    An error that is well within the tolerance would otherwise show as a large force in a stiff spring.
+    An error that is well within the tolerance would otherwise show as a large force in a stiff spring. This
+    is an implicit Euler step from the polynomial, so what is not stiff hardly moves.
     """
-    n, F = w.state_count, w.interpolant
+    n = w.state_count
     for _ in range(MOST_ITERATIONS):
         load_state(w, w.trial)
         if not evaluate(w, w.time + fraction * step, STAGE):
             break
         save_rates(w, 1)
         for i in range(n):
-            rate = F[i] + (1.0 - 2.0 * fraction) * F[n + i] + fraction * (2.0 - 3.0 * fraction) * F[2 * n + i]
-            w.corrections[3 * i] = w.stages[n + i] - rate / step
+            change, slope = interpolated_change(w, i, fraction)
+            moved = w.trial[i] - w.state[i] - change
+            w.corrections[3 * i] = w.stages[n + i] - (slope + REAL_ROOT * moved) / step
         solve_real(w, step)
         largest = 0.0
         for j in range(w.core_count):
             i = w.core[j]
             w.trial[i] += w.corrections[3 * i]
             largest = max(largest, abs(w.corrections[3 * i]) / w.error_scale[i])
-        if largest < RELAXED:
+        if largest < (RELAXED_STRAIN if w.part_count > 0 else RELAXED):
             break
     load_state(w, w.trial)
 

@@ -7,14 +7,13 @@ Work is counted in evaluations of stages, so the choice does not depend on the m
 
 from ..float_limits import TINY
 from ..workspace import Workspace
-from .radau import find_core
+from .implicit_setup import LARGEST_DENSE_CORE, set_up_implicit, tangent_work
 
 FIRST_WAIT = 40  # explicit steps
 WARM_UP = 8  # implicit steps, in which the step grows to its size
 WINDOW = 16  # implicit steps between comparisons
 LEAST_WORK_LEFT = 6000  # evaluations; with fewer to go, a trial cannot pay
-# The implicit method has dense matrices, so it is for up to this many independent positions and rates.
-LARGEST_CORE = 240
+LARGEST_TRIAL = 0.1  # as a fraction of the work that is left
 
 
 def start_window(w: Workspace, steps: int) -> None:
@@ -22,9 +21,18 @@ def start_window(w: Workspace, steps: int) -> None:
     w.window_steps, w.window_start, w.work = steps, w.time, 0.0
 
 
-def has_small_core(w: Workspace) -> bool:
-    find_core(w)
-    return 0 < w.core_count <= LARGEST_CORE
+def can_take_implicit_steps(w: Workspace) -> bool:
+    """False if they wait for their matrices. Where they cannot pay, it goes back to the explicit method."""
+    is_ready = set_up_implicit(w)
+    trial = (WARM_UP + WINDOW) * tangent_work(w) if w.window_steps > WINDOW else 0.0
+    if w.takes_differences:
+        is_dear = w.core_count > LARGEST_DENSE_CORE and w.part_count == 0
+    else:
+        is_dear = trial > LARGEST_TRIAL * w.explicit_cost * (w.end_time - w.time)
+    if w.core_count == 0 or is_dear:
+        w.implicit = 0
+        start_window(w, w.trial_interval)
+    return is_ready or not w.implicit
 
 
 def choose_method(w: Workspace) -> None:
@@ -42,7 +50,7 @@ def choose_method(w: Workspace) -> None:
     elif w.implicit:
         w.implicit, w.trial_interval = 0, 4 * w.trial_interval
         start_window(w, w.trial_interval)
-    elif w.window_steps == 0 and cost * (w.end_time - w.time) > LEAST_WORK_LEFT and has_small_core(w):
+    elif w.window_steps == 0 and cost * (w.end_time - w.time) > LEAST_WORK_LEFT:
         w.implicit, w.explicit_cost, w.jacobian_age, w.cubic_step = 1, cost, -1, 0.0
         start_window(w, WARM_UP + WINDOW)
     else:

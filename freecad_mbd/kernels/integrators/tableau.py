@@ -89,6 +89,12 @@ FLAT_TABLEAU = [
 # the inverse of its matrix. The complex pair is given as real and imaginary parts.
 RADAU_NODES = ((4 - 6**0.5) / 10, (4 + 6**0.5) / 10, 1.0)
 RADAU_ERROR = ((-13 - 7 * 6**0.5) / 3, (-13 + 7 * 6**0.5) / 3, -1 / 3)
+# The inverse of its matrix A, by rows: the slope of the stages' polynomial at each node.
+RADAU_SLOPES = (
+    2 + 6**0.5 / 2, -6 / 5 + 29 * 6**0.5 / 30, 2 / 5 - 4 * 6**0.5 / 15,
+    -6 / 5 - 29 * 6**0.5 / 30, 2 - 6**0.5 / 2, 2 / 5 + 4 * 6**0.5 / 15,
+    -1 + 8 * 6**0.5 / 3, -1 - 8 * 6**0.5 / 3, 5.0,
+)  # fmt: skip
 REAL_ROOT = 3.637834252744496
 COMPLEX_ROOT = (2.681082873627754, 3.0504301992474123)
 FROM_EIGEN = (

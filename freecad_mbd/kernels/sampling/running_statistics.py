@@ -19,6 +19,7 @@ from .step_history import LARGEST_TURN, end_of_record, find_run_of_records, seek
 # A column's entries in `statistics`. The least is kept with its sign reversed.
 DEPTH, DEPTH_TIME, HEIGHT, HEIGHT_TIME, INTEGRAL, SQUARE_INTEGRAL, ENTRIES = range(7)
 CUBIC_TURN = 0.1  # rad; an implicit step that turns less has channels as smooth as its cubic
+FLEXIBLE_CUBIC_TURN = 0.3  # the same to 1e-4, which is all that the loads of a flexible body are good to
 # Of peaks that differ by less than this fraction, as in a periodic motion, the first is the one to report.
 ALIKE = 1e-6
 # The largest tails, as fractions: of a panel's range, for its polynomial to be used at all, and of a column's
@@ -40,8 +41,8 @@ ERROR_OF_TAIL = 0.1  # a smooth column's polynomial is wrong by about this fract
 
 def is_cubic_panel(w: Workspace, start: float, end: float) -> bool:
     """Whether a panel is a whole step with a cubic interpolant, for which four rows are enough."""
-    is_cubic = w.implicit != 0 or w.is_short != 0
-    return is_cubic and start == w.time and end == w.time + w.step_taken and w.step_turn < CUBIC_TURN
+    is_whole = (w.implicit != 0 or w.is_short != 0) and start == w.time and end == w.time + w.step_taken
+    return is_whole and w.step_turn < (FLEXIBLE_CUBIC_TURN if w.part_count > 0 else CUBIC_TURN)
 
 
 def fill_panel(w: Workspace, start: float, end: float, checks: int) -> bool:
@@ -229,7 +230,9 @@ def cover_with_panels(w: Workspace, end: float, widest: float) -> int:
         is_ready, w.rows_ready = w.rows_ready == NODES and start == w.time and stop == end, 0
         if is_ready or fill_panel(w, start, stop, NOTHING):
             # Beside a singular position, loads are round-off or have no bound. A cubic has no tail.
-            rough = roughness(w) if w.crossing_speed == 0.0 and not is_cubic_panel(w, start, stop) else 0.0
+            # A flexible body's loads are as rough as its step allows, however narrow the panel.
+            has_tail = not (is_cubic_panel(w, start, stop) or (w.part_count > 0 and w.implicit != 0))
+            rough = roughness(w) if w.crossing_speed == 0.0 and has_tail else 0.0
             if rough > 1.0 and stop - start > max(w.min_panel_fraction * widest, TIME_NOISE * stop):
                 w.panel_width = 0.5 * (stop - start)
                 continue

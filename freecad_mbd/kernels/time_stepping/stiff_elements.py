@@ -4,8 +4,9 @@ Their forces are among the applied loads. Each direction in which one is stiff i
 whose impulse is only the change of that force over the kick.
 """
 
-from ..codes import AXIS, BUSHING, COUPLE, DRAG, FORCE_COLUMNS, LINE, POINT_FORCE
-from ..dynamics.force_elements import attachment, is_slack, law_value
+from ..codes import AXIS, BUSHING, COUPLE, DRAG, LINE, POINT_FORCE
+from ..dynamics.force_elements import attachment
+from ..dynamics.force_slopes import bushing_direction, slopes_of
 from ..float_limits import TINY
 from ..kinematics.forward_kinematics import point_velocity
 from ..spatial_algebra import (
@@ -28,33 +29,6 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .manifold_list import ELASTIC, OF_ELEMENT, OF_RATE, add_constraint, add_manifold, manifold_motion
-
-NUDGE_RATE = 1e3  # in contact tolerances, 1/s: the change of speed over which a law's slope is taken
-
-
-def least_fall(before: float, here: float, after: float, nudge: float) -> float:
-    """The lesser of a law's two slopes downwards, so that a jump does not pass for stiffness."""
-    fall = min(before - here, here - after) / nudge
-    return fall if fall > 0.0 else 0.0
-
-
-def slopes_of(w: Workspace, element: int, position: float, rate: float) -> tuple[float, float]:
-    """An element's stiffness and damping, with those of its law."""
-    stiffness, damping = w.force_stiffness[element], w.force_damping[element]
-    if w.force_law[element] >= 0:
-        dx, dv = w.contact_tolerance, NUDGE_RATE * w.contact_tolerance
-        back, on = (
-            law_value(w, element, position - dx, rate, 0.0),
-            law_value(w, element, position + dx, rate, 0.0),
-        )
-        slower = law_value(w, element, position, rate - dv, 0.0)
-        faster = law_value(w, element, position, rate + dv, 0.0)
-        here = law_value(w, element, position, rate, 0.0)  # last, since it sets the rate of the memory
-        stiffness, damping = (
-            stiffness + least_fall(back, here, on, dx),
-            damping + least_fall(slower, here, faster, dv),
-        )
-    return max(stiffness, 0.0), max(damping, 0.0)
 
 
 def add_direction(
@@ -82,17 +56,12 @@ def add_rate(w: Workspace, freedom: int, stiffness: float, damping: float) -> bo
 
 def add_bushing(w: Workspace, element: int) -> bool:
     A, (B, p_WQ) = w.force_bodies[2 * element], attachment(w, element, 1)
-    axis = rotate(rotation_at(w.R_WB, A), vec_at(w.force_direction, element))
-    side = unit(across(axis_vector(0 if abs(axis[0]) < 0.7 else 1), axis))
     if not add_manifold(w, OF_ELEMENT, element, B, A, p_WQ):
         return False
     for i in range(6):
-        direction = axis if i % 3 == 0 else side if i % 3 == 1 else cross(axis, side)
-        entry = 4 * element + 2 * (i // 3) + (1 if i % 3 == 0 else 0)
+        direction, stiffness, damping = bushing_direction(w, element, i)
         turning = cross(vec_at(w.V_WB, 2 * A), direction)
-        if not add_direction(
-            w, direction, turning, i >= 3, w.bushing_stiffness[entry], w.bushing_damping[entry]
-        ):
+        if not add_direction(w, direction, turning, i >= 3, stiffness, damping):
             return False
     return True
 
@@ -107,13 +76,7 @@ def add_drag(w: Workspace, element: int) -> bool:
 
 def add_scalar_element(w: Workspace, element: int) -> bool:
     """An element with one coordinate. Its readings must be those of the present state."""
-    kind, readings = w.force_kind[element], FORCE_COLUMNS * element
-    position, rate = w.force_readings[readings + 1], w.force_readings[readings + 2]
-    if kind == LINE or kind == AXIS:  # noqa: SIM109
-        position -= w.force_rest[element]
-        if is_slack(w, element, position):
-            return True
-    stiffness, damping = slopes_of(w, element, position, rate)
+    kind, (stiffness, damping) = w.force_kind[element], slopes_of(w, element, w.contact_tolerance)
     if stiffness + damping == 0.0:
         return True
     if kind == AXIS:

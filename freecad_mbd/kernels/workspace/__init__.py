@@ -30,10 +30,12 @@ from .solid_fields import ShapeMeshes, SolidPoints, Solids
 from .solid_run_fields import SteppedRun, Touches
 from .stepping_fields import Constraints, Kicks, QuasiVelocities, SolidLaws, Steps
 from .surface_fields import Surfaces
+from .tangent_fields import Tangent
 from .tile_fields import Cores, Tiles, TileSearch
 
 
 class Workspace(
+    Tangent,
     FlexibleBodies,
     Fronts,
     TileSearch,

@@ -11,6 +11,7 @@ from .array_shapes import (
     GUARDS,
     KEPT_COLUMNS,
     KEPT_ENTRIES,
+    ONE,
     PAIRS,
     PANEL_COLUMNS,
     PANEL_NODES,
@@ -106,9 +107,11 @@ class Implicit:
     window_steps: int  # left until the methods are compared again
     window_start: float
     trial_interval: int  # explicit steps before the next trial
+    takes_differences: int  # 1 for a Jacobian by differences, 0 for the closed form
+    radau_slopes: Annotated[Floats, ONE, 9]  # the inverse of the method's matrix A
     core_capacity: int
     core_count: int
-    core: Annotated[Ints, CORE]  # the entries of the state on which its rate depends
+    core: Annotated[Ints, STATES]  # the entries of the state on which its rate depends
     core_values: Annotated[Floats, 2, CORE]
     jacobian: Annotated[Floats, STATES, CORE]
     jacobian_age: int  # in steps; -1 if it must be found again

@@ -1,0 +1,74 @@
+"""Complex symmetric matrices in skyline storage, and their factors L D L'.
+
+Row i holds its entries from its first that is not zero up to the diagonal, which is at `ends[i + 1] - 1`.
+A complex array has the real and the imaginary part of each entry side by side.
+"""
+
+from .array_types import Floats, Ints
+
+
+def complex_at(array: Floats, index: int) -> complex:
+    return complex(array[2 * index], array[2 * index + 1])
+
+
+def set_complex(array: Floats, index: int, value: complex) -> None:
+    array[2 * index], array[2 * index + 1] = value.real, value.imag
+
+
+def row_origin(ends: Ints, row: int) -> int:
+    """Where a row's column 0 would be."""
+    return ends[row + 1] - 1 - row
+
+
+def first_column(ends: Ints, row: int) -> int:
+    return ends[row] - row_origin(ends, row)
+
+
+def factor_skyline(A: Floats, ends: Ints, n: int) -> bool:
+    """Replace A by L, with the inverse of D on its diagonal. False if it is singular.
+
+    It needs no pivoting if some complex multiple of A has a positive definite real part.
+    """
+    for i in range(n):
+        row, first = row_origin(ends, i), first_column(ends, i)
+        for j in range(first + 1, i):
+            other, total = row_origin(ends, j), complex_at(A, row + j)
+            for k in range(max(first, first_column(ends, j)), j):
+                total -= complex_at(A, row + k) * complex_at(A, other + k)
+            set_complex(A, row + j, total)
+        pivot = complex_at(A, row + i)
+        for j in range(first, i):
+            entry = complex_at(A, row + j) * complex_at(A, ends[j + 1] - 1)
+            pivot -= entry * complex_at(A, row + j)
+            set_complex(A, row + j, entry)
+        square = pivot.real * pivot.real + pivot.imag * pivot.imag
+        if not square > 0.0:
+            return False
+        set_complex(A, row + i, complex(pivot.real / square, -pivot.imag / square))
+    return True
+
+
+def solve_skyline(L: Floats, ends: Ints, n: int, b: Floats) -> None:
+    """Replace b by the solution of A x = b, from the factors of `factor_skyline`."""
+    for i in range(n):
+        row, total = row_origin(ends, i), complex_at(b, i)
+        for j in range(first_column(ends, i), i):
+            total -= complex_at(L, row + j) * complex_at(b, j)
+        set_complex(b, i, total)
+    for i in range(n):
+        set_complex(b, i, complex_at(b, i) * complex_at(L, ends[i + 1] - 1))
+    for i in range(n - 1, 0, -1):
+        row, known = row_origin(ends, i), complex_at(b, i)
+        for j in range(first_column(ends, i), i):
+            set_complex(b, j, complex_at(b, j) - complex_at(L, row + j) * known)
+
+
+def subtract_product(A: Floats, ends: Ints, n: int, x: Floats, b: Floats) -> None:
+    """b -= A x, for a real A."""
+    for i in range(n):
+        row, own = row_origin(ends, i), complex_at(x, i)
+        real, imaginary = A[row + i] * own.real, A[row + i] * own.imag
+        for j in range(first_column(ends, i), i):
+            real, imaginary = real + A[row + j] * x[2 * j], imaginary + A[row + j] * x[2 * j + 1]
+            b[2 * j], b[2 * j + 1] = b[2 * j] - A[row + j] * own.real, b[2 * j + 1] - A[row + j] * own.imag
+        b[2 * i], b[2 * i + 1] = b[2 * i] - real, b[2 * i + 1] - imaginary
