@@ -80,6 +80,9 @@ class HeldInputs:
             for i, load in enumerate(model.forces)
             if isinstance(load, Servo) and w.force_on[i]
         ]
+        # Those that the inputs and the servos act on.
+        self.freedoms = [own.freedom for own in self.inputs if own.freedom >= 0]
+        self.freedoms += [term.freedom for term in self.servos]
         self._memories = [int(w.force_memory[term.force]) for term in self.servos]
         self.integral_terms = np.array([w.integrals[memory] for memory in self._memories])
         # A change of target acts as one of the integral term does, and also winds that up.

@@ -86,8 +86,7 @@ class HeldState:
         for k in driven:
             system.free(k)
         w.u[:] = self._u.tolist()
-        acted = [own.freedom for own in (*self.loads.inputs, *self.loads.servos) if own.freedom >= 0]
-        self.coordinates = HeldCoordinates(system, driven + system.elastic + acted)
+        self.coordinates = HeldCoordinates(system, driven + system.elastic + self.loads.freedoms)
         self._held, self._q = self.coordinates.freedoms, list(w.q)
         if not set(driven) <= set(self._held):
             raise Failure(

@@ -15,12 +15,14 @@ from ..kernels.kinematics.forward_kinematics import displace, find_velocities, p
 from ..kernels.manifolds.contact_tracking import assign_pairs
 from ..model import Model, Servo
 from ..model.path_motors import with_path_motors
+from ..results.flexible_parts import QUANTITIES
 from ..results.trajectory import BodyMotion, Trajectory
 from ..spatial import Array
 from ..spatial.subspaces import NOISE
 from ..spatial.transforms import rotation_vector
 from ..spatial.vectors import cross, norm
 from .cable_constraints import recover_routes
+from .flexible.flexible_start import set_damping
 from .integration import reset_integrator
 from .layout.force_arrays import acted_freedom, servo_target
 from .mesh_play import topology_for
@@ -82,6 +84,8 @@ def sampled_state(
     _place(state, result.table[: index : index // MOST_WAYPOINTS + 1])
 
     # What only a run that goes on from here needs.
+    if system.elastic:
+        set_damping(system)
     reset_integrator(system, max(model.end_time, time), model.tolerance)
     w.time, w.law_start = time, -math.inf
     state.switches.set_up(event for event in result.events if event.time <= time)
@@ -112,7 +116,8 @@ def _places_in(result: Trajectory, system: System, count: int) -> NDArray[np.int
     end = system.columns.followers
     places = np.r_[: end - width, count - width : count, end - width : count - width]
     ours = {name: at for name, at in system.channels.columns.items() if ".stop" not in name and at[0] < count}
-    has_extra = result.table.shape[1] != count and result.analysis != "static"
+    added = len(QUANTITIES) * len(system.elastic_freedoms)  # after the run, for the flexible bodies
+    has_extra = result.table.shape[1] != count + added and result.analysis != "static"
     if has_extra or any(theirs.get(name) != (places[at], unit) for name, (at, unit) in ours.items()):
         raise InputError("The result is not of this model. Run the model again, and use that result.")
     return places

@@ -136,7 +136,7 @@ class EquationBuilder:
             for i, own in enumerate(held.loads.inputs)
             if own.kind is InputKind.DRIVE
         }
-        acted = [own.freedom for own in (*held.loads.inputs, *held.loads.servos)]
+        acted = held.loads.freedoms
         self._rows = self.jacobian.site_rows / held.system.length
         first = [*self._drives, *(freedoms.index(k) for k in acted if k in freedoms)]
         self._kept, self._free = _allowed(self._rows[held.sites.holds], first)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.held_state import slices
+from ...results.linear_model import Complex
 from ...spatial import Array
 from ...spatial.subspaces import NOISE, preferred_rows
 from .equations import Equations, resisted, split
@@ -104,7 +105,7 @@ def first_order(equations: Equations) -> FirstOrder:
     return FirstOrder(state_rates, every, mixes, h, bool(is_solved))
 
 
-def poles(A: Array) -> Array:
+def poles(A: Array) -> Complex:
     """The eigenvalues, slowest first, in which round-off has made none unstable."""
     from scipy.linalg import matrix_balance
 

@@ -26,7 +26,7 @@ class Jacobian:
         self.matrix[values.efforts, variables.forces] = -self.site_rows.T
         rate = max(held.speed, 1.0)
         self.work = work = held.work or held.inertia * rate**2
-        accelerations = abs(held.origin[variables.accelerations]).max(initial=0.0)
+        accelerations = float(abs(held.origin[variables.accelerations]).max(initial=0.0))
         acceleration, length = max(work / held.inertia, rate**2, accelerations), system.length
         usual = {"N": work / length, "N m": work, "J": work, "W": work * rate, "1": 1.0}
         for unit, travel in (("m", length), ("rad", 1.0)):
@@ -34,7 +34,8 @@ class Jacobian:
         count, servos = held.coordinates.count, held.loads.servos
         self.sizes = np.array([
             *np.repeat([1.0, rate, acceleration], count),
-            *(usual[own.unit] for own in (*servos, *held.loads.inputs)),
+            *(usual[term.unit] for term in servos),
+            *(usual[own.unit] for own in held.loads.inputs),
             *np.full(len(self.site_rows), usual["N"]),
         ])  # fmt: skip
         units = [""] * system.columns.count

@@ -108,7 +108,7 @@ def _mixed(mix: Array, names: Sequence[Coordinate], scales: Array) -> tuple[Coor
     """The name of a mix of coordinates, and how much of it a unit of the mix is."""
     lead = int(np.argmax(abs(mix) >= 0.5 * abs(mix).max()))
     shares = mix / scales * scales[lead] / mix[lead]
-    others = [i for i in np.flatnonzero(abs(mix) > NOISE) if i != lead]
+    others = [i for i in np.flatnonzero(abs(mix) > NOISE).tolist() if i != lead]
 
     def written(kind: int) -> str:
         factors = ("" if abs(abs(shares[i]) - 1) < NOISE else f"{abs(shares[i]):.6g} * " for i in others)

@@ -19,6 +19,8 @@ def test_a_cantilever_rings_and_bends():
     linear = mbd.linearise(model, "push", ["tip.y", "clamp.moment.z"])
     assert linear.is_stable and abs(linear.poles[0]) == pytest.approx(math.tau * first.frequency)
     assert linear.response(0)[0, :, 0] == pytest.approx([LENGTH**3 / (3 * RIGIDITY), -LENGTH], rel=5e-3)
+    later = mbd.linearise(model, "push", "tip.y", at=mbd.simulate(model, 1e-3))
+    assert later.poles[0] == pytest.approx(first.eigenvalue)
 
 
 @pytest.mark.parametrize("share", [0, 0.5])
