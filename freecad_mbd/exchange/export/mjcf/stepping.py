@@ -21,7 +21,8 @@ _TOLERANCE = 1e-12
 _HARDEST = (0.9999, 0.9999, 0.001)  # MuJoCo's greatest impedance, at any depth
 # The damping ratio of a blow with no rebound. A softer spring would let a part sink into a curved surface.
 _DEAD_DAMPING, _DEAD_STOP_DAMPING = 5.0, 20.0
-_LOOP_DAMPING = 4.0  # that of equalities where there are blows, which they would otherwise give back
+# That of equalities where there are blows, which they would otherwise give back; and with a stop in a loop.
+_LOOP_DAMPING, _STOPPED_LOOP_DAMPING = 4.0, 10.0
 _BLOW = 8  # the steps in which a blow that rebounds turns through one radian
 
 
@@ -39,11 +40,7 @@ def choose_step(document: Document, linkage: Linkage, signals: Signals, state: S
         paces += [float(speed), math.sqrt(acceleration)]
     has_friction = any(mount.tag.get("frictionloss") for mount in linkage.mounts.values())
     is_constrained = has_friction or document.rebounds or len(document.sections["equality"])
-    if (
-        linkage.tree.closing
-        and model.analysis != "kinematic"
-        and any(tag.tag == "joint" for tag, *_ in document.rebounds)
-    ):
+    if _has_stop_and_loop(document, linkage):
         paces = [_STOP_IN_A_LOOP * max(paces)]
     turn = _CONSTRAINED_TURN if is_constrained else _TURN
     if len(signals.starts) > _MANY_WAVES:
@@ -62,7 +59,12 @@ def choose_step(document: Document, linkage: Linkage, signals: Signals, state: S
     return float(f"{max(digit for digit in (1, 2, 5) if digit * decade * frequency < 1 + 1e-6) * decade:.0e}")
 
 
-def add_solver_settings(document: Document, signals: Signals, step: float) -> None:
+def _has_stop_and_loop(document: Document, linkage: Linkage) -> bool:
+    has_stop = any(tag.tag == "joint" for tag, *_ in document.rebounds)
+    return has_stop and bool(linkage.tree.closing) and document.model.analysis != "kinematic"
+
+
+def add_solver_settings(document: Document, linkage: Linkage, signals: Signals, step: float) -> None:
     model, sections = document.model, document.sections
     options = {
         "timestep": step,
@@ -81,7 +83,8 @@ def add_solver_settings(document: Document, signals: Signals, step: float) -> No
     add(defaults, "site", size=document.size / 200)
     add(defaults, "pair", solimp=_HARDEST)
     has_blows = document.rebounds and model.analysis != "kinematic"
-    add(defaults, "equality", solref=(2 * step, _LOOP_DAMPING) if has_blows else hard, solimp=_HARDEST)
+    damping = _STOPPED_LOOP_DAMPING if _has_stop_and_loop(document, linkage) else _LOOP_DAMPING
+    add(defaults, "equality", solref=(2 * step, damping) if has_blows else hard, solimp=_HARDEST)
     add(defaults, "tendon", solimplimit=_HARDEST, width=document.size / 300)
     for tag, name, restitution in document.rebounds:
         tag.set(

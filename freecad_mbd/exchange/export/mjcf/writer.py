@@ -67,7 +67,7 @@ def mjcf_of(
     add_solids(document)
     step = choose_step(document, linkage, signals, state)
     add_start(document, linkage, signals, starting_rates(linkage, state), step)
-    add_solver_settings(document, signals, step)
+    add_solver_settings(document, linkage, signals, step)
     ledger.keep(model, "gravity analysis")
     if model.analysis == "static":
         ledger.note(model, "its analysis is static, but MuJoCo solves the motion.")
