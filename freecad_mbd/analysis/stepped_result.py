@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
@@ -15,7 +15,7 @@ from ..errors import InputError, SolveError
 from ..model import Model
 from ..results.event_log import RunLog
 from ..results.result import Progress, Result
-from ..results.summary import Statistics, Summary
+from ..results.summary import Deferrable, Summary
 from .simulation import warn_of_loads
 
 if TYPE_CHECKING:
@@ -54,11 +54,11 @@ def stepped_result(
 
 
 def _completed(
-    summary: Summary, further: Callable[[], dict[str, Statistics]], progress: Progress | None
+    summary: Summary, further: Callable[[], Mapping[str, Deferrable]], progress: Progress | None
 ) -> Summary:
     """The statistics of solids need their gaps, which are measured only when they are wanted."""
     if summary.statistics:
-        summary.statistics |= further()
+        summary.add(further())
     return summary
 
 

@@ -12,15 +12,17 @@ import numpy as np
 from ..kernels import codes
 from ..kernels.output.columns import CONTACT_POINT
 from ..model import Model, Solid, SolidContact
-from ..model.colliding_pairs import contact_solids
+from ..model.colliding_pairs import NO_LAW, contact_solids
 from ..results.trajectory import BodyMotion
 from ..spatial import Array
 from ..spatial.transforms import identities, transform_points
 from .solid_queries import SolidQueries
+from .system import is_always_interpreted
 
 AT_REST = 1e-11  # m: a pair that moves by less keeps its gap
 # With more pairs than this, a gap is measured again only after a travel of this share of it.
 FEW_PAIRS, STRIDE = 20, 0.3
+COMPARED_EVERY = 25  # measurements
 
 
 def solid_displacements(model: Model, rows: Array, columns: Mapping[str, int]) -> Array:
@@ -32,6 +34,44 @@ def solid_displacements(model: Model, rows: Array, columns: Mapping[str, int]) -
             rotation = transforms[:, place, :3, :3] = motion.rotation
             transforms[:, place, :3, 3] = motion.position - rotation @ model.body(solid.body).com
     return transforms
+
+
+class NearestPlace:
+    """Of some pairs of solids along their path.
+
+    Between curved faces, a search for contact points is some thirty times quicker than one for the least
+    distance. Without numba that matters, so it stands in for as long as the two agree when they are compared.
+    """
+
+    def __init__(self, queries: SolidQueries, pairs: list[tuple[int, int]]) -> None:
+        self._queries, self._pairs, self._searcher = queries, pairs, None
+        self._count, self._bound = 0, math.inf  # the last gap, less the travel up to there
+        if is_always_interpreted():
+            laws = np.full((len(queries.solids),) * 2, NO_LAW)
+            for one, other in pairs:
+                laws[one, other] = laws[other, one] = 0
+            self._searcher = SolidQueries(queries.solids, laws)
+
+    def _by_points(self, poses: Array, reach: float) -> tuple[float, Array] | None:
+        if self._searcher is None or reach == math.inf:
+            return None
+        self._searcher.place(poses)
+        found = self._searcher.points(reach + self._searcher.w.solid_tolerance)
+        if not len(found.gap):
+            return None
+        return max(float(found.gap.min()), 0.0), found.position[found.gap.argmin()]
+
+    def at(self, poses: Array, travel: float) -> tuple[float, Array]:
+        """The gap and its middle. `travel` is how far the solids have come since the path's start, m."""
+        found = self._by_points(poses, self._bound + travel)
+        if found is None or self._count % COMPARED_EVERY == 1:
+            self._queries.place(poses)
+            gap, one, other = min((self._queries.distance(*pair) for pair in self._pairs), key=lambda d: d[0])
+            if found and abs(found[0] - gap) > self._queries.w.solid_tolerance:
+                self._searcher = None
+            found = gap, 0.5 * (one + other)
+        self._count, self._bound = self._count + 1, found[0] - travel
+        return found
 
 
 class GapMeter:
@@ -66,13 +106,13 @@ class GapMeter:
         X_OW = np.linalg.inv(X_WO)
         travel = np.minimum(_travel(X_OW @ X_WB, ones), _travel(np.linalg.inv(X_WB) @ X_WO, others))
         is_open, reached = np.isnan(gaps), -math.inf
+        nearest = NearestPlace(self._queries, pairs)
         is_last = np.r_[~is_open[1:], True]
         for sample in np.flatnonzero(is_open).tolist():
             if is_last[sample] or not (sample and is_open[sample - 1]) or travel[sample + 1] > reached:
-                self._queries.place(poses[sample])
-                gap, one, other = min((self._queries.distance(*pair) for pair in pairs), key=lambda d: d[0])
+                gap, middle = nearest.at(poses[sample], travel[sample])
                 gaps[sample], reached = gap, travel[sample] + max(self._stride * gap, AT_REST)
-                points[sample] = np.where(np.isnan(points[sample]), 0.5 * (one + other), points[sample])
+                points[sample] = np.where(np.isnan(points[sample]), middle, points[sample])
         missing, along = np.isnan(gaps), travel + AT_REST * np.arange(len(gaps))
         p_OQ = np.einsum("sij,sj->si", X_OW[:, :3, :3], points) + X_OW[:, :3, 3]
         for values in (gaps, *p_OQ.T):

@@ -13,7 +13,7 @@ from ..results.channel_names import Channels
 from ..results.event_log import EventKind
 from ..results.result import Result
 from ..results.solid_contacts import SolidResults
-from ..results.summary import Statistics
+from ..results.summary import Deferrable, Statistics
 from ..results.trajectory import Trajectory
 from ..spatial import Array
 from .layout.channel_columns import CONTACT
@@ -25,7 +25,7 @@ POINT = range(CONTACT_POINT, CONTACT_POINT + 3)
 FROM_SAMPLES = (codes.CONTACT_GAP, CONTACT_IMPULSE, *POINT)  # which the steps do not know while it is open
 
 
-def add_solid_results(result: Result, touches: Touches, length: float) -> Callable[[], dict[str, Statistics]]:
+def add_solid_results(result: Result, touches: Touches, length: float) -> Callable[[], dict[str, Deferrable]]:
     """Returns what works out the statistics that the kernels' own rows do not give."""
     count, width = len(result.time), result.table.shape[1]
     blocks, named = touches.sampled_columns(count), touches.named_columns
@@ -81,19 +81,28 @@ def _of_steps(run: Trajectory, channel: str, entries: Array, covered: float) -> 
     return [*lowest, *highest, integral / duration, np.sqrt(square / duration)]
 
 
-def _statistics(run: Trajectory, named: int, entries: Array, covered: Array) -> dict[str, Statistics]:
-    found, open_channels = {}, set(run.undetermined)
+def _statistics(run: Trajectory, named: int, entries: Array, covered: Array) -> dict[str, Deferrable]:
+    """Those of gaps and points are deferred, since the solids must be measured wherever they are apart."""
+    found: dict[str, Deferrable] = {}
+    open_channels = set(run.undetermined)
     hits = {event.name: event.time for event in reversed(run.events) if event.what == EventKind.HITS}
+
+    def described(channel: str, unit: str, values: list[float]) -> Statistics:
+        return Statistics(*map(float, values), unit, channel not in open_channels)  # type: ignore[arg-type,call-arg]
+
+    def sampled(channel: str, unit: str, hit: float | None) -> Statistics:
+        values = _of_samples(run, channel)
+        if hit is not None and values[0] > 0:  # between two samples
+            values[:2] = 0.0, hit
+        return described(channel, unit, values)
+
     for touch, name in enumerate(run.solids.names):
         for part, (quantity, unit) in enumerate(CONTACT):
             channel = f"{name}.{quantity}"
             if part in FROM_SAMPLES:
-                values = _of_samples(run, channel)
+                hit = hits.get(name) if part == codes.CONTACT_GAP else None
+                found[channel] = partial(sampled, channel, unit, hit)
             elif touch >= named:
                 values = _of_steps(run, channel, entries[touch, part], covered[touch])
-            else:
-                continue
-            if part == codes.CONTACT_GAP and name in hits and values[0] > 0:  # between two samples
-                values[:2] = 0.0, hits[name]
-            found[channel] = Statistics(*map(float, values), unit, channel not in open_channels)  # type: ignore[arg-type,call-arg]
+                found[channel] = described(channel, unit, values)
     return found

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..kernels.lobatto import NODES
 from ..kernels.sampling.running_statistics import ENTRIES, NARROWEST_PANEL
 from ..kernels.sampling.step_history import record_size
 from ..model.divided_bodies import ElasticJoint
-from ..results.summary import JOINT_LOADS, Statistics, Summary
+from ..results.summary import JOINT_LOADS, Deferrable, Statistics, Summary
 from ..spatial import Array
 from .state_answers import FreedomState
 from .system import System
@@ -49,7 +49,9 @@ class StatisticsRecorder:
         self._tape: list[Array] = []
         self._taped = 0  # entries
         self._panels: list[Array] = []
-        self.further: Callable[[], dict[str, Statistics]] = dict  # that add to the kernels', or replace them
+        self.further: Callable[[], Mapping[str, Deferrable]] = (
+            dict  # that add to the kernels', or replace them
+        )
         self._record_size = record_size(w.body_count, w.state_count)
         units, is_size = [""] * width, [0] * width
         for name, (column, unit) in system.channels.columns.items():
@@ -164,7 +166,7 @@ class StatisticsRecorder:
         own = table[:, : self.system.w.panel_columns]
         summary = _summary(self.system, self._by_column(times, own, report), undetermined)
         if summary.statistics:
-            summary.statistics |= self.further()
+            summary.add(self.further())
         return summary
 
 

@@ -55,7 +55,11 @@ def write_result_file(
         "bodies": result.bodies,
         "events": result.events,
         "motors": [check.to_json() for check in result.motors.values()],
-        "summary": {"statistics": summary.statistics, "drives": summary.drives, "joints": summary.joints},
+        "summary": {
+            "statistics": dict(summary.statistics),
+            "drives": summary.drives,
+            "joints": summary.joints,
+        },
         "accuracy": accuracy and [accuracy.errors.tolist(), accuracy.size, accuracy.trusted_until],
     }
     solids, arrays = result.solids, {"time": result.time, "table": result.table}

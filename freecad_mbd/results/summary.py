@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import UserDict
+from collections.abc import Callable, Mapping, MutableMapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 
@@ -39,13 +41,33 @@ class Statistics(NamedTuple):
         return max(low, high, key=lambda peak: abs(peak.value))
 
 
+Deferrable = Statistics | Callable[[], Statistics]
+
+
+class DeferredStatistics(UserDict[str, Any]):
+    """By channel. One that is given as a function is worked out when it is first read."""
+
+    def __getitem__(self, channel: str) -> Statistics:
+        if callable(found := self.data[channel]):
+            found = self.data[channel] = found()
+        return found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
 @dataclass
 class Summary:
     """`drives[name][quantity]` and `joints[name][load]` name the channels that `statistics` describes."""
 
-    statistics: dict[str, Statistics] = field(default_factory=dict)
+    statistics: MutableMapping[str, Statistics] = field(default_factory=dict)
     drives: dict[str, dict[str, str]] = field(default_factory=dict)
     joints: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def add(self, further: Mapping[str, Deferrable]) -> None:
+        """Add to the statistics, or replace some."""
+        if further:
+            self.statistics = DeferredStatistics({**self.statistics, **further})
 
     def of(self, channel: str) -> Statistics:
         if channel not in self.statistics:

@@ -1,5 +1,7 @@
 """The Collide command, and the natural pick of the Contact command, worked as a user does."""
 
+from importlib import import_module
+
 import FreeCADGui as Gui
 import numpy as np
 import pytest
@@ -151,3 +153,22 @@ def test_playback_shows_where_solids_press_and_how_hard():
     assert "longest" in widget(CONTACTS).text()
     click(CONTACTS)
     assert not drawn_marks() and not drawn_lines(COLOURS[CONTACTS])
+
+
+def test_imported_step_parts_and_a_mesh_land_on_each_other(tmp_path):
+    source = plain_document(
+        "Source", Floor=box((400, 400, 10), (0, 0, -5)), Block=box((40, 40, 20), (0, 0, 11))
+    )
+    import_module("Import").export(source.Objects, str(tmp_path / "parts.step"))
+    box((30, 30, 4), (0, 0, 25)).exportStl(str(tmp_path / "Lid.stl"))
+    document = plain_document("Imported")
+    import_module("ImportGui").insert(str(tmp_path / "parts.step"), document.Name)
+    import_module("Mesh").insert(str(tmp_path / "Lid.stl"), document.Name)
+    document.findObjects("App::Part")[0].addObject(document.Lid)
+    study = create_study(document, end_time=0.1)
+    select()
+    command("Multibody_Collide")
+    assert ticked("Free") == ["Block", "Lid"]
+    ok()
+    result = mbd.simulate(mbd.load(study))
+    assert (result["Block.z"][-1], result["Lid.z"][-1]) == pytest.approx((0.010, 0.022), abs=2e-6)

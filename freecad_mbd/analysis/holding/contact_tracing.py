@@ -58,6 +58,7 @@ class ContactTracer(BranchTracer):
         self._statics.place()
         self._statics.record()
         self._drawn = self._rest = self._statics.begin(self._reach)
+        self._heirs = np.zeros(0, bool)  # the nearest points of contacts whose own have been lost
         self._touching = max(10 * self._closed, touching * slots.solids.tolerance if slots else 0.0)
 
     def _gaps(self) -> Array:
@@ -137,7 +138,8 @@ class ContactTracer(BranchTracer):
 
     def segments(self, index: int, sign: float) -> Iterator[Segment]:
         statics, first = self._statics, self._statics.position[index]
-        size, heading, self.is_endless = min(USUAL_MOVE, self._longest_move(False, 0.0)), np.inf, False
+        size, heading = self._longest_move(False, 0.0), np.zeros(statics.count)
+        self.is_endless = False
         for _ in range(MOST_SEGMENTS):
             rest, start = self._rest, self.here(np.zeros(0), 0.0)
             try:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -301,3 +302,12 @@ def test_a_tumbling_part_clashes_just_when_freecads_booleans_say_so():
         seen.append(any(clash.start <= time <= clash.end for clash in report.clashes))
         assert seen[-1] == (shared > 0) or 0 < shared < 0.05
     assert any(seen) and not all(seen)
+
+
+def test_a_volume_can_be_read_or_copied_after_its_document_is_closed(tmp_path):
+    document = whirling_arm(post(0, 150), end_time=0.5).Document
+    document.saveAs(str(tmp_path / "arm.FCStd"))
+    App.closeDocument(document.Name)
+    (clash,) = mbd.clashes(tmp_path / "arm.FCStd").clashes
+    assert deepcopy(clash) == clash
+    assert clash.volume == pytest.approx(math.pi * POST**2 * 10e-9, rel=1e-6)

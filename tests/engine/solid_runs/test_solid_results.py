@@ -207,3 +207,22 @@ def test_the_gaps_of_many_pairs_are_interpolated(monkeypatch):
     result = mbd.simulate(scene([brick("block", 10 * MM + DROP)], [FLOOR], 0.04, step=5e-4))
     heights = np.maximum(DROP - G * result.time**2 / 2, 0)
     assert result["block_floor.gap"] == approx(heights, abs=1e-7)
+
+
+@pytest.mark.parametrize("has_numba", [True, False])
+def test_gaps_are_measured_only_for_their_own_peaks(has_numba, monkeypatch):
+    monkeypatch.setattr("freecad_mbd.engine.solid_gaps.is_always_interpreted", lambda: not has_numba)
+    ball = mbd.Solid(
+        "ball", body="ball", shape=mbd.Shape.sphere(0.01), placement=mbd.Move(shift=(0, 0, 0.07))
+    )
+    model = mbd.Model(
+        bodies=[ball.as_body(7850)],
+        solids=[ball, mbd.Solid("floor", shape=mbd.Shape.box(0.1, 0.1, 0.02))],
+        collisions=[mbd.Collision(restitution=0.5)],
+        gravity=(0, 0, -G),
+    )
+    result = mbd.simulate(model, end=0.15, step=0.005)
+    result.peak("ball_floor.normal")
+    assert len(result.solids.gap_sources) == 4
+    assert result.peak("ball_floor.gap") == approx((0.05, 0))
+    assert result["ball_floor.gap"] == approx(result["ball.z"] - 0.02, abs=1e-7)
