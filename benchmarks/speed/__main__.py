@@ -12,7 +12,17 @@ import freecad_mbd as mbd
 
 from .rows import Row, Unmeasured
 
-GROUPS = "peers", "excavator", "friction", "solid_contact", "scale", "start_up", "interpreted", "sweeps"
+GROUPS = (
+    "peers",
+    "excavator",
+    "friction",
+    "stepping",
+    "solid_contact",
+    "scale",
+    "start_up",
+    "interpreted",
+    "sweeps",
+)
 
 
 def processor():

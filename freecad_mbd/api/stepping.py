@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 from ..analysis.simulation import MOST_VALUES, require_runnable, setting
 from ..analysis.stepped_result import stepped_result
 from ..elasticity.seating import with_reductions
-from ..engine.failures import Failure, require
+from ..engine.failures import Failure
 from ..engine.flexible.division import divided
+from ..engine.flexible.flexible_results import flexible_reader
 from ..engine.mesh_play import topology_for
-from ..engine.period_stepper import PeriodStepper
+from ..engine.period_stepper import LARGEST, REFUSED, PeriodStepper
 from ..engine.state import State
 from ..engine.system import System, ask_for_time_stepper
 from ..engine.tool_paths import with_paths_solved
 from ..errors import InputError, SolveError
-from ..kernels import codes
-from ..kernels.float_limits import HUGE
-from ..kernels.periods import REFUSED
 from ..model import Model
 from ..results.result import Result
 from .solving import waiting_after_first_run
@@ -43,11 +41,13 @@ class Simulation:
         require_runnable(model)
         self.model, self._tolerance = with_reductions(model), setting(model, "tolerance", tolerance)
         spacing = 0.0 if step is None else setting(model, "step", step)
-        model = divided(with_paths_solved(self.model, math.inf))
+        # A tool path that never rests is solved up to the model's end, and a step must be able to end there.
+        longer = self.model.replace(end_time=1.000001 * model.end_time) if model.paths else self.model
+        model = divided(with_paths_solved(longer, math.inf))
         with waiting_after_first_run():
             if model.has_solid_contact:
                 ask_for_time_stepper(lambda: None)
-            self._system = System(model, topology=topology_for(model, "dynamic"))
+            self._system = System(model, topology=topology_for(model, "dynamic"), takes_commands=True)
             try:
                 self._stepper = PeriodStepper(State(self._system), self._tolerance, spacing)
             except Failure as failure:
@@ -55,7 +55,7 @@ class Simulation:
         self._request, self._take = self._stepper.request, self._stepper.take
         self._inputs: dict[str, float] = {}  # in the order of a request
         self._places: dict[str, Place] = {}  # of the channels that have been read
-        self._pairs: dict[str, tuple[str, int]] = {}  # the same for those of solids
+        self._readers: dict[str, Callable[[], float]] = {}  # for those that the row of outputs lacks
         self._is_recorded = False  # whether the row of outputs is that of the present
         self._stop = ""  # why the run cannot go on
         self._touches: PresentTouches | None = None
@@ -72,8 +72,9 @@ class Simulation:
     def step(self, dt: float, inputs: Mapping[str, float] | None = None) -> None:
         """Advance by `dt` seconds, with the named forces at these values (N or N m) in place of their laws.
 
-        A value holds until the next is given. Raises InputError, with nothing changed, for a wrong argument,
-        and SolveError, whose `result` holds the samples so far, if the motion cannot be followed.
+        A servo's value is its target, and a motor's its stall torque. Each holds until the next is given.
+        Raises InputError, with nothing changed, for a wrong argument, and SolveError, whose `result` holds
+        the samples so far, if the motion cannot be followed.
         """
         held = self._inputs
         try:
@@ -85,8 +86,7 @@ class Simulation:
         self._is_recorded = False
         if outcome := self._take():
             if outcome == REFUSED:
-                self._request_carefully(dt, inputs)
-                raise InputError(f"A step of {dt:g} s with these inputs is out of range. Check their units.")
+                self._request_carefully(dt, inputs)  # which says why
             self._finish(outcome)
 
     def _request_carefully(self, dt: object, inputs: object) -> None:
@@ -100,9 +100,7 @@ class Simulation:
         if not isinstance(inputs := {} if inputs is None else inputs, Mapping):
             raise InputError(f'Give the inputs by name, as in {{"motor": 2.5}}, not {inputs!r:.60}.')
         values = {name: _value_of(name, value) for name, value in inputs.items()}
-        if new := {stepper.state.input_force(name): values[name] for name in values if name not in held}:
-            if not all(abs(value) < HUGE for value in values.values()):
-                raise InputError("An input is out of range. Check its unit.")
+        if new := {name: value for name, value in values.items() if name not in held}:
             stepper.add_inputs(new)
             self._request, self._take = stepper.request, stepper.take
         held.update(values)
@@ -142,22 +140,25 @@ class Simulation:
 
     def _record(self) -> None:
         try:
-            require(self._system, codes.RECORD)
+            self._stepper.record()
         except Failure as failure:
             raise SolveError(self._stop or str(failure)) from None
         self._is_recorded = True
 
     def _read_slowly(self, channel: str) -> float:
-        """One that has not been read before, or one of a pair of solids."""
+        """One that has not been read before, or one of a pair of solids or of a flexible body."""
         if not isinstance(channel, str):
             raise InputError(f'Name one channel, as in simulation["hinge.position"], not {channel!r:.60}.')
-        if self._touches and (pair := self._pairs.get(channel) or self._touches.find(channel)):
-            self._pairs[channel] = pair
+        if reader := self._readers.get(channel) or self._reader_of(channel):
+            self._readers[channel] = reader
             if not self._is_recorded:
                 self._record()
-            return self._touches.value(*pair)
+            return reader()
         self._places[channel] = self._system.place_of(self._system.channels.column(channel))
         return self[channel]
+
+    def _reader_of(self, channel: str) -> Callable[[], float] | None:
+        return self._touches.reader_of(channel) if self._touches else flexible_reader(self._system, channel)
 
     def result(self) -> Result:
         """The run so far, with its events, peaks and energy check. The simulation can go on afterwards."""
@@ -169,8 +170,8 @@ class Simulation:
 
 def _is_finite(value: object) -> bool:
     try:
-        return not isinstance(value, complex) and math.isfinite(value)  # type: ignore[arg-type]
-    except (TypeError, OverflowError):
+        return not isinstance(value, complex | str | bytes) and abs(float(value)) < LARGEST  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
         return False
 
 
@@ -178,7 +179,7 @@ def _value_of(name: object, value: object) -> float:
     if getattr(value, "size", None) == 1:  # as a product of matrices is
         value = value.item()  # type: ignore[attr-defined]
     if not _is_finite(value):
-        raise InputError(f"The input '{name}' must be a finite number in N or N m, not {value!r:.60}.")
+        raise InputError(f"The input '{name}' must be a finite number in SI units, not {value!r:.60}.")
     return float(value)  # type: ignore[arg-type]
 
 

@@ -9,12 +9,14 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError
-from ..kernels import dispatch, periods
+from ..kernels import codes, dispatch, periods
+from ..kernels.float_limits import HUGE
 from ..kernels.integrators.error_control import RESOLUTION
 from ..results.trajectory import BodyMotion
 from ..spatial import Array
 from .breakpoints import Breakpoints
 from .event_stepper import EventDrivenStepper
+from .failures import require
 from .integration import OpenEndedIntegrator
 from .short_tape import ShortTape
 from .stall_detection import StallDetector
@@ -24,6 +26,8 @@ from .stepper import StepperOptions
 
 # The run's end is a horizon, up to which the laws' breakpoints are known. It stays ahead by this share.
 LEAST_LEAD = 1e-9
+REFUSED = periods.REFUSED  # the outcome of `take` for a wrong request
+LARGEST = 1e-6 * HUGE  # of a number in a request, so that their sum is not refused
 
 
 class PeriodStepper(EventDrivenStepper):
@@ -49,11 +53,15 @@ class PeriodStepper(EventDrivenStepper):
         w.short_step_ratio = max(1 / (math.sqrt(RESOLUTION) * (24 * tolerance) ** (1 / 3)), 1.0)
         self._lay_out_inputs()
 
-    def add_inputs(self, values: dict[int, float]) -> None:
-        """Make inputs of the forces with these places in the model. They follow the others in a request."""
+    def add_inputs(self, values: dict[str, float]) -> None:
+        """Make inputs of the forces with these names. They follow the others in a request."""
+        forces = [self.state.input_force(name) for name in values]
+        for name, force in zip(values, forces, strict=True):
+            if [*self._input_forces, *forces].count(force) > 1:
+                raise InputError(f"'{name}' is already an input under its other name. Keep to one of them.")
         self._tape.replay()
-        self.state.set_inputs(list(values), list(values.values()))
-        self._input_forces += values
+        self.state.set_inputs(forces, list(values.values()))
+        self._input_forces += forces
         self._lay_out_inputs()
 
     @property
@@ -98,6 +106,10 @@ class PeriodStepper(EventDrivenStepper):
                 self.state.stage, self._settled_for = Stage.UNSETTLED, inputs
             self.advance(self._events.breakpoints.nearby(w.period_end))
         self._choose_steps()
+
+    def record(self) -> None:
+        """Fill the system's row of outputs for the present, or raise Failure."""
+        require(self._system, codes.RECORD)
 
     def _move_horizon(self, until: float) -> None:
         """A law that fails further on is no fault until the run gets there."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import cast
 
@@ -42,8 +42,8 @@ class PresentTouches:
         finally:
             self._touches.forget_sample(int(self._system.w.next_sample))
 
-    def find(self, channel: str) -> tuple[str, int] | None:
-        """The pair and the place among its columns, if the channel is of one. They need not have met yet."""
+    def reader_of(self, channel: str) -> Callable[[], float] | None:
+        """None unless the channel is of a pair of solids. They need not have met yet."""
         channels = self._system.channels
         name, _, quantity = (channels.resolve(channel) if channel in channels else channel).partition(".")
         if quantity not in PARTS:
@@ -53,9 +53,9 @@ class PresentTouches:
             if (named := with_named_pairs(model, [name])) is model:
                 return None
             self._unmet[name] = cast(SolidContact, named.contacts[-1])
-        return name, PARTS[quantity]
+        return partial(self._value, name, PARTS[quantity])
 
-    def value(self, name: str, part: int) -> float:
+    def _value(self, name: str, part: int) -> float:
         system, touches = self._system, self._touches
         if name in (names := touches.names):
             system.run(RECORD_TOUCHES)

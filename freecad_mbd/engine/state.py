@@ -75,7 +75,10 @@ class State:
 
     def copy(self) -> State:
         """The same state, in a system of its own."""
-        twin = State(System(self.model, self.system.is_compiled, topology=self.system.topology))
+        own = self.system
+        twin = State(
+            System(self.model, own.is_compiled, topology=own.topology, takes_commands=bool(own.commands))
+        )
         twin.restore(self)
         return twin
 
@@ -89,14 +92,17 @@ class State:
         self.is_kinematic, self.loaded_points = saved.is_kinematic, saved.loaded_points
 
     def input_force(self, name: str) -> int:
-        """The place among the model's forces of one whose law can be an input."""
-        places = {load.name: i for i, load in enumerate(self.model.forces) if isinstance(load, INPUT_FORCES)}
-        if name not in places:
+        """The place among the model's forces of one that can be an input, by its name or its internal one."""
+        forces, commands = self.model.forces, self.system.commands
+        loads = {i: load for i, load in enumerate(forces) if isinstance(load, INPUT_FORCES) or i in commands}
+        places = {load.name: i for i, load in loads.items()}
+        known = {load.alias: i for i, load in loads.items() if load.alias} | places
+        if name not in known:
+            kinds = "actuator, effort, motor or servo" if commands else "actuator or effort"
             raise InputError(
-                f"'{name}' cannot be an input: only a force, torque, actuator or effort can. "
-                f"{suggest(name, places)}"
+                f"'{name}' cannot be an input: only a force, torque, {kinds} can. {suggest(name, places)}"
             )
-        return places[name]
+        return known[name]
 
     def set_inputs(self, forces: Sequence[int], values: ArrayLike) -> None:
         """Replace the laws of these forces by constants, in N or N m."""
@@ -106,7 +112,7 @@ class State:
                 f"Give one finite number for each of the {len(forces)} inputs, not {values!r:.60}."
             )
         for force, value in zip(forces, numbers.tolist(), strict=True):
-            self.system.replace_law(force, value)
+            self.system.set_input(force, value)
         self.forget_outputs()
         if self.stage is Stage.SETTLED:
             self.stage = Stage.UNSETTLED

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import get_type_hints
+from typing import NamedTuple, get_type_hints
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..kernels.compilation.backends import make_backend
 from ..kernels.compilation.builds import STEPPING
 from ..kernels.compilation.compiler import can_compile, compiler
 from ..kernels.workspace import Workspace
-from ..model import Model, Switch
+from ..model import Model, Motor, Servo, Switch
 from ..model.joints import Joint
 from ..model.laws import Expression, condition_expression, variable
 from ..model.parameters import Element
@@ -27,7 +27,7 @@ from .layout.channel_columns import Columns, freedom_suffix
 from .layout.channel_readings import find_readings, reading_fields
 from .layout.contact_arrays import Site, find_sites, site_fields
 from .layout.flexible_arrays import elastic_freedoms, flexible_fields
-from .layout.force_arrays import element_of, force_fields
+from .layout.force_arrays import commanded_element, element_of, force_fields
 from .layout.law_arrays import ProgramBuilder
 from .layout.mesh_arrays import mesh_fields
 from .layout.profile_arrays import profile_fields
@@ -60,6 +60,14 @@ class DrivenFreedom:
     @property
     def name(self) -> str:
         return self.link.name + self.suffix
+
+
+class Command(NamedTuple):
+    """The programs of a motor or a servo that obeys the value in a register."""
+
+    register: int
+    law: int
+    memory_law: int
 
 
 def too_many_freedoms(cluster: Cluster) -> InputError:
@@ -97,8 +105,9 @@ class System:
         announce: Callable[[], None] = lambda: None,
         topology: Topology | None = None,
         is_static: bool = False,
+        takes_commands: bool = False,
     ) -> None:
-        """In statics, cables are springs and not sites."""
+        """In statics, cables are springs and not sites. With `takes_commands`, see `set_input`."""
         assert not any(path.by for path in model.paths), "give it `with_paths_solved` or `with_path_motors`"
         self.model = model
         self.topology = topology or Topology(model)
@@ -140,6 +149,7 @@ class System:
         fields |= {"column_count": self.columns.count, "follower_column": self.columns.followers}
         self._add_conditions()
         self._input_programs = [self._programs.add_input() for _ in model.forces]
+        self.commands = self._add_commands() if takes_commands else {}  # by the force's place in the model
         fields["guard_count"] = len(self._programs.guard_kinds)
         self._capacity = STARTING_CAPACITY
         fields |= scratch_fields(fields) | capacity_fields(
@@ -297,11 +307,20 @@ class System:
     def replace_law(self, force: int, value: float) -> None:
         """Give the force with this place in the model a constant in place of its law."""
         self.w.force_law[force], self.w.force_is_opaque[force] = self._input_programs[force], 0
-        self.w.program_registers[self.input_register(force)] = value
+        self.w.program_registers[self.w.program_results[self._input_programs[force]]] = value
+
+    def set_input(self, force: int, value: float) -> None:
+        """The same, but for one of `commands` the value is a servo's target or a motor's stall torque."""
+        if command := self.commands.get(force):
+            self.w.force_law[force], self.w.force_memory_law[force] = command.law, command.memory_law
+            self.w.program_registers[command.register] = value
+        else:
+            self.replace_law(force, value)
 
     def input_register(self, force: int) -> int:
-        """The register that holds that constant."""
-        return int(self.w.program_results[self._input_programs[force]])
+        """The register that holds that value."""
+        command = self.commands.get(force)
+        return command.register if command else int(self.w.program_results[self._input_programs[force]])
 
     def copy_workspace(self, other: System) -> None:
         """Take over every field from a system of the same model."""
@@ -320,6 +339,16 @@ class System:
 
     def cluster_of(self, freedom: int) -> int:
         return int(self.w.link_cluster[self.topology.freedom_links[freedom].index])
+
+    def _add_commands(self) -> dict[int, Command]:
+        commands, programs = {}, self._programs
+        for index, load in enumerate(self.model.forces):
+            if isinstance(load, Motor | Servo):
+                name = f".command {index}"  # with its dot it is given from outside, as a channel is
+                element = commanded_element(load, self.model, variable(name))
+                laws = (-1 if law is None else programs.add(law) for law in (element.law, element.memory_law))
+                commands[index] = Command(programs.register_of(name), *laws)
+        return commands
 
     def _add_motion(self, law: Expression) -> int:
         velocity = law.derivative()

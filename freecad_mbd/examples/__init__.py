@@ -40,6 +40,7 @@ EXAMPLES = {
     "gripper": "A gripper lifts a block by friction, and drops it when the grip is too weak",
     "chute": "Ten loose parts slide down a chute, and come to rest in a bin",
     "nut-on-thread": "A nut spins down a real thread, or holds on it by friction",
+    "cart-pole": "A script balances a pole on a cart, with a regulator designed on the linear model",
 }
 
 

@@ -33,6 +33,7 @@ ROD_EVENTS = np.array([
 # Of those examples that have not just one; contacts and drives do not count.
 FREEDOMS = {
     "hanging-plate": 0,
+    "cart-pole": 2,
     **dict.fromkeys(("falling-rod", "whirling-bar", "leaning-bar", "geneva", "ratchet", "involute-gears"), 2),
     **dict.fromkeys(("disc-on-wall", "disc-in-drum", "towed-boat", "woodpecker", "cam-follower"), 3),
     "skidding-ring": 6,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Callable
 
 import numpy as np
 
@@ -52,6 +53,17 @@ def add_flexible_results(result: Result, system: System, recorder: StatisticsRec
     result.table = np.column_stack([result.table, *columns])
     if recorder:
         recorder.further = lambda: statistics
+
+
+def flexible_reader(system: System, channel: str) -> Callable[[], float] | None:
+    """If the channel is a flexible body's stress or deflection, what finds it in the row of outputs."""
+    owner, _, quantity = channel.rpartition(".")
+    for part in system.model.flexible if quantity in QUANTITIES else ():
+        if owner in (part.name, (body := system.model.body(part.name)).alias):
+            columns = [system.columns.freedom(k) for k in system.elastic_freedoms[part.name]]
+            own = FlexibleResult(part, part.frame(body), _supports(system.model, part), np.empty(0), {})
+            return lambda: float(own.extremes(quantity, np.take(system.w.output_row, [columns])).each()[0])
+    return None
 
 
 def _statistics(own: FlexibleResult, quantity: str, times: Array, values: Array) -> Statistics:

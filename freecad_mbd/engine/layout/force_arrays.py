@@ -236,7 +236,20 @@ def servo_target(servo: Servo, model: Model) -> tuple[Expression, Expression]:
 
 @element_of.register
 def _servo(load: Servo, model: Model) -> ForceElement:
-    start, (target, target_rate) = acted_freedom(load, model)[2], servo_target(load, model)
+    return _following(load, model, *servo_target(load, model))
+
+
+def commanded_element(load: Motor | Servo, model: Model, command: Expression) -> ForceElement:
+    """With a command from outside: a servo's target, which is held, or a motor's stall torque."""
+    if isinstance(load, Servo):
+        return _following(load, model, command, constant(0))
+    own = element_of(load, model).law
+    assert own is not None
+    return ForceElement(kind=codes.AXIS, law=own + load.ratio * (command - (load.stall_torque or 0.0)))
+
+
+def _following(load: Servo, model: Model, target: Expression, target_rate: Expression) -> ForceElement:
+    start = acted_freedom(load, model)[2]
     error, error_rate = target - variable("position"), target_rate - variable("velocity")
     demand = load.proportional * error + load.derivative * error_rate + variable("state")
     effort = demand if load.limit is None else clamp(demand, -load.limit, load.limit)

@@ -57,6 +57,10 @@ NUMBA_TYPES = {
 WORD = ir.IntType(64)
 # These and all of block_algebra.py, which LLVM finds too long, though a call costs more than their work.
 _INLINED = {"matrix_times", "eliminate", "twist_from", "add_point_masses", "gap_of_boxes", "gap_of_kind"}
+# And the inner loops of an evaluation.
+_INLINED |= {"outward_pass", "link_twist", "passed_row", "momentum", "place_link"}
+_INLINED |= {"reduce_lone_joint", "balance_lone_joint", "accelerate_lone_joint"}
+_INLINED |= {"apply_axis", "effort_along_coordinate", "law_value"}
 
 
 class WorkspaceType(types.Type):
@@ -192,7 +196,13 @@ def _jit(function: Entry, folder: Path | None) -> Entry:
         dispatcher = numba.njit(cache=bool(folder), nogil=True, error_model="numpy", _nrt=False)(function)
     finally:
         numba.config.CACHE_DIR = usual
-    return dispatcher.compile("int64(int64, int64)")
+    # Pairing like operations on a twist's entries makes an evaluation a tenth quicker, with the same bits.
+    usual = numba.config.SLP_VECTORIZE
+    numba.config.SLP_VECTORIZE = usual or function in (_full_entry, _smooth_entry)
+    try:
+        return dispatcher.compile("int64(int64, int64)")
+    finally:
+        numba.config.SLP_VECTORIZE = usual
 
 
 def compile_cached(function: Entry, folder: Path) -> Entry:

@@ -35,8 +35,8 @@ def _serve(
             while True:
                 index = yield value
                 value = math.nan if errors else laws[index](*arguments)
-        except GeneratorExit:
-            return
         except BaseException as error:
+            if isinstance(error, GeneratorExit) and not error.__traceback__.tb_next:  # type: ignore[union-attr]
+                return  # the generator is being closed; the law did not raise this
             errors.append(error)
             value = math.nan
