@@ -18,6 +18,7 @@ BOTH = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("floor", "wall"), [(0.5, 0.0), (0.3, 0.4)])
 @pytest.mark.parametrize("drawn", [0.4, 1.2])
 def test_a_ladder_stands_from_its_least_angle_up_to_the_wall(floor, wall, drawn):
@@ -39,6 +40,7 @@ def test_a_ladder_of_solids_slips_at_its_least_angle():
     )
 
 
+@pytest.mark.slow
 @BOTH
 @pytest.mark.parametrize(("height", "slope"), [(0.02, 0.5), (0.2, 0.2)], ids=["slides", "topples"])
 def test_a_block_rides_a_tilting_table_up_to_its_steepest_slope(has_solids, height, slope):
