@@ -60,10 +60,8 @@ class Elements:
             trace = self._shear * np.trace(pairs, axis1=2, axis2=4)
             for axis in range(3):
                 blocks[:, :, axis, :, axis] += trace
-            unknowns = (3 * self.mesh.tetrahedra[batch, :, None] + np.arange(3, dtype=np.int32)).reshape(
-                -1, 30
-            )
-            total += _assembled(blocks, unknowns, self.mesh.nodes.size)
+            unknowns = np.add(3 * self.mesh.tetrahedra[batch, :, None], np.arange(3, dtype=np.int32))
+            total += _assembled(blocks, unknowns.reshape(-1, 30), self.mesh.nodes.size)
         return total
 
     def _slopes(self, shapes: Array, gradients: Array, batch: slice | Indices) -> Array:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..model.surfaces import Indices
 from ..spatial import Array
@@ -15,7 +16,7 @@ VON_MISES = np.vstack(
 )
 
 
-def _exact(shapes: Array, mixtures: Array) -> tuple[Array, Indices]:
+def _exact(shapes: NDArray[np.float32], mixtures: NDArray[np.float32]) -> tuple[Array, Indices]:
     """`shapes` is (parts, shapes, nodes)."""
     sizes, nodes = np.empty(len(mixtures)), np.empty(len(mixtures), int)
     count = max(BATCH_ENTRIES // shapes[:, 0].size, 1)

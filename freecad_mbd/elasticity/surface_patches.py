@@ -72,7 +72,7 @@ def nearest_seat(mesh: VolumeMesh, name: str, point: Vec) -> Seat:
         if reaches[mesh.triangle_face == face].max() <= 2 * max(nearest, thickness)
     ]
     if small:
-        return Seat(name, faces=small, point=point)
+        return Seat(name, faces=tuple(small), point=point)
     radius = float(np.hypot(nearest, thickness / 2))
     return Seat(
         name,
@@ -87,7 +87,7 @@ def bearing_areas(mesh: VolumeMesh, patch: Patch) -> Array:
     """How much each point of the surface counts. A round patch fades out, so the mesh does not show."""
     surface = surface_of(mesh)
     areas = surface.areas * np.isin(mesh.triangle_face, patch.faces)[:, None]
-    if patch.radius is None:
+    if patch.radius is None or patch.point is None:
         return areas
     squares = ((surface.positions - patch.point) ** 2).sum(axis=2)
     enough = np.sort(squares[areas > 0])[:LEAST_POINTS][-1]

@@ -71,12 +71,11 @@ def write_result_file(
             "checks": solids.checks,
         }
         arrays["contact_points"] = solids.points
-    for index, own in enumerate(result.flexible.values()):
-        saved = [own.part.to_json(), own.frame.tolist(), own.supports, own.peaks]
-        description["flexible"], arrays[f"elastic_{index}"] = (
-            [*description.get("flexible", ()), saved],
-            own.coordinates,
-        )
+    if parts := result.flexible.values():
+        description["flexible"] = [
+            [own.part.to_json(), own.frame.tolist(), own.supports, own.peaks] for own in parts
+        ]
+        arrays |= {f"elastic_{index}": own.coordinates for index, own in enumerate(parts)}
     with suppress(InputError):  # a Python function cannot be saved
         model = result.model.replace(flexible=()) if result.model and result.flexible else result.model
         description["model"] = model and model_to_json(model)
@@ -195,10 +194,10 @@ def _add_flexible(run: Trajectory, saved: list[Any], coordinates: Array) -> None
     try:
         part = Flexible.from_json(record)
         run.model = run.model and run.model.replace(flexible=[*run.model.flexible, part])
-        peaks = {
-            q: PlacedPeak(*_typed(saved_peaks[q][:2], float, float), Point().clean(saved_peaks[q][2]))
-            for q in QUANTITIES
-        }
+        peaks = {}
+        for quantity in QUANTITIES:
+            value, time, point = _typed(saved_peaks[quantity], float, float, list)
+            peaks[quantity] = PlacedPeak(value, time, Point().clean(point))
     except InputError:
         raise ValueError from None
     if not (

@@ -30,7 +30,7 @@ LONGEST_SLIDE = 0.02  # of the part's size, over a seat that stays where it is
 def add_flexible_results(result: Result, system: System, recorder: StatisticsRecorder | None) -> None:
     if not len(result.time):
         return
-    result.channel_index, columns, statistics = copy.deepcopy(result.channel_index), [], {}
+    result.channel_index, columns, statistics = copy.deepcopy(result.channel_index), list[Array](), {}
     panels, first = recorder.elastic_panels() if recorder else None, 0
     for part in system.model.flexible:
         body, freedoms = system.model.body(part.name), system.elastic_freedoms[part.name]
