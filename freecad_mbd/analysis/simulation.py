@@ -20,7 +20,7 @@ from ..engine.flexible.flexible_results import add_flexible_results
 from ..engine.layout.follower_arrays import pulling_warnings
 from ..engine.layout.law_arrays import RecordedLaw
 from ..engine.mesh_play import parting_warnings, topology_for
-from ..engine.result_builder import energy_limit, energy_limit_of, judge_energy, new_result
+from ..engine.result_builder import energy_limit, judge_energy, new_result
 from ..engine.solid_statics import Slots, with_room
 from ..engine.state import State
 from ..engine.statistics import Panels, StatisticsRecorder
@@ -204,7 +204,7 @@ def _sample_times(end: float, step: float, column_count: int) -> Array:
 def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     """Solve, and again more finely for as long as the energy does not balance and that helps."""
     result, recorder = _solve_once(job)
-    limit = energy_limit_of(result, job.tolerance)
+    limit = energy_limit(job.tolerance)
     if job.follows_pace and job.times is None and (parts := _parts_of_step(result, job.step)) > 1:
         job = replace(job, step=job.step / parts)
         result, recorder = _solve_once(job)
@@ -220,11 +220,6 @@ def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
                 f"energy exchanged, even with a tolerance of {job.tolerance:.2g}. Look for a load that jumps "
                 "or has no bound, or end the run sooner."
             )
-    if result.success and energy_limit(job.tolerance) < result.energy_error <= limit:
-        result.warnings.append(
-            f"In this pile the energy balances only to {100 * result.energy_error:.2g} % of the energy "
-            "exchanged. If that matters, give a finer tolerance."
-        )
     if recorder and len(result.time):
         warn_of_loads(result, recorder.system)
     return result, recorder

@@ -116,7 +116,8 @@ class EventDrivenStepper:
         self, integrator: Integrator, statistics: StatisticsRecorder, until: float, report: Report | None
     ) -> None:
         system, w, stalls, events = self._system, self._system.w, self._stalls, self.log.events
-        pause = until if until < w.end_time else math.inf
+        # A step may pass the end to straddle a singular position, if only its samples are wanted.
+        pause = until if until < w.end_time or not len(self._options.times) else math.inf
         while True:
             w.next_breakpoint = min(w.next_breakpoint, pause)
             if self._has_circles:  # their tilt is checked after every step

@@ -29,7 +29,6 @@ LEAST_TRAVEL = 1e-10
 ENERGY_FACTOR, LEAST_ENERGY_LIMIT, MOST_ENERGY_LIMIT = 200, 2e-3, 0.1
 # Between these shares of its travel, the motion is taken to be resolved as the tolerance says.
 FINEST_MOTION, COARSEST_MOTION = 1e-9, 1e-5
-FEW_PAIRS, ENERGY_LIMIT_OF_PILES = 20, 0.01
 POTENTIAL_ROUND_OFF = 1e-12  # heights count from the world's origin, which may be far away
 
 
@@ -102,13 +101,6 @@ def energy_limit(tolerance: float) -> float:
     return min(max(LEAST_ENERGY_LIMIT, ENERGY_FACTOR * tolerance), MOST_ENERGY_LIMIT)
 
 
-def energy_limit_of(result: Result, tolerance: float) -> float:
-    """Where many solids hit within one step, what they lose is known only to first order."""
-    if not (len(result.solids.names) > FEW_PAIRS and len(result.time)):
-        return energy_limit(tolerance)
-    return max(energy_limit(tolerance), ENERGY_LIMIT_OF_PILES)
-
-
 def energy_exchanged(result: Result) -> float:
     """The scale of a run's energies, J."""
     kinetic, potential, dissipated, supplied = result.table[:, :4].T
@@ -128,4 +120,8 @@ def judge_energy(result: Result, tolerance: float, system: System, largest_load:
         10 * resolved * (largest_load * system.length) / energy_limit(tolerance)
         + POTENTIAL_ROUND_OFF * abs(potential).max()
     )
+    # Solids that only tremble within their contact tolerance exchange nothing that a time step resolves.
+    trembling = largest_load * system.w.contact_tolerance
+    if exchanged < trembling:
+        floor = max(floor, trembling / energy_limit(tolerance))
     result.energy_error = float(abs(error).max() / max(exchanged, floor, 1e-300))

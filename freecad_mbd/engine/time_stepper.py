@@ -102,6 +102,10 @@ class TimeStepper:
 
     def _advance_in_steps(self) -> int:
         w = self.system.w
+        if w.time == 0 and w.step_phase == run_codes.IDLE:
+            # The energies count from after a first impact, so they were reset after the stepping had started.
+            first = w.position_count + w.freedom_count
+            w.projected_state[first : first + w.integral_count] = w.integrals[: w.integral_count]
         # Steps may suddenly cost far more than the last ones did, and a run must still answer soon.
         w.max_steps = self._most_steps = min(w.max_steps, 2 * self._most_steps, MOST_STEPS_A_CALL)
         outcome = self._run(run_codes.ADVANCE_IN_STEPS)

@@ -10,6 +10,7 @@ import math
 from ..codes import DISSIPATED, INPUT, NO_FRICTION_SOLUTION
 from ..contact.active_set import solve_complementarity, solve_with_frozen_loads
 from ..contact.complementarity import (
+    bound,
     obeys_laws,
     restore_forces,
     solve_active_set,
@@ -35,6 +36,10 @@ SPEED_NOISE, DRIVEN_SPEED_NOISE = 1e-12, 1e-7
 MOVING = 1e3  # in those noises
 # With friction and several contacts, Poisson's law can gain energy. Then less of the rebound is tried.
 REBOUND_FRACTIONS, ENERGY_ROUND_OFF = (1.0, 0.9, 0.7, 0.4, 0.0), 1e-9
+# A compression ends at the least impulse that stops the approach. Where friction that then holds could share
+# that in other ways, it is found from the one that leaves this fraction of the approach.
+LAST_APPROACH = 1e-4
+MOST_PASSES = 100  # of an impact, from one contact to the next; the last is taken by all together
 # Where an impact loses less than the first fraction of its energy, down to the second, LAST_BOUNCE is raised.
 SMALL_LOSS, MIN_LOSS = 0.08, 1e-4
 MIN_SLOWING = 1e-4  # as a fraction of a site's speed: a jam that changes it by less is none
@@ -88,9 +93,38 @@ def apply_impulses(w: Workspace) -> bool:
     return True
 
 
+def normal_impulse_sum(w: Workspace) -> tuple[float, bool]:
+    """That of the impulses just solved, and whether any friction holds among them."""
+    total, holds = 0.0, False
+    for i in range(w.active_count):
+        site = w.active[i]
+        if is_unilateral(w, site):
+            total += w.site_force[3 * site]
+        elif w.at_rest[site] and norm(vec_at(w.site_force, site)) < bound(w, site):
+            holds = True
+    return total, holds
+
+
+def end_compression_soonest(w: Workspace) -> None:
+    """Change the compression just solved to the one with the least impulse."""
+    first, holds = normal_impulse_sum(w)
+    if not holds:
+        return
+    copy(w.site_force, w.compression, 3 * w.site_count)
+    for i in range(w.active_count):
+        if is_unilateral(w, w.active[i]):
+            w.free_accel[3 * w.active[i]] -= LAST_APPROACH * min(w.free_accel[3 * w.active[i]], 0.0)
+    solved = solve_sites(w)
+    for i in range(w.active_count):
+        set_vec(w.free_accel, w.active[i], site_velocity(w, w.active[i]))
+    if not (solved and solve_complementarity(w) and normal_impulse_sum(w)[0] < (1.0 - LAST_APPROACH) * first):
+        restore_forces(w, w.compression)
+
+
 def rebound_by_poisson(w: Workspace) -> bool:
     """Solve the expansion, in which friction acts again, and put both phases' sum in `impulse`."""
     count = 3 * w.site_count
+    end_compression_soonest(w)
     copy(w.site_force, w.compression, count)
     copy(w.site_accel, w.free_accel, count)
     for fraction in REBOUND_FRACTIONS:

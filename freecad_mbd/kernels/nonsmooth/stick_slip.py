@@ -33,7 +33,8 @@ from ..spatial_algebra import copy, dot, fill, norm, vec_at
 from ..workspace import Workspace
 from .contact_forces import choose_modes, hold_instead, solve_in_modes, starts_backwards
 from .equations_of_motion import set_up_equations, update_geometry
-from .impacts import LAST_BOUNCE, resolve_impact
+from .impacts import LAST_BOUNCE, MOST_PASSES, resolve_impact
+from .passing_on import open_waiting_sites
 
 # As fractions of the fastest rate so far: the speed that counts as rest, and the reversal that is a stop.
 REST_SPEED = 1e-9
@@ -202,18 +203,33 @@ def undo_false_starts(w: Workspace) -> None:
     copy(w.force_guess, w.site_force, 3 * w.site_count)
 
 
+def resolve_impacts(w: Workspace) -> bool:
+    """Resolve the impact at the closed sites, and those that it sets off. `impulse` is then their sum."""
+    count = 3 * w.site_count
+    for index in range(MOST_PASSES):
+        approach = fastest_approach(w)
+        w.last_approach = max(w.last_approach, approach)
+        if approach == 0.0:
+            break
+        may_pass_on = index + 1 < MOST_PASSES and approach > LAST_BOUNCE * w.peak_approach
+        passes_on = may_pass_on and open_waiting_sites(w, REST_SPEED * approach)
+        copy(w.impulse, w.earlier_impulse, count)
+        if not (set_up_for_choice(w) and resolve_impact(w, approach) and update_geometry(w, w.time, False)):
+            return False
+        for i in range(count if index > 0 else 0):
+            w.impulse[i] += w.earlier_impulse[i]
+        if not passes_on:
+            break
+        close_touching_sites(w)
+    return True
+
+
 def resolve_sites(w: Workspace) -> bool:
     """Close what touches, resolve any impact, and choose the modes."""
     close_touching_sites(w)
     if w.level_count > 0 and not (set_up_for_choice(w) and relax_opposed_pairs(w)):
         return False
-    approach = fastest_approach(w)
-    w.last_approach = max(w.last_approach, approach)
-    if approach > 0.0 and not (
-        set_up_for_choice(w) and resolve_impact(w, approach) and update_geometry(w, w.time, False)
-    ):
-        return False
-    return bring_to_rest(w) and choose_modes(w)
+    return resolve_impacts(w) and bring_to_rest(w) and choose_modes(w)
 
 
 def resolve_with_manifolds(w: Workspace) -> bool:

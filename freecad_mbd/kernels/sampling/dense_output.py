@@ -11,7 +11,7 @@ from ..integrators.step_verification import check_defect, is_verifiable, outline
 from ..nonsmooth.equations_of_motion import evaluate
 from ..output.columns import ORIENTATION, body_column
 from ..output.output_row import fill_output_row
-from ..spatial_algebra import fill
+from ..spatial_algebra import copy, fill
 from ..workspace import Workspace
 
 # A sample with a relative pivot below this is interpolated from either side of the singular position.
@@ -22,6 +22,7 @@ MARKING_INTERVAL = 7
 AT_STAGE, NOTHING, DEFECT, EVERYTHING = range(4)
 # A blend's rows lie this many times further out than the least pivot, and may have this fraction of it.
 BLEND_DISTANCE, BLEND_PIVOT = 3.0, 0.3
+BLEND_OFFSETS = -2.0, -1.0, 1.0, 2.0  # in spacings
 # As fractions of the step: their first spacing at most, and the widest.
 FIRST_SPACING, MAX_SPACING = 0.05, 0.25
 DEEP_PIVOT = 0.03  # as a fraction of the least pivot: only below it are wider spacings tried
@@ -43,18 +44,22 @@ def evaluate_within_step(w: Workspace, time: float, relaxes: bool) -> float:
     return abs(w.pivot_ratio) * w.start_pivot if w.crossing_speed > 0.0 else 1.0
 
 
+def add_to_blend(w: Workspace, offset: float) -> None:
+    """Add the share of `output_row`, which lies at one of BLEND_OFFSETS, in a cubic's value at zero."""
+    for i in range(w.column_count):
+        w.blended_row[i] += (4.0 if abs(offset) == 1.0 else -1.0) / 6.0 * w.output_row[i]
+
+
 def blend_rows(w: Workspace, time: float, spacing: float) -> bool:
     """Make a row by cubic interpolation from two on either side. False if one of them is singular too."""
     fill(w.blended_row, 0, w.column_count, 0.0)
-    for offset in (-2.0, -1.0, 1.0, 2.0):
+    for offset in BLEND_OFFSETS:
         if evaluate_within_step(w, time + offset * spacing, True) < BLEND_PIVOT * LEAST_SAMPLE_PIVOT:
             return False
         if not fill_output_row(w, False):
             return False
-        for i in range(w.column_count):
-            w.blended_row[i] += (4.0 if abs(offset) == 1.0 else -1.0) * w.output_row[i]
-    for i in range(w.column_count):
-        w.output_row[i] = w.blended_row[i] / 6.0
+        add_to_blend(w, offset)
+    copy(w.blended_row, w.output_row, w.column_count)
     return True
 
 

@@ -28,6 +28,8 @@ from .surfaces import PLANE, SPLINE, surface_distance, triangle_distance
 LEVEL, LEVEL_ON_SPLINE = 1e-12, 1e-9  # the slope of an edge at its lowest point
 STRAIGHT = 1e-6  # 1/m
 FIT, FIT_PLACES = 2.0, (-1.0 / 3.0, 1.0 / 3.0)  # a gap in contact tolerances, and parameters of an arc
+BEARING_PARTS = 16  # of an arc near which a solid may tip: 0.01 % too soon, if the arc has 26 degrees
+BEARING_SAGS = 5.0  # how far inside the arc that is
 
 
 def bears_on(w: Workspace, triangle: int, point: Vec, normal: Vec, gap: float, outward: Vec) -> bool:
@@ -177,7 +179,7 @@ def seek_lowest_point(w: Workspace, arc: int, triangle: int, X: Pose, low: float
 
 
 def seek_in_fit(w: Workspace, arc: int, t: float, triangle: int, X: Pose) -> None:
-    """A pin without play would wedge between two nodes, as in a groove. So it gets more, between them."""
+    """Add a point between two nodes, where a pin without play would wedge and a standing rim would tip."""
     place, speed, turn = edge_point(w, arc, t)
     point, face = carried(X, place), w.triangle_surface[triangle]
     gap, normal, u, v = triangle_distance(w, triangle, point)
@@ -192,6 +194,16 @@ def seek_in_fit(w: Workspace, arc: int, t: float, triangle: int, X: Pose) -> Non
             add_point(
                 w, (FIXED_ON_FACE, w.arc_faces[2 * arc], face), place, (0.0, 0.0, u, v), point, normal, gap
             )
+
+
+def bears_near(w: Workspace, arc: int) -> bool:
+    """Whether the one solid may tip on the other, and bears near an arc."""
+    entry = w.search_solid * w.solid_count + w.search_other
+    if not w.solid_pair_may_tip[entry]:
+        return False
+    offset = subtract(vec_at(w.solid_pair_bearing, entry), vec_at(w.arc_circle, 3 * arc))
+    inward = dot(offset, unit(vec_at(w.arc_circle, 3 * arc + 2)))
+    return norm(offset) < 2.0 * w.arc_length[arc] and inward < BEARING_SAGS * w.arc_sag[arc]
 
 
 def seek_edge_on_face(w: Workspace, arc: int, triangle: int, X: Pose, start: Vec, end: Vec) -> None:
@@ -220,5 +232,10 @@ def seek_edge_on_face(w: Workspace, arc: int, triangle: int, X: Pose, start: Vec
         seek_lowest_point(w, arc, triangle, X, low, high)
     if sag > 0.0 and w.arc_wobble[arc] == 0.0 and w.triangle_spread[triangle] > 0.0:
         for t in FIT_PLACES:
+            if low <= t <= high:
+                seek_in_fit(w, arc, t, triangle, X)
+    elif sag > 0.0 and w.triangle_spread[triangle] == 0.0 and bears_near(w, arc):
+        for part in range(1, BEARING_PARTS):
+            t = 2.0 * part / BEARING_PARTS - 1.0
             if low <= t <= high:
                 seek_in_fit(w, arc, t, triangle, X)

@@ -11,12 +11,13 @@ from ..kinematics.cable_routes import place_cables
 from ..kinematics.forward_kinematics import find_velocities, scaled_max_norm
 from ..kinematics.loop_closure import solve_kinematics
 from ..kinematics.loop_solver import solve_loops
+from ..manifolds.tipping import MOST_TURNS
 from ..nonsmooth.equations_of_motion import apply_loads
-from ..register_machine import CHOOSING
 from ..solids.solid_poses import place_solids
 from ..spatial_algebra import copy
 from ..workspace import Workspace
 from .fits import close_touching, loosen_fits
+from .flat_rims import fastest_swing, note_bearing, turn_tipping_rims
 from .kick_solver import NOISE, apply_impulses, fine_speed
 from .kicks import (
     INSTANT,
@@ -36,6 +37,7 @@ from .solid_constraints import (
     measure_solid_accelerations,
     spare_grazing_points,
 )
+from .step_control import fastest_wobble
 from .stiff_elements import list_stiff_elements
 from .works import drive_power, elastic_energy_of
 
@@ -61,7 +63,7 @@ def set_up_dynamics(w: Workspace) -> bool:
 
 def return_to_start(w: Workspace) -> bool:
     load_state(w, w.state)
-    w.time, w.guard_mode = w.step_start, CHOOSING
+    w.time = w.step_start
     return place(w, w.time, True)
 
 
@@ -148,9 +150,15 @@ def follow_rates(w: Workspace) -> bool:
 def settle(w: Workspace) -> bool:
     """Find the forces and accelerations of the present state, from which the next step will start."""
     classify_by_speed(w)
-    if not solve_instant(w):
-        return False
+    for turns in range(MOST_TURNS + 1):
+        if not solve_instant(w):
+            return False
+        if not turn_tipping_rims(w, turns):
+            break
+        measure_manifolds(w, 0.0)
+        find_biases(w)
     apply_impulses(w, INSTANT, 1.0)
+    w.fastest_wobble, w.fastest_swing = fastest_wobble(w), fastest_swing(w)
     measure_solid_accelerations(w)
     copy(w.u_dot, w.end_u_dot, w.freedom_count)
     remove_noise(w, w.end_u_dot, INSTANT)
@@ -160,6 +168,7 @@ def settle(w: Workspace) -> bool:
     w.elastic_energy, w.start_depth = elastic_energy_of(w), deepest_contact(w)[0]
     for m in range(w.solid_manifolds):
         w.solid_pair_start_depth[w.manifold_item[m]] = max(-least_gap_of(w, m), 0.0)
+        note_bearing(w, m)
     w.spring_energy += w.elastic_energy
     w.peak_free_acceleration = max(
         w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot)

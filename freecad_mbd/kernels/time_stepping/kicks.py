@@ -26,6 +26,7 @@ from ..workspace import Workspace
 from .constraint_laws import BROKEN_AWAY, HOLDING, SLIDING, total_impulse
 from .islands import PILE
 from .kick_solver import is_at_rest, noise_at, solve_kick
+from .load_sharing import share_afresh
 from .manifold_list import (
     COMPLIANT,
     ELASTIC,
@@ -283,6 +284,8 @@ def set_up_instant(w: Workspace, lead: float) -> None:
                     vec_at(w.constraint_compliance, c), w.constraint_gap[c], w.constraint_rate[c]
                 )
                 w.normal_multiplier[c] = w.normal_impulse[c] = INSTANT * force
+    if w.solid_manifolds <= PILE:
+        share_afresh(w)
     guess_quasi_change(w, w.start_u_dot, INSTANT)
 
 

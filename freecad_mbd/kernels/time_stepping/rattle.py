@@ -23,6 +23,7 @@ from ..kinematics.singular_positions import (
     note_pivot_slopes,
     outruns_regularisation,
 )
+from ..manifolds.tipping import MOST_TURNS
 from ..register_machine import CHOOSING
 from ..spatial_algebra import (
     add,
@@ -43,7 +44,8 @@ from .arrivals import mark_arrivals
 from .blows import resolve_blows
 from .constraint_laws import total_impulse
 from .drift import check_constraints, move
-from .fits import keep_drawn_overlaps, widen_net
+from .fits import widen_net
+from .flat_rims import turn_tipping_rims
 from .instants import (
     complete_rates,
     deepest_contact,
@@ -126,9 +128,13 @@ def kick_again(w: Workspace, span: float) -> bool:
     complete_rates(w)
     measure_manifolds(w, span)
     mark_arrivals(w)
-    set_up_second_kick(w, span)
-    if not solve_kick(w, span, 1.0):
-        return False
+    for turns in range(MOST_TURNS + 1):
+        set_up_second_kick(w, span)
+        if not solve_kick(w, span, 1.0):
+            return False
+        if not turn_tipping_rims(w, turns):
+            break
+        measure_manifolds(w, span)
     account_for_kick(w, SECOND_KICK, span)
     add_quasi_change(w, 1.0, w.u, w.V_WB)
     return True
@@ -186,6 +192,7 @@ def add_unlocated_blows(w: Workspace, step: float) -> None:
 def resolve_state(w: Workspace) -> bool:
     """After `follow_rates`: resolve the impacts that are due, and find the forces."""
     copy(w.u, w.arrival_rates, w.freedom_count)
+    copy(w.integrals, w.arrival_integrals, w.integral_count)
     kicks = w.kick_count
     if not (resolve_blows(w) and (w.kick_count == kicks or follow_rates(w))):
         return False
@@ -209,6 +216,7 @@ def accept(w: Workspace, step: float, end: float, reach: float) -> bool:
     if not resolve_state(w):
         return False
     add_unlocated_blows(w, step)
+    w.wobbled_angle = 0.0 if w.ends_in_jump else w.wobbled_angle + step * w.fastest_wobble
     return True
 
 
@@ -224,12 +232,13 @@ def start_stepping(w: Workspace) -> bool:
     w.step_start = w.time
     mark_stuck_freedoms(w, False)
     fill(w.start_u_dot, 0, w.freedom_count, 0.0)
+    fill(w.guard_ramp, 0, w.guard_count, 0.0)  # they are too stiff for these steps
     if not place(w, w.time, True):
         return False
     begin_regularisation(w)
     hold_sites_where_they_are(w)
     save_state(w, w.state)
-    if not (keep_drawn_overlaps(w) and find_constraints(w, longest_step(w), 0.0)):
+    if not find_constraints(w, longest_step(w), 0.0):
         return False
     fill(w.node_noise, 0, w.node_count, 0.0)
     measure_manifolds(w, 0.0)
@@ -294,7 +303,7 @@ def find_step(w: Workspace, until: float) -> bool:
 
 def take_time_step(w: Workspace, until: float) -> bool:
     """Take one step, which ends no later than a time. At a fault, the state is that of its start."""
-    w.fault, w.guard_mode, w.step_start = DONE, CHOOSING, w.step_end
+    w.fault, w.step_start = DONE, w.step_end
     copy(w.projected_state, w.state, w.state_count)
     copy(w.end_u_dot, w.start_u_dot, w.freedom_count)
     load_state(w, w.state)

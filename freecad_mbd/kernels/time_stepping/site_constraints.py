@@ -4,7 +4,7 @@ import math
 
 from ..array_types import Floats
 from ..codes import CIRCLE, JOINT_FRICTION, NORMAL, SEGMENT, TANGENTIAL
-from ..collision.circle_on_plane import FLAT, KEPT, NO_TILT, choose_lead, circle_of, is_of_circle, lead_of
+from ..collision.circle_on_plane import KEPT, choose_lead, circle_of, is_of_circle, lead_of
 from ..collision.collision_detection import find_contact_points
 from ..collision.narrow_phase import max_relative_speed, max_step_on_edges
 from ..collision.outline_contacts import is_assigned, level_of
@@ -28,12 +28,15 @@ from ..spatial_algebra import (
     copy,
     fill,
     join,
+    norm,
     scaled,
     set_vec,
+    six_at,
     unit,
     vec_at,
 )
 from ..workspace import Workspace
+from .kick_solver import noise_at
 from .manifold_list import (
     COMPLIANT,
     OF_SITE,
@@ -42,11 +45,17 @@ from .manifold_list import (
     SEPARATING,
     add_constraint,
     add_manifold,
+    along_surface,
     has_friction_site,
 )
 
 OUTLINE_REACH = 0.5  # as a fraction of a level's margin: the most that it moves in a step
 SAME_DEPTH = 5.0  # in contact tolerances: outlines within this touch, whatever their speed
+LEVEL_DIP = 0.05  # in contact tolerances: a rim that is no lower on one side is turned by its load instead
+
+
+def is_level(w: Workspace, circle: int) -> bool:
+    return 2.0 * w.pair_radii[2 * circle] * w.pair_tilt[circle] <= LEVEL_DIP * w.contact_tolerance
 
 
 def search_outlines(w: Workspace, step: float) -> None:
@@ -63,7 +72,7 @@ def search_outlines(w: Workspace, step: float) -> None:
     for pair in range(w.pair_count):
         if w.pair_kind[pair] == CIRCLE and w.pair_is_compliant[pair]:
             choose_rim_mode(w, pair, 0.0)
-        elif w.pair_kind[pair] == CIRCLE and w.pair_tilt[pair] > NO_TILT:  # or it would tip as a polygon
+        elif w.pair_kind[pair] == CIRCLE and not is_level(w, pair):  # or it would tip as a polygon
             w.rim_search[3 * pair + KEPT] += choose_lead(
                 w, pair, scaled(vec_at(w.pair_frame, 3 * pair), -1.0)
             )
@@ -100,7 +109,7 @@ def can_touch(w: Workspace, site: int) -> bool:
     pair = w.site_pair[site]
     if w.site_kind[site] == NORMAL and is_of_circle(w, pair) and not is_compliant(w, site):
         circle = circle_of(w, pair)
-        return pair != (lead_of(w, circle) if w.pair_tilt[circle] > FLAT else circle)
+        return pair != (circle if is_level(w, circle) else lead_of(w, circle))
     return site_applies(w, site)
 
 
@@ -142,6 +151,14 @@ def set_site_vectors(w: Workspace, target: Floats, site: int, a: Vec) -> None:
         set_vec(target, site + 1, (a[1], a[2], 0.0))
 
 
+def heading_of(w: Workspace, m: int, rubbing: int) -> Vec:
+    """The way that a site slides, which one without load shows only by its speed, or else starts to."""
+    x, y, z = along_surface(w, w.manifold_constraints[m], six_at(w.manifold_twist, m))
+    if norm((x, y, z)) <= noise_at(w, m, w.node_noise):
+        return unit(scaled(vec_at(w.site_force, rubbing), -1.0))
+    return unit((x, y, z) if rubbing == w.manifold_item[m] else (y, z, 0.0))
+
+
 def report_sites(w: Workspace) -> None:
     """Set the sites' modes, forces, loads and impulses from their constraints."""
     fill(w.site_mode, 0, w.site_count, 1.0)
@@ -160,7 +177,7 @@ def report_sites(w: Workspace) -> None:
         if not is_unilateral(w, rubbing):
             w.site_load[rubbing] = w.constraint_load[c]
         if not (is_unilateral(w, rubbing) or is_separation(w, site)):
-            x, y, z = unit(scaled(vec_at(w.site_force, rubbing), -1.0))
+            x, y, z = heading_of(w, m, rubbing)
             set_vec(w.site_heading, rubbing, (x, y, z))
             w.site_mode[rubbing] = math.copysign(1.0, x) if w.constraint_slides[c] else 0.0
     list_rows(w)

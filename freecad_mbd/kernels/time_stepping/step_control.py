@@ -6,7 +6,20 @@ from ..codes import FORCE_COLUMNS
 from ..float_limits import SMALL, TINY
 from ..kinematics.followers import max_follower_step
 from ..kinematics.forward_kinematics import body_twist_at, point_in_world, scaled_max_norm
-from ..spatial_algebra import add, angular, dot, linear, norm, six_at, vec_at
+from ..spatial_algebra import (
+    add,
+    angular,
+    cross,
+    dot,
+    linear,
+    norm,
+    rotate,
+    rotation_at,
+    six_at,
+    transposed,
+    unit,
+    vec_at,
+)
 from ..time_loop import fastest_turn
 from ..workspace import Workspace
 from .blows import normal_acceleration, slowest_hit
@@ -29,6 +42,12 @@ from .site_constraints import max_outline_step
 from .solid_constraints import max_solid_step
 
 LARGEST_TURN = 0.25  # rad in a step
+# The same for a body that nutates, times the cube root of the contact tolerance in m. A step's error is then
+# one of phase, which adds up over its turns. So it holds once the body has turned by the second, rad.
+WOBBLING_TURN, FIRST_TURN = 2.5, 6.0
+LARGEST_SWING = 1.0  # rad of a rim's swing in a step; from 2 on it would grow without end
+LEAST_WOBBLE, STEADY_AXIS = 5.0, 1e-6  # in contact tolerances; and the rate at which its axis turns, in spins
+LASTING_WOBBLE = 1e-3  # the first of those after FIRST_TURN, since a nutation passes through cusps
 # With impacts or stops at more manifolds than this in one step, only those that rebound are located.
 CROWD = 3
 SURELY_OPEN = 2.0  # in contact tolerances: what must be located is not stopped by a kick from further off
@@ -49,7 +68,25 @@ REACH_OF_GYRATION = 1.2  # a body's radius over the root of its inertia's trace 
 def longest_step(w: Workspace) -> float:
     """The step that the error control proposes, within the limits of the present motion."""
     step = min(w.step, w.max_step, max_follower_step(w), LARGEST_TURN / max(fastest_turn(w), SMALL))
+    step = min(step, LARGEST_SWING / max(w.fastest_swing, SMALL))
+    if w.wobbled_angle > FIRST_TURN:
+        step = min(step, WOBBLING_TURN * w.contact_tolerance ** (1.0 / 3.0) / max(w.fastest_wobble, SMALL))
     return max_outline_step(w, min(step, max_solid_step(w)))
+
+
+def fastest_wobble(w: Workspace) -> float:
+    """From `A_WB`: the highest spin about an axis that moves and is not principal, rad/s. 0 in a crowd."""
+    fastest = 0.0
+    least = (LASTING_WOBBLE if w.wobbled_angle > FIRST_TURN else LEAST_WOBBLE) * w.contact_tolerance
+    for body in range(1, 1 if is_crowded(w) else w.body_count):
+        w_WB = angular(six_at(w.V_WB, body))
+        spin = norm(w_WB)
+        if spin > fastest and norm(cross(w_WB, angular(six_at(w.A_WB, body)))) > STEADY_AXIS * spin**3:
+            axis = rotate(transposed(rotation_at(w.R_WB, body)), unit(w_WB))
+            momentum = rotate(rotation_at(w.I_BBcm_B, body), axis)
+            swing = radius_of(w, body) * norm(cross(axis, momentum))
+            fastest = spin if swing > least * norm(momentum) else fastest
+    return fastest
 
 
 def time_of_impact(w: Workspace, m: int, c: int) -> float:

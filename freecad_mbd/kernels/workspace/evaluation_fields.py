@@ -236,6 +236,7 @@ class ContactProblem:
     load_vector: Annotated[Floats, TERMS, 3]  # n
     site_load: Annotated[Floats, SITES]  # the normal load that bounds its friction
     compression: Annotated[Floats, SITES, 3]  # the impulse of an impact's first phase
+    earlier_impulse: Annotated[Floats, SITES, 3]  # that of the impacts which set this one off
     impulse: Annotated[Floats, SITES, 3]  # of the last impact or jam
     breaks_away: int  # 1 if a site cannot hold in its mode
     margin: Annotated[Floats, SITES]  # its event function, which is negative past its next event

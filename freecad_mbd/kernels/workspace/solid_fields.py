@@ -34,6 +34,9 @@ class Solids:
     # A pair is `first * solid_count + second`, with first < second. Its normals point to the first.
     solid_pair_law: Annotated[Ints, SOLIDS, SOLIDS]  # in the laws of `colliding_pairs`; -1 if it has none
     solid_pair_depth: Annotated[Floats, SOLIDS, SOLIDS]  # points may lie this much deeper than is usual, m
+    # For a solid and another, in either order: where it bears, in its S; see time_stepping/flat_rims.py.
+    solid_pair_may_tip: Annotated[Ints, SOLIDS, SOLIDS]
+    solid_pair_bearing: Annotated[Floats, SOLIDS, SOLIDS, 3]
 
 
 class SolidPoints:

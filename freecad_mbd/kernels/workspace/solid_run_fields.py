@@ -72,8 +72,11 @@ class SteppedRun:
     quiet_steps: int  # in a row, in which no solids have touched
     patience: int  # how many of those end the time stepping; 0 if none do
     load_step: float  # the longest that resolves the laws' loads, s
-    due_time: float  # at which a condition is expected to hold
-    missed_conditions: int  # how often in a row it then did not
+    brief_steps: int  # for how many steps in a row that has been very short
+    due_time: float  # at which a law or a condition is expected to have passed a corner
+    missed_corners: int  # how often in a row it then had not
+    corner_time: float  # of the last that was passed
+    chatter_end: float  # at which the guards that chatter are watched again; 0 if none does
     step_polynomial: Annotated[Floats, 3, STATES]
     site_loads: Annotated[Floats, SITES, 2, 5]  # at each instant: its force, normal load and mode
     instant_power: Annotated[Floats, INTEGRALS, 2]

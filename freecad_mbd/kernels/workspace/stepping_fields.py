@@ -70,6 +70,7 @@ class Constraints:
     constraint_is_closed: Annotated[Ints, CONSTRAINTS]
     constraint_has_past: Annotated[Ints, CONSTRAINTS]  # 1 if it has taken over a load
     constraint_is_awaited: Annotated[Ints, CONSTRAINTS]  # 1 if the step is to end before it hits
+    constraint_waits: Annotated[Ints, CONSTRAINTS]  # 1 if it touches, but takes no part in the present impact
     constraint_slides: Annotated[Ints, CONSTRAINTS]
     constraint_approach: Annotated[Floats, CONSTRAINTS]  # m/s, if it hit in the last step
     constraint_load: Annotated[Floats, CONSTRAINTS]  # the normal force, or a joint's load, N
@@ -109,6 +110,7 @@ class Kicks:
     quasi_force: Annotated[Floats, NODES, 6]  # of the constraints, at the last instant that was solved
     node_mobility: Annotated[Floats, NODES]
     node_residual: Annotated[Floats, NODES]  # the speed by which its island's last kick may be wrong
+    node_is_held: Annotated[Ints, NODES]  # 1 if friction holds something that it moves
     node_noise: Annotated[Floats, NODES]  # that of the last kick which decided the rates
 
     # See time_stepping/islands.py and block_cholesky.py.
@@ -143,6 +145,7 @@ class Steps:
     failed_trials: int  # of the present step
     locates_rebounds: int  # 0 if it has too many of those too
     arrival_rates: Annotated[Floats, FREEDOMS]
+    arrival_integrals: Annotated[Floats, INTEGRALS]
     halfway_rates: Annotated[Floats, FREEDOMS]
     start_u_dot: Annotated[Floats, FREEDOMS]
     end_u_dot: Annotated[Floats, FREEDOMS]
@@ -155,6 +158,9 @@ class Steps:
     peak_free_power: float
     last_power_slope: float  # over the last step, W/s
     last_time_step: float
+    fastest_wobble: float  # the spin of the fastest body that nutates, rad/s
+    wobbled_angle: float  # by which that has turned since the last jump
+    fastest_swing: float  # of a rim's lowest point, rad/s
     kick_work: Annotated[Floats, ONE, 2, 3]  # of each kick: the input, that of soft and of rigid constraints
     elastic_energy: float  # of the compliant ones, at its start
     R_WB_start: Annotated[Floats, POSES, 9]

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from engine.time_stepping.stepping import with_solids
 
 import freecad_mbd as mbd
 from freecad_mbd.engine.event_stepper import EventDrivenStepper, starting_state
 from freecad_mbd.engine.stepper import StepperOptions
-from freecad_mbd.engine.time_stepper import TimeStepper
 
 X, Y, Z, ORIGIN, DOWN = (1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 0), (0, 0, -9.81)
 
@@ -46,17 +46,6 @@ MODELS = {
     "is switched by a channel": lambda: cart(push(3, switch=mbd.Switch(off="rail.position > 0.2"))),
     "is caught by a drive": lambda: cart(push(3), drive=mbd.Drive(velocity=0.1, switch=mbd.Switch(on=0.5))),
 }
-
-
-def with_solids(model):
-    """One solid, which has nothing to touch."""
-    solid = mbd.Solid("speck", body=model.bodies[0].name, shape=mbd.Shape.box(0.1, 0.1, 0.1))
-    return model.replace(solids=[solid], collisions=[mbd.Collision()])
-
-
-@pytest.fixture
-def always_in_steps(monkeypatch):
-    monkeypatch.setattr(TimeStepper, "hands_over", False)
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+import freecad_mbd as mbd
 from freecad_mbd.engine.event_stepper import EventDrivenStepper, starting_state
 from freecad_mbd.engine.solid_layout import keep_drawn_overlaps
 from freecad_mbd.engine.stepper import StepperOptions
@@ -28,6 +29,12 @@ class Run(NamedTuple):
     works: np.ndarray  # put in and dissipated, J
     steps: int
     system: object
+
+
+def with_solids(model):
+    """One solid, which has nothing to touch."""
+    solid = mbd.Solid("speck", body=model.bodies[0].name, shape=mbd.Shape.box(0.1, 0.1, 0.1))
+    return model.replace(solids=[solid], collisions=[mbd.Collision()])
 
 
 def sample(system):

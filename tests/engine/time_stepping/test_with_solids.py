@@ -152,3 +152,13 @@ def test_a_crowd_of_cubes_lands_gains_no_energy_and_rests(restitution):
     heights = np.array([result[f"cube{i}.z"][-20:] for i in range(18)])
     assert heights[:, -1] == pytest.approx(np.repeat([10 * MM, 30 * MM], 9), abs=2e-6)
     assert np.ptp(heights, axis=1).max() < 1e-9
+
+
+@pytest.mark.slow
+def test_a_bolt_that_drops_off_its_keeper_never_reverses():
+    """Its guide then bears no load, so the way that it slides shows only in its speed."""
+    bolt, guide = ram("bolt", (0, 0, 20 * MM), (0, 0, 1), friction=mbd.Friction(static=0.1))
+    keeper, rail = ram("keeper", (15 * MM, 0, 0), (1, 0, 0), drive=mbd.Drive(velocity=0.1))
+    result = mbd.simulate(scene([bolt, keeper], [], 0.1, 0.2, joints=[guide, rail]))
+    assert [event.what for event in result.events if event.name == "bolt_guide"] == ["breaks away"]
+    assert travel(result, "bolt.z")[-1] == pytest.approx(-G * 0.05**2 / 2, rel=1e-3)

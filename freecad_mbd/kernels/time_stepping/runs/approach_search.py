@@ -15,7 +15,6 @@ from ...solids.least_distance import least_distance
 from ...solids.solid_poses import place_solids, solids_of
 from ...time_loop import fastest_turn
 from ...workspace import Workspace
-from ..fits import keep_drawn_overlaps
 from ..solid_constraints import have_crossed
 from ..step_control import LARGEST_TURN
 from .run_codes import SOLIDS_MEET
@@ -123,8 +122,6 @@ def search_pose(w: Workspace) -> int:
     w.fault = DONE
     if not solve_kinematics(w, w.time, True):
         return DONE  # it is for the run itself to tell
-    if not keep_drawn_overlaps(w):
-        return w.fault
     forget_rooms(w)
     place_solids(w)
     w.meeting_pair, w.meeting_time = meeting_pair(w, 0.0), w.time

@@ -5,23 +5,34 @@ step's ends. With those as applied loads, the accelerations and the reactions fo
 step that ends in a jump keeps the loads of its start, so a blow never shows as a force.
 """
 
-from ...codes import CONTACT_GAP, DISSIPATED, HELD
+import math
+
+from ...codes import CONTACT_GAP, DISSIPATED, HELD, INPUT, OPEN_LOOP
 from ...contact.unilateral import apply_at_site, clear_efforts, is_unilateral, site_velocity
 from ...dynamics.articulated_inertia import factor_inertia, outward_pass
 from ...dynamics.forward_dynamics import accelerate
 from ...dynamics.inverse_dynamics import find_joint_centres, find_self_stresses
 from ...integrators.dop853 import load_state
 from ...kinematics.forward_kinematics import body_twist_at, quaternion_index, quaternion_rate
+from ...kinematics.loop_closure import has_loops
 from ...nonsmooth.equations_of_motion import add_drive_power, apply_loads, update_geometry
 from ...output.columns import ENERGY_ERROR, LOST, contact_column
 from ...output.output_row import fill_output_row
-from ...spatial_algebra import dot, fill, set_vec, vec_at
+from ...sampling.dense_output import (
+    BLEND_DISTANCE,
+    BLEND_OFFSETS,
+    LEAST_SAMPLE_PIVOT,
+    MAX_SPACING,
+    add_to_blend,
+)
+from ...spatial_algebra import copy, dot, fill, set_vec, vec_at
 from ...workspace import Workspace
 from ...workspace.solid_run_fields import END, START
 from ..read_gaps import measure_read_gaps
 from .touch_columns import apply_touches, write_touch
 
 SITE_WIDTH, SITE_LOAD, SITE_MODE = 5, 3, 4
+PASSED_PIVOT = 0.1  # as a fraction of that at the start: no step ends at so small a one
 
 
 def keep_instant(w: Workspace) -> None:
@@ -126,8 +137,29 @@ def evaluate_fraction(w: Workspace, fraction: float) -> bool:
     return evaluate_under_loads(w, time, blend_at(w, fraction))
 
 
+def is_singular(w: Workspace) -> bool:
+    """Whether the last evaluation lay in a singular position that the step passes."""
+    least = min(LEAST_SAMPLE_PIVOT, PASSED_PIVOT * w.start_pivot)
+    for cluster in range(w.cluster_count):
+        if has_loops(w, cluster) and w.min_pivot[cluster] < least * w.typical_pivot[cluster]:
+            return True
+    return False
+
+
 def find_row_at(w: Workspace, fraction: float, marks: bool) -> bool:
-    return evaluate_fraction(w, fraction) and fill_row(w, blend_at(w, fraction), marks)
+    """In a singular position, it is interpolated from either side."""
+    is_found = evaluate_fraction(w, fraction)
+    if not (is_singular(w) if is_found else w.fault == OPEN_LOOP):
+        return is_found and fill_row(w, blend_at(w, fraction), marks)
+    spacing = min(BLEND_DISTANCE * LEAST_SAMPLE_PIVOT / w.start_pivot, MAX_SPACING)
+    fill(w.blended_row, 0, w.column_count, 0.0)
+    for offset in BLEND_OFFSETS:
+        beside = fraction + offset * spacing
+        if not (evaluate_fraction(w, beside) and fill_row(w, blend_at(w, beside), False)):
+            return False
+        add_to_blend(w, offset)
+    copy(w.blended_row, w.output_row, w.column_count)
+    return True
 
 
 def spread_blows(w: Workspace, fraction: float) -> None:
@@ -186,16 +218,34 @@ def keep_power(w: Workspace, instant: int) -> None:
         w.instant_power[2 * i + instant] = w.integral_rates[i]
 
 
+def limit_overshoot(w: Workspace) -> None:
+    """Keep a drive from taking back, within a step, what friction has dissipated.
+
+    A load at one end may last for far less than the step. A cubic is monotonic while its slopes are at most
+    three times their mean.
+    """
+    n, F, first = w.state_count, w.step_polynomial, w.position_count + w.freedom_count
+    at_start = at_end = math.inf
+    for at in (first + INPUT, first + DISSIPATED):
+        at_start = min(at_start, max(F[n + at] - 2.0 * F[at], 0.0))
+        at_end = min(at_end, max(-2.0 * F[at] - F[n + at] - F[2 * n + at], 0.0))
+    for at in (first + INPUT, first + DISSIPATED):
+        F[n + at] -= at_start
+        F[2 * n + at] += at_start + at_end
+
+
 def fit_integrals(w: Workspace) -> None:
     """Fit Hermite's cubics, and load their ends. What a jump dissipates does not belong to the step."""
     n, F, step = w.state_count, w.step_polynomial, w.step_end - w.step_start
-    stored = blend_at(w, 1.0) * (w.instant_elastic_energy[END] - w.instant_elastic_energy[START])
+    stored = w.instant_elastic_energy[END] - w.instant_elastic_energy[START]
     for i in range(w.integral_count):
         at, elastic = w.position_count + w.freedom_count + i, stored if i == DISSIPATED else 0.0
-        start, end = (
-            step * w.instant_power[2 * i + START] - elastic,
-            step * w.instant_power[2 * i + END] - elastic,
-        )
-        F[at] = 0.5 * (start + end) if w.ends_in_jump else w.projected_state[at] - w.state[at]
+        F[at] = (w.arrival_integrals[i] if w.ends_in_jump else w.projected_state[at]) - w.state[at]
+        start = step * w.instant_power[2 * i + START] - elastic
+        end = step * w.instant_power[2 * i + END] - elastic
+        if w.ends_in_jump:  # its rows keep the start's loads and stored energy, so the end's power is unknown
+            F[at], start = F[at] + elastic, start + elastic
+            end = 2.0 * F[at] - start
         F[n + at], F[2 * n + at] = start - F[at], 2.0 * F[at] - start - end
         w.integrals[i] = w.state[at] + F[at]
+    limit_overshoot(w)

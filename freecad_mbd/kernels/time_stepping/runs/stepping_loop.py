@@ -15,6 +15,13 @@ from ...spatial_algebra import copy
 from ...workspace import Workspace
 from ...workspace.solid_run_fields import BUFFERED, END, START
 from ..rattle import take_time_step, undo_time_step
+from .law_features import (
+    limit_load_step,
+    lock_branches,
+    needs_new_branches,
+    passes_a_feature,
+    read_signals,
+)
 from .letting_go import before_change, hides_a_change
 from .run_codes import IDLE, NEEDS_TABLES, SAMPLING, SITES_CHANGED, SOLIDS_PARTED, TAKEN
 from .step_rows import (
@@ -38,16 +45,12 @@ from .step_statistics import add_step
 from .touch_columns import find_arrival_slips, record_touches
 from .touch_loads import gather_touches, note_changes, touches_begin_where_they_end
 
-# As fractions of the run: conditions are tested this often within a step; a step that is shorter needs no row
-# at its middle; and none is made shorter for the sake of a law's load.
-CONDITION_SPACING, SHORT_STEP, LEAST_LOAD_STEP = 1e-3, 1e-3, 1e-5
-CONDITION_PRECISION = 0.1  # in tolerances of a second, or of a shorter run
+SHORT_STEP = 1e-3  # as a fraction of the run: a step that is shorter needs no row at its middle
 # What rests does not move when its loads change, so the error of the motion says nothing of them. A law
 # may leave the line between a step's ends by LOAD_ERROR * sqrt(tolerance) of its peak, and never by
 # LOAD_EXCESS times that.
 LOAD_ERROR, LOAD_EXCESS, LOAD_SAFETY, LOAD_GROWTH = 0.05, 4.0, 0.9, 4.0
 ACCELERATION = 2  # among a freedom's columns
-NO_CONDITION = 2.0
 
 
 def keep_row(w: Workspace, node: int) -> None:
@@ -70,6 +73,7 @@ def note_start(w: Workspace) -> int:
     touches_begin_where_they_end(w)
     begin_where_it_ends(w)
     w.step_phase, w.quiet_steps, w.last_row_time, w.due_time = IDLE, 0, math.nan, math.inf
+    w.missed_corners = 0
     return DONE
 
 
@@ -144,44 +148,16 @@ def resolves_loads(w: Workspace) -> bool:
         if w.drive_program[k] >= 0:
             noise = w.load_scale / w.total_mass * w.freedom_scale[k] / w.length
             worst = max(worst, bend_of(w, freedom_column(w, k) + ACCELERATION, noise))
-    least = LEAST_LOAD_STEP * w.end_time
     wanted = LOAD_SAFETY * step / math.sqrt(worst) if worst > 0.0 else math.inf
-    w.load_step = max(min(wanted, max(LOAD_GROWTH * step, w.load_step)), least)
+    least = limit_load_step(w, min(wanted, max(LOAD_GROWTH * step, w.load_step)))
     return not worst > LOAD_EXCESS or LOAD_SAFETY * step <= least
 
 
-def holds_at(w: Workspace, fraction: float) -> bool:
-    return find_row_at(w, fraction, False) and a_condition_holds(w)
-
-
-def first_condition(w: Workspace, precision: float) -> float:
-    """A fraction of the step at which a condition holds, just after the first; or NO_CONDITION."""
-    step = w.step_end - w.step_start
-    count = max(math.ceil(step / (CONDITION_SPACING * w.end_time)), 2)
-    for node in range(1, count + 1):
-        low, high = (node - 1) / count, node / count
-        if holds_at(w, high):
-            while (high - low) * step > precision:
-                middle = 0.5 * (low + high)
-                low, high = (low, middle) if holds_at(w, middle) else (middle, high)
-            return high
-    return NO_CONDITION
-
-
 def stands(w: Workspace) -> bool:
-    """False if the step must be taken again, to find a condition or a change, or to resolve the loads."""
-    if not resolves_loads(w) or hides_a_change(w):
+    """False if the step must be taken again, to find a corner or a change, or to resolve the loads."""
+    if w.guard_count > 0 and read_signals(w) and passes_a_feature(w):
         return False
-    step, precision = w.step_end - w.step_start, CONDITION_PRECISION * w.tolerance * min(w.end_time, 1.0)
-    fraction = first_condition(w, 0.25 * precision) if has_armed_conditions(w) else NO_CONDITION
-    if (1.0 - fraction) * step > precision:
-        # The line between the ends' loads says nothing of where they jump. Then the step is halved.
-        fraction = max(fraction, 0.5) if w.missed_conditions > 1 else fraction
-        w.due_time = w.step_start + fraction * step + 0.25 * precision
-        return False
-    if w.step_end >= w.due_time:
-        w.due_time, w.missed_conditions = math.inf, w.missed_conditions + 1
-    return True
+    return resolves_loads(w) and not hides_a_change(w)
 
 
 def take_step_samples(w: Workspace) -> int:
@@ -228,6 +204,7 @@ def finish_time_step(w: Workspace) -> int:
         copy(w.statistics, w.sampled_statistics, ENTRIES * w.panel_columns)
     count_site_blows(w)
     w.quiet_steps = 0 if note_changes(w, w.step_end) else w.quiet_steps + 1
+    is_at_corner = w.guard_count > 0 and needs_new_branches(w)
     w.ends_in_event = 1 if has_armed_conditions(w) and find_end_row(w, False) and a_condition_holds(w) else 0
     sites_changed = a_site_has_changed(w)
     touches_begin_where_they_end(w)
@@ -240,9 +217,8 @@ def finish_time_step(w: Workspace) -> int:
     if w.time >= w.end_time:
         return DONE
     if w.ends_in_event:
-        w.missed_conditions = 0
         return EVENT
-    if w.time >= w.next_breakpoint:
+    if w.time >= w.next_breakpoint or is_at_corner:
         return BREAKPOINT
     if 0 < w.patience <= w.quiet_steps:
         return SOLIDS_PARTED
@@ -252,6 +228,7 @@ def finish_time_step(w: Workspace) -> int:
 def advance_in_steps(w: Workspace) -> int:
     """As the command ADVANCE. It may also return the outcomes of run_codes.py."""
     w.step_count = 0
+    lock_branches(w)
     while w.step_count < w.max_steps:
         if w.step_phase == IDLE:
             w.step_count += 1
@@ -265,7 +242,7 @@ def advance_in_steps(w: Workspace) -> int:
             if not gather_touches(w):
                 return NEEDS_TABLES
             keep_instant(w)
-            w.step_phase, w.first_sample, w.guard_mode = IDLE, w.next_sample, CHOOSING
+            w.step_phase, w.first_sample = IDLE, w.next_sample
             fit_motion(w)
             if not find_three_rows(w):
                 return w.fault
