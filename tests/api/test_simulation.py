@@ -272,9 +272,12 @@ def test_solids_are_read_as_the_result_has_them():
         mbd.Force(n, body="box", point=body.com, vector=v, magnitude=0) for n, v in (("x", X), ("z", Z))
     ]
     model = mbd.Model(
-        bodies=[body], solids=[solid, floor], collisions=[mbd.Collision("all", friction=0.5)], forces=forces
+        bodies=[body],
+        solids=[solid, floor],
+        collisions=[mbd.Collision("all", friction={"static": 0.5})],
+        forces=forces,
     )
-    simulation, read = mbd.Simulation(model.replace(gravity=DOWN)), []
+    simulation, read = mbd.Simulation(model.replace(gravity=solid_cases.DOWN)), []
     channels = [f"box_floor.{quantity}" for quantity in ("gap", "normal", "impulse")]
     for step in range(100):
         read.append([simulation[channel] for channel in channels])
