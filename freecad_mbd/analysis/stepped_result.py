@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn
 from ..engine.failures import Failure, record
 from ..engine.flexible.flexible_results import add_flexible_results
 from ..engine.period_stepper import PeriodStepper
-from ..engine.result_builder import energy_limit_of, judge_energy, new_result
+from ..engine.result_builder import energy_limit, judge_energy, new_result
 from ..errors import InputError, SolveError
 from ..model import Model
 from ..results.event_log import RunLog
@@ -37,7 +37,7 @@ def stepped_result(
     with touches.as_last_sample() if touches and not stop else nullcontext():
         stepper.complete(result)
     judge_energy(result, tolerance, system, stepper.largest_load)
-    if result.success and not result.energy_error <= energy_limit_of(result, tolerance):
+    if result.success and not result.energy_error <= energy_limit(tolerance):
         result.message = (
             f"The energy does not balance: the error reaches {100 * result.energy_error:.2g} % of the energy "
             f"exchanged. Give the simulation a finer tolerance than {tolerance:.2g}."

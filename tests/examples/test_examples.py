@@ -68,6 +68,8 @@ def shipped(name):
 def test_only_the_examples_with_rigid_hits_have_a_surprise(name):
     places = {"toggle-clamp": ["Pivot"], "woodpecker": ["Beak"], "ratchet": ["Catch"]}.get(name, [])
     said = [text.split(".")[0] for text in mbd.simulate(shipped(name)).surprises]
+    if name == "cart-pole":  # without its script
+        assert said.pop().startswith("Nothing drives or holds 'Hinge'")
     assert said == [f"The peaks leave out the impacts in '{place}'" for place in places]
 
 
