@@ -11,17 +11,22 @@ import numpy as np
 from ..errors import InputError, suggest
 from ..model import Model, Motor, Servo
 from ..model.forces import JointLoad
+from ..model.laws.channel_variables import channels_in
 from ..spatial import Array, Mask
 from .layout.channel_columns import freedom_suffix
 from .layout.force_arrays import EFFORT_UNITS, acted_freedom, servo_target
 from .state import INPUT_FORCES
 from .system import System
 
+# Ends the name of a servo's target as a smooth motion, whose rate its derivative gain follows too.
+TRAJECTORY = ".trajectory"
+
 
 class InputKind(Enum):
     LOAD = auto()  # it takes the place of the law of a force, torque, actuator or effort
     MOTOR = auto()  # the stall torque, which shifts the whole curve as the voltage does
-    SERVO = auto()  # the target
+    SERVO = auto()  # it takes the place of the target's law, and is held as a controller's output is
+    TRAJECTORY = auto()  # it adds to a servo's target, and its rate to the target's rate
     DRIVE = auto()  # the acceleration
 
 
@@ -41,10 +46,16 @@ class ServoTerm(NamedTuple):
     unit: str
 
 
+def names_as_input(load: object) -> list[str]:
+    """The first is the one that acts as a law of time does in a run."""
+    if isinstance(load, Servo) and load.derivative:
+        return [load.name + TRAJECTORY, load.name]
+    return [load.name] if isinstance(load, (*INPUT_FORCES, Motor, Servo)) else []
+
+
 def input_names(model: Model) -> list[str]:
     """The forces and the driven joints that can be inputs."""
-    names = [load.name for load in model.forces if isinstance(load, (*INPUT_FORCES, Motor, Servo))]
-    return names + [
+    return [name for load in model.forces for name in names_as_input(load)] + [
         joint.name + freedom_suffix(joint, freedom) for joint in model.joints for freedom in joint.drives
     ]
 
@@ -52,7 +63,9 @@ def input_names(model: Model) -> list[str]:
 def proper_input(model: Model, name: str) -> str:
     """The name of an input, which may be given by its internal name in FreeCAD."""
     known = input_names(model)
-    for candidate in (name, *(own.name for own in (*model.forces, *model.joints) if own.alias == name)):
+    alias = name.removesuffix(TRAJECTORY)
+    owners = (own.name for own in (*model.forces, *model.joints) if own.alias == alias)
+    for candidate in (name, *(owner + name.removeprefix(alias) for owner in owners)):
         if candidate in known:
             return candidate
     raise InputError(
@@ -86,16 +99,22 @@ class HeldInputs:
         self._memories = [int(w.force_memory[term.force]) for term in self.servos]
         self.integral_terms = np.array([w.integrals[memory] for memory in self._memories])
         # A change of target acts as one of the integral term does, and also winds that up.
-        aims = np.array([[own.force == term.force for own in self.inputs] for term in self.servos])
+        aims = np.array([[own.force == term.force for own in self.inputs] for term in self.servos], bool)
         self.aims = aims.reshape(len(self.servos), len(self.inputs))
-        self._proportional, self._integral, self.derivative_gains = (
+        self._proportional, self._integral, self._derivative = (
             np.array([getattr(term.servo, gain) for term in self.servos])
             for gain in ("proportional", "integral", "derivative")
         )
+        is_smooth = np.array([own.kind is InputKind.TRAJECTORY for own in self.inputs], dtype=bool)
+        self.rate_gains = self._derivative[:, None] * (self.aims & is_smooth)  # for each servo and input
         # The changes that put the servos' targets where their joints are.
-        self.on_targets = np.array(
-            [w.q[own.freedom] - own.value if own.kind is InputKind.SERVO else 0.0 for own in self.inputs]
-        )
+        freedoms = np.array([w.q[term.freedom] for term in self.servos]) @ self.aims
+        self.on_targets = self.aims.any(axis=0) * (freedoms - [own.value for own in self.inputs])
+        # Targets that follow other channels, though an input takes their place.
+        laws = {i: servo_target(self.servos[i].servo, model) for i in np.nonzero(self.aims & ~is_smooth)[0]}
+        self._cut = {i: own for i, own in laws.items() if channels_in(own[0])}
+        self._first_targets = self._cut_targets()
+        self._strays = np.zeros(len(self.servos))  # of those targets, as last evaluated
         self._motors = {
             i: (w.force_law[own.force], w.force_is_opaque[own.force])
             for i, own in enumerate(self.inputs)
@@ -104,8 +123,10 @@ class HeldInputs:
 
     def _input(self, name: str) -> Input:
         system, w, model = self._system, self._system.w, self._system.model
-        index, load = next(((i, f) for i, f in enumerate(model.forces) if f.name == name), (-1, None))
-        if load is None or not isinstance(load, (*INPUT_FORCES, Motor, Servo)):
+        index, load = next(
+            (own for own in enumerate(model.forces) if name in names_as_input(own[1])), (-1, None)
+        )
+        if load is None:
             drive = next(drive for drive in system.drives if drive.name == name)
             if not system.is_held(drive.freedom):
                 raise InputError(f"The drive of '{name}' is switched off here. Choose another input or time.")
@@ -116,7 +137,8 @@ class HeldInputs:
         freedom, column = _freedom_of(system, load), system.force_column(index)
         if isinstance(load, Servo):
             target = float(servo_target(load, model)[0].evaluate(system.law_variables()))
-            return Input(name, InputKind.SERVO, index, freedom, acted_freedom(load, model)[1], target)
+            kind = InputKind.SERVO if name == load.name else InputKind.TRAJECTORY
+            return Input(name, kind, index, freedom, acted_freedom(load, model)[1], target)
         if isinstance(load, Motor):
             return Input(name, InputKind.MOTOR, index, freedom, "N m", load.stall_torque or 0.0)
         unit = system.channels.unit(system.channel_of(column))
@@ -133,7 +155,7 @@ class HeldInputs:
         )
 
     def apply(self, terms: Array, changes: Array) -> None:
-        """Motors get their own laws; see `shift_motors`."""
+        """Motors and servos get their own laws; see `correct`."""
         w = self._system.w
         terms = self.integral_terms + terms + self._proportional * (self.aims @ changes)
         for memory, term in zip(self._memories, terms.tolist(), strict=True):
@@ -144,8 +166,25 @@ class HeldInputs:
             elif own.kind is InputKind.MOTOR:
                 w.force_law[own.force], w.force_is_opaque[own.force] = self._motors[i]
 
-    def shift_motors(self, changes: Array) -> bool:
-        """Add to what the motors gave in the last evaluation. True if that calls for another."""
+    def correct(self, changes: Array) -> bool:
+        """Change what the laws gave in the last evaluation. True if that calls for another."""
+        return self._shift_motors(changes) | self._hold_targets()
+
+    def _cut_targets(self) -> Array:
+        """As last evaluated: a row of values and one of rates, with 0 for the servos that are not cut."""
+        targets = np.zeros((2, len(self.servos)))
+        for i, laws in self._cut.items():
+            targets[:, i] = [float(law.evaluate(self._system.law_variables())) for law in laws]
+        return targets
+
+    def _hold_targets(self) -> bool:
+        self._strays, rates = self._cut_targets() - self._first_targets
+        demands = self._proportional * self._strays + self._derivative * rates
+        for i in self._cut:
+            self._system.w.integrals[self._memories[i]] -= float(demands[i])
+        return bool(demands.any())
+
+    def _shift_motors(self, changes: Array) -> bool:
         shifted = [i for i in self._motors if changes[i]]
         for i in shifted:
             force = self.inputs[i].force
@@ -157,4 +196,4 @@ class HeldInputs:
     def integral_rates(self, changes: Array) -> Array:
         """As last evaluated."""
         rates = [self._system.w.integral_rates[memory] for memory in self._memories]
-        return rates + self._integral * (self.aims @ changes)
+        return rates + self._integral * (self.aims @ changes - self._strays)

@@ -141,7 +141,7 @@ class HeldState:
         self.sites.apply(forces)
         self.loads.apply(terms, inputs)
         require(self.system, RECORD_GIVEN)
-        if self.loads.shift_motors(inputs):
+        if self.loads.correct(inputs):
             require(self.system, RECORD_GIVEN)
         row, none = np.array(w.output_row, dtype=float), np.zeros(len(forces))
         return np.concatenate([

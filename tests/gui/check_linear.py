@@ -22,7 +22,10 @@ def test_a_servo_loop_is_plotted_exported_saved_and_undone(tmp_path):
     document.recompute()
     wait_until(lambda: getattr(front_tab(), "linear", None) and front_tab().linear.inputs)
     assert outcome().startswith("Unstable: 2 poles grow") and not linear_choices(study)["inputs"]
-    assert (widget("input").currentText(), widget("output").currentText()) == ("Lift", "Guide.position")
+    assert (widget("input").currentText(), widget("output").currentText()) == (
+        "Lift.trajectory",
+        "Guide.position",
+    )
     screenshot("linear")
     choose(widget("output"), "Lift.effort")
     assert outcome() == "Cannot go on" and not widget("export").isEnabled()

@@ -219,7 +219,7 @@ class EquationBuilder:
         rates += carried @ positions
         changes[variables.accelerations] += self._dependent(J[values.accelerations] @ changes)
         changes[variables.integral_terms, terms.integral_terms] = np.eye(len(integrates))[:, integrates]
-        changes[variables.integral_terms, terms.input_rates] = loads.derivative_gains[:, None] * loads.aims
+        changes[variables.integral_terms, terms.input_rates] = loads.rate_gains
         changes[variables.inputs, terms.inputs] = np.eye(count)
         changes[variables.forces] = self._site_forces(changes)
 

@@ -52,7 +52,8 @@ def linearise(
     """The linear model of small motions about a state.
 
     `inputs` name forces, torques, actuators or efforts (their values), motors (their stall torques), servos
-    (their targets) or driven joints (their accelerations). `outputs` are channels; by default the states.
+    (their targets) or driven joints (their accelerations). With "NAME.trajectory", a servo's derivative gain
+    follows the target's rate too. `outputs` are channels; by default the states.
 
     `at` is the state: None for the drawn pose, "equilibrium" for that of `modes`, a dictionary of joints'
     positions and of velocities, a Result for its end, or (result, time). Where the inputs and the servos'
@@ -237,7 +238,7 @@ def _linear_model(channels: list[str] | None, point: OperatingPoint) -> LinearMo
     warnings = [*assumptions(point, builder.jacobian), *point.warnings]
     if jumping := [own.name for own, column in zip(inputs, jumps.T, strict=True) if column.any()]:
         warnings.append(
-            f"A step in the target of {quoted(jumping)} makes states jump, so they count without that jump. "
+            f"A step in {quoted(jumping)} makes states jump, so they count without that jump. "
             "The outputs include it."
         )
     if shared := set(system.undetermined_channels()) & {system.channels.resolve(c) for c in channels or ()}:

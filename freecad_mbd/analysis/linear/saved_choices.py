@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...engine.held_inputs import input_names
+from ...engine.held_inputs import input_names, names_as_input
 from ...engine.mesh_play import topology_for
 from ...engine.system import System
 from ...model import Model
@@ -25,7 +25,7 @@ def output_names(model: Model) -> list[str]:
 def usual_pair(model: Model, outputs: Sequence[str]) -> tuple[list[str], list[str]]:
     """The first input, if there is one, and the position that it most plainly moves."""
     inputs = input_names(model)[:1]
-    load = next((load for load in model.forces if load.name in inputs), None)
+    load = next((load for load in model.forces if set(names_as_input(load)) & set(inputs)), None)
     joint = model.joint(load.joint).name if isinstance(load, JointLoad) else ""
     wanted = [
         f"{joint}.position",

@@ -107,12 +107,27 @@ def test_a_pid_on_a_mass(integral, is_stable):
     close(linear.A, [[0, 1, 0], [-25, -3, 0.5], [-integral, 0, 0]], 1e-10)
     loop = np.polyval(characteristic[1:], S) / np.polyval(characteristic, S)
     has_gains(linear, S / np.polyval(characteristic, S), -loop)
-    has_gains(mbd.linearise(model, "servo", ["rail.position", "rail.velocity"]), loop, S * loop)
+    has_gains(mbd.linearise(model, "servo.trajectory", ["rail.position", "rail.velocity"]), loop, S * loop)
+    held = (50 * S + integral) / np.polyval(characteristic, S)
+    has_gains(mbd.linearise(model, "servo", ["rail.position", "servo.effort"]), held, 2 * S**2 * held)
     assert linear.is_stable == is_stable
     (mode,) = found = mbd.modes(model)
     assert mode.kind == ("oscillating" if is_stable else "unstable")
     assert mode.eigenvalue == pytest.approx(max(np.roots(characteristic), key=np.imag), rel=1e-9)
     has_poles(found, np.roots(characteristic))
+
+
+@pytest.mark.parametrize("target", [0, "0.5 * rail.position"])
+def test_a_servo_as_an_input_steps_as_in_a_simulation(target):
+    from scipy import signal
+
+    model, channels = cart(pid(50, 40, 6, target)), ["rail.position", "rail.velocity", "servo.effort"]
+    simulation, found = mbd.Simulation(model, tolerance=1e-9), []
+    for _ in range(10):
+        simulation.step(0.1, {"servo": 1.0})
+        found.append([simulation[name] for name in channels])
+    expected = signal.step(mbd.linearise(model, "servo", channels).to_scipy(), T=np.linspace(0, 1, 11))[1]
+    assert found == pytest.approx(expected[1:], abs=1e-5)
 
 
 def test_modes_of_servos_with_real_poles():

@@ -249,8 +249,10 @@ def test_what_has_no_linear_model_is_refused():
         with pytest.raises(mbd.SolveError, match="law of 'push' has a corner or a jump"):
             mbd.linearise(cart(push(effort=law)))
     has_poles(mbd.linearise(cart(push(effort="-velocity * abs(velocity)"), spring(8))), [2j, -2j])
-    with pytest.raises(mbd.InputError, match=r"'servo.effort' follows the rate of the input 'servo'"):
-        mbd.linearise(cart(pid(5, 0, 1)), "servo", "servo.effort")
+    with pytest.raises(
+        mbd.InputError, match=r"'servo.effort' follows the rate of the input 'servo.trajectory'"
+    ):
+        mbd.linearise(cart(pid(5, 0, 1)), "servo.trajectory", "servo.effort")
     with pytest.raises(mbd.SolveError, match="nothing resists"):
         mbd.linearise(cart(push(), mass=0), "push")
     with pytest.raises(mbd.SolveError, match="singular position"):
