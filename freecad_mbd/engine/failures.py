@@ -258,7 +258,7 @@ def explain(system: System, fault: int) -> str:
         return lock_up
     if fault == codes.STALLED and (wedged := _wedged(system, when)):
         return wedged
-    if fault == codes.OPEN_LOOP:
+    if fault == codes.OPEN_LOOP and topology.loops:
         return (
             f"The loop of {_loop_joints(system, culprit)} cannot be kept closed {when}. "
             "Check that its links can reach, and that it does not stand in a singular position."
