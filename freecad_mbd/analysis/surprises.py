@@ -72,9 +72,9 @@ class Surprise(NamedTuple):
 
 
 def find_surprises(model: Model, result: Result) -> list[Surprise]:
-    model = with_path_motors(model)
     if not len(result.time):
         return []
+    unfinished, model = _unfinished_paths(model, result), with_path_motors(model)
     found: list[Surprise | None] = [
         Surprise(check.finding, check.advice)
         for check in result.motors.values()
@@ -86,10 +86,26 @@ def find_surprises(model: Model, result: Result) -> list[Surprise]:
             found.append(_free_fall(model, result) or _missed(model, result))
         if result.analysis != "kinematic":
             found.append(_collapse(model, result))
-    found += [_offset_drives(model, result.time), _impacts(result), _beyond_ratings(model, result)]
+    found += [
+        unfinished,
+        _offset_drives(model, result.time),
+        _impacts(result),
+        _beyond_ratings(model, result),
+    ]
     if result.analysis != "static":
         found.append(_break_away(model, result))
     return [surprise for surprise in found if surprise] + _from_warnings(model, result.warnings)
+
+
+def _unfinished_paths(model: Model, result: Result) -> Surprise | None:
+    end = float(result.time[-1])
+    late = {p.name: p.duration_of_moves for p in model.paths if p.duration_of_moves > end * (1 + _AT_REST)}
+    if not (late and result.success):
+        return None
+    return Surprise(
+        f"The run ends at {end:.6g} s, before the path {quoted(late)} does, so the peaks leave out the rest.",
+        f"Run to {max(late.values()):.6g} s.",
+    )
 
 
 def _from_warnings(model: Model, warnings: Iterable[str]) -> list[Surprise]:
@@ -121,6 +137,9 @@ def surprises_at_rest(model: Model, warnings: Iterable[str]) -> list[Surprise]:
 def _keeps_level(model: Model, result: Result | None, parts: set[str]) -> bool:
     """Whether no part rises or sinks in a run, or without one, whether no slide or ball would let it."""
     down = _down(model)
+    driven = (motion for joint in model.joints if joint.drives for motion in joint.motions())
+    if any(motion.kind == "slide" and abs(down @ motion.axes[0]) > 1 - _ALIGNED for motion in driven):
+        return False  # a lift carries its load at rest too
     if result is None:
         motions = (motion for joint in model.joints for motion in joint.motions() if motion.kind != "turn")
         return all(motion.kind == "slide" and abs(down @ motion.axes[0]) <= _ALIGNED for motion in motions)

@@ -48,16 +48,17 @@ def with_tool_paths(model: Model, options: Namespace, locked: Callable[[Model], 
                 raise InputError(f"--tool-path has no key '{key}'. {suggest(key, declared)}")
             with prefixed(f"--tool-path {name}: {key}"):
                 values[key] = _joints(model, value) if key == "by" else _value(value, declared[key].kind)
-        if old := next((path for path in model.paths if name in (path.name, path.alias)), None):
+        if path := next((path for path in model.paths if name in (path.name, path.alias)), None):
             timing = dict.fromkeys(("duration", "speed") if values.keys() & {"duration", "speed"} else ())
-            model = model.replace(
-                paths=[p.replace(**timing | values) if p is old else p for p in model.paths]
-            )
-            continue
-        path = _new_path(model, name, values.pop("point", None))
-        if "by" not in values:
-            values["by"] = path_joints(locked(model), path)
-        model = model.replace(paths=[*model.paths, path.replace(**{"x": None} | values)])
+            path = path.replace(**timing | values)
+            paths = [path if own.name == path.name else own for own in model.paths]
+        else:
+            path = _new_path(model, name, values.pop("point", None))
+            if "by" not in values:
+                values["by"] = path_joints(locked(model), path)
+            path = path.replace(**{"x": None} | values)
+            paths = [*model.paths, path]
+        model = model.replace(paths=paths, end_time=max(model.end_time, path.duration_of_moves))
     return model
 
 

@@ -132,6 +132,11 @@ class PathDrive(Element):
             raise self.error(str(error)) from None
 
     @property
+    def duration_of_moves(self) -> float:
+        """The time in which it has gone through its waypoints or along its curve; 0 for laws."""
+        return self.course.duration if self.course else 0.0
+
+    @property
     def travels(self) -> dict[str, Expression]:
         """The law along each of `axes`."""
         if self.course:

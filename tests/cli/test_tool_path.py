@@ -38,6 +38,13 @@ def test_laws_orientation_and_a_start_in_another_pose(run):
     assert result["link3.wz"] == pytest.approx(np.zeros(3), abs=1e-9)
 
 
+@pytest.mark.parametrize(("options", "end"), [((), 3), (("--end", "2"), 2)])
+def test_the_run_lasts_as_long_as_the_path_or_says_so(run, options, end):
+    result = run("--tool-path", "tip", "waypoints=0.6,0.3,0", "duration=3", *options)
+    assert result.time[-1] == end
+    assert ["Run to 3 s" in text for text in result.surprises] == [True] * (end < 3)
+
+
 def test_a_hand_from_outside(run):
     assert "tip path.effort.x" in run("--tool-path", "tip", "x=0", "by=")
 

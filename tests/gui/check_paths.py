@@ -43,7 +43,9 @@ def test_a_selected_sketch_is_followed_by_the_joints():
     assert widget("CurveTitle").text() == "follows Ring"
     assert_fits()
     screenshot("path-sketch")
+    type_in("Duration", "4 s")
     ok()
+    assert study.EndTime.Value == 4
     obj, steps = list(children(study))[-1], document.UndoCount
     assert obj.CurvePick[0] == sketch
     double_click(obj)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -218,4 +219,12 @@ class PathPanel(ElementPanel):
             written = macro_recording.record_source(record, curve=traced)
             stored = self.obj and self._stored()["curve"]
             is_unchanged = is_unchanged and getattr(stored, "pick", None) == curve.pick
-        return super()._lines_for(record, written, is_unchanged)
+        lines = super()._lines_for(record, written, is_unchanged)
+        if (
+            lines
+            and record.duration_of_moves > self.end_time
+            and "EndTime" not in dict(self.study.ExpressionEngine)
+        ):
+            end = math.ceil(round(100 * record.duration_of_moves, 9)) / 100  # a figure that is short to read
+            lines.append(macro_recording.call("set_study", self.study, end_time=end))
+        return lines

@@ -276,3 +276,14 @@ def test_choice_of_joints():
     assert chosen(five_bar(x="t").replace(forces=[mbd.Effort("m", joint="le", effort=1)])) == ("le", "left")
     hand = arm.paths[0].replace(by=())
     assert chosen(arm.replace(joints=arm.joints[1:], paths=[hand])) == ()
+
+
+def test_a_scara_at_a_steady_height_is_not_told_to_turn_gravity():
+    arm = two_links(**CIRCLE)
+    lift = mbd.Prismatic("lift", bodies=("link2", "quill"), point=TIP, axis=Z)
+    path = arm.paths[0].replace(body="quill", by=["j1", "j2", "lift"], z=0)
+    bodies = [*arm.bodies, mbd.Body("quill", mass=2, com=TIP)]
+    result = mbd.simulate(
+        arm.replace(bodies=bodies, joints=[*arm.joints, lift], paths=[path], gravity=(0, 0, -9.81)), 0.2, 0.1
+    )
+    assert result["lift.effort"] == pytest.approx([2 * 9.81] * 3) and not result.surprises
