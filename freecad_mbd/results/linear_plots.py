@@ -47,7 +47,9 @@ def _draw_poles(axes: Axes, linear: LinearModel, ink: ColorType) -> None:
 
 
 def _draw_bode(upper: Axes, lower: Axes, bode: Bode, ink: ColorType) -> None:
-    upper.set_title(literal(f"{bode.output} for {bode.input}, {bode.unit}"), color=ink, fontsize="medium")
+    upper.set_title(
+        literal(f"{bode.output} for {bode.input}, {bode.unit}"), color=ink, fontsize="medium", wrap=True
+    )
     lower.sharex(upper)
     upper.tick_params(labelbottom=False)
     if bode.gains.any():

@@ -8,7 +8,8 @@ from gui_editing import assert_fits, choose, double_click, ok, pick, plain_docum
 
 import freecad_mbd as mbd
 from freecad_mbd.document.objects.catalogue import children
-from freecad_mbd.document.study import add, create_study, set_body
+from freecad_mbd.document.study import add, create_study, set_body, store_result
+from freecad_mbd.document.study.result_storage import result_belongs_to
 from freecad_mbd.gui.joints.joint_rows import Column, Motion, effort_texts, joint_rows
 from freecad_mbd.units.formatting import DisplayUnits
 
@@ -53,6 +54,8 @@ def test_a_selected_sketch_is_followed_by_the_joints():
     assert document.UndoCount == steps
     model = mbd.load(study)
     assert model.paths[0].by == ("Shoulder", "Elbow")
+    store_result(study, mbd.simulate(model))
+    assert result_belongs_to(study, mbd.load(study))
     rows, units = joint_rows(model, None, []), DisplayUnits()
     assert [(row.motion, row.cells(units)[Column.DRIVE]) for row in rows] == [(Motion.PATH, "Path Drive")] * 2
     assert effort_texts(rows, mbd.simulate(model), None, units).keys() == {"Shoulder", "Elbow"}

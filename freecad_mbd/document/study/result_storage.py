@@ -15,7 +15,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...files import PathLike
-from ...model import Model, Shape
+from ...model import Curve, Model, Shape
 from ...model.bodies import Move
 from ...model.model_file import model_from_json, model_to_json
 from ...model.parameters import Direction, Kind, Record, Several, parameters
@@ -131,6 +131,8 @@ def are_close(a: Any, b: Any, noise: float = 0.0) -> bool:
         return bool(abs((a or Move()).transform - (b or Move()).transform).max() <= _GEOMETRIC_NOISE)
     if isinstance(a, Shape) and isinstance(b, Shape):
         return are_same_solid(a, b)
+    if isinstance(a, Curve) and isinstance(b, Curve):  # one may remember its pick
+        return are_close(a.edges, b.edges)
     if isinstance(a, Record):
         return type(a) is type(b) and all(
             are_close(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))
