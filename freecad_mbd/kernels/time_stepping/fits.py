@@ -7,74 +7,19 @@ A pair's play is added to all its gaps.
 import math
 
 from ..collision.outline_contacts import level_of
-from ..faults import fail
 from ..nonsmooth.stick_slip import is_on_profile
-from ..solids.broad_phase import pair_speed, sphere_gap
-from ..solids.point_search import THICKNESS_SHARE, search_pair
-from ..solids.solid_poses import place_solids, solids_of
+from ..solids.broad_phase import pair_speed
 from ..spatial_algebra import matrix_times, set_six, six_at
 from ..workspace import Workspace
-from ..workspace.stepping_fields import CROSSED
-from .kicks import IGNORED_DEPTH, TOUCHING
+from .kicks import TOUCHING
 from .manifold_list import OF_SITE, RIGID, along_normal, twist_from
-from .solid_constraints import NET_DEPTH, deepest_allowed, have_crossed, is_soft_pair, least_gap_of
+from .solid_constraints import NET_DEPTH, is_soft_pair, least_gap_of
 
 OPPOSED, EXACTLY_OPPOSED = -0.95, -0.9999  # cosines
 # In contact tolerances: less play is none, and the most that is given beyond twice the drawn overlap.
 TIGHT, MOST_PLAY = 0.25, 10.0
 TIGHT_TOUCHING = 0.005  # in contact tolerances
-HIDDEN_SAGS = 2.0  # the most by which meshes that do not cross can overlap, in the sags of their facets
 MOST_WIDENING = 4.0  # of a pair's net, in its usual depths
-
-
-def find_drawn_depth(w: Workspace, pair: int) -> bool:
-    """Let the search go as deep as a pair's meshes cross. False if that is too deep to mean a contact."""
-    while have_crossed(w, pair):
-        if w.solid_pair_depth[pair] >= deepest_allowed(w, pair):
-            w.fault_index = pair
-            return fail(w, CROSSED)
-        depth = max(2.0 * w.solid_pair_depth[pair], w.contact_tolerance)
-        w.solid_pair_depth[pair] = min(depth, deepest_allowed(w, pair))
-    return True
-
-
-def keep_drawn_overlap(w: Workspace, pair: int) -> bool:
-    """Give a pair the play by which its deepest point overlaps. Facets may hide that from the net."""
-    w.solid_pair_depth[pair] = 0.0
-    if not find_drawn_depth(w, pair):
-        return False
-    (first, second), crossed, depth = solids_of(w, pair), w.solid_pair_depth[pair], 0.0
-    one, other = w.solid_shape[first], w.solid_shape[second]
-    hidden = HIDDEN_SAGS * (w.shape_sag[one] + w.shape_sag[other])
-    w.solid_pair_depth[pair] += min(
-        hidden, THICKNESS_SHARE * (w.shape_thickness[one] + w.shape_thickness[other])
-    )
-    w.near_count = w.point_count = 0
-    if not search_pair(w, pair, 0.0, 0.0):
-        return False
-    for point in range(w.point_count):
-        depth = max(depth, -w.point_gap[point])
-    if depth > IGNORED_DEPTH * w.contact_tolerance and not is_soft_pair(w, pair):
-        w.solid_pair_play[pair] = w.solid_pair_overlap[pair] = depth
-    w.solid_pair_depth[pair] = depth
-    if have_crossed(w, pair):  # the search has missed a deeper place
-        w.solid_pair_depth[pair] = max(crossed, depth)
-    return True
-
-
-def keep_drawn_overlaps(w: Workspace) -> bool:
-    """Once in a run: rigid solids that start in each other touch at that depth, and are not pushed out."""
-    if w.has_measured_fits or w.solid_count == 0:
-        return True
-    place_solids(w)
-    for first in range(w.solid_count):
-        for second in range(first + 1, w.solid_count):
-            pair = first * w.solid_count + second
-            may_cross = w.solid_pair_law[pair] >= 0 and sphere_gap(w, first, second) < 0.0
-            if may_cross and not keep_drawn_overlap(w, pair):
-                return False
-    w.has_measured_fits = 1
-    return True
 
 
 def widen_net(w: Workspace, pair: int, step: float) -> bool:
