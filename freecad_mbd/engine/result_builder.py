@@ -116,7 +116,7 @@ def judge_energy(result: Result, tolerance: float, system: System, largest_load:
     resolved = (
         min(max(tolerance, FINEST_MOTION), COARSEST_MOTION) * min(system.w.largest_travel, 1.0) + LEAST_TRAVEL
     )
-    floor = (
+    floor = float(
         10 * resolved * (largest_load * system.length) / energy_limit(tolerance)
         + POTENTIAL_ROUND_OFF * abs(potential).max()
     )
