@@ -31,6 +31,7 @@ def video(
     speed: float | None = None,
     start: float | None = None,
     stop: float | None = None,
+    deflection_scale: float | None = None,
     study: ObjectChoice = None,
     assembly: ObjectChoice = None,
     repair: bool = False,
@@ -41,17 +42,18 @@ def video(
     `source` is a Model, or what `load` takes with `study`, `assembly` and `repair`; it is solved unless its
     `result` is given. `size` is in pixels. `speed` is the seconds of motion in each second, and by default
     slow enough to follow the fastest motion. `start` and `stop` are times of the run.
+    `deflection_scale` enlarges the deflection of flexible bodies, by default until it can be seen.
     A run that fails is shown as far as it came, and SolveError is raised once the file is written.
     """
     form = checked_format(path, size, fps)
     if isinstance(source, Model):
-        return film(source, {}, form, result, (speed, start, stop), progress)
+        return film(source, {}, form, result, (speed, start, stop), progress, deflection_scale)
     if is_file(source):
         require_not_input(path, source)
     with reading(source, study=study, assembly=assembly, repair=repair) as found:
         model = found.model if found else load(source, study=study, assembly=assembly)
         meshes = meshes_in(source, found, model)
-    return film(model, meshes, form, result, (speed, start, stop), progress)
+    return film(model, meshes, form, result, (speed, start, stop), progress, deflection_scale)
 
 
 def meshes_in(source: Loadable, found: Reading | None, model: Model) -> Mapping[str, Array]:
@@ -73,15 +75,20 @@ def film(
     result: Result | None,
     timing: tuple[float | None, float | None, float | None],
     progress: Progress | None,
+    deflection_scale: float | None,
 ) -> Video:
     """`timing` is the speed, the start and the stop."""
+    from ..render.deformed_parts import checked_scale
     from ..render.video.film import write_film
 
+    scale = checked_scale(deflection_scale)
     require_runnable(model)
     require_encoder(form.path)
     result, failure = run_to_show(model, result, progress)
     planned = plan_video(result, form, *timing)
-    write_film(result.model or model, result, meshes, planned, Reporter(progress, "Drawing the frames"))
+    write_film(
+        result.model or model, result, meshes, planned, Reporter(progress, "Drawing the frames"), scale
+    )
     if failure:
         raise SolveError(f"{failure} '{form.path}' shows the motion until then.", result)
     return planned

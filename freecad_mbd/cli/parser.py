@@ -17,6 +17,7 @@ from . import (
     linear_command,
     report_command,
     solid_commands,
+    stress_command,
     sweep_commands,
     video_command,
 )
@@ -83,6 +84,7 @@ def make_parser() -> ArgumentParser:
 
     for module in (
         analysis_commands,
+        stress_command,
         linear_command,
         equations_command,
         diagram_commands,

@@ -26,6 +26,9 @@ def add_commands(command: AddCommand) -> None:
     add("--speed", type=float, metavar="X", help="seconds of motion in each second (default: to suit it)")
     add("--start", type=float, metavar="T", help="the time of the run at which the video starts, in s")
     add("--stop", type=float, metavar="T", help="the time of the run at which it stops, in s")
+    add(
+        "--deflection-scale", type=float, metavar="X", help="enlarge the deflection of flexible parts by this"
+    )
     add_run_settings(add)
     add_drive_and_friction(add)
 
@@ -40,7 +43,15 @@ def video_command(options: Namespace) -> None:
         model = load_model(options).replace(**run_settings(options))
         meshes = meshes_in(options.file, found, model)
     with ProgressBar() as progress:
-        written = film(model, meshes, form, None, (options.speed, options.start, options.stop), progress)
+        written = film(
+            model,
+            meshes,
+            form,
+            None,
+            (options.speed, options.start, options.stop),
+            progress,
+            options.deflection_scale,
+        )
     say(f"Wrote {written}")
 
 

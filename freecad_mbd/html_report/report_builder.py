@@ -21,6 +21,7 @@ from ..units.formatting import DisplayUnits
 from ..version import __version__
 from . import derivation_sections, model_sections, run_sections
 from .design_details import Design
+from .flexible_section import flexible_bodies
 from .html_writer import BAD, DOUBTFUL, GOOD, HtmlWriter
 from .mechanism_picture import picture
 from .page import page
@@ -52,7 +53,7 @@ def report(
 
     check_path(path)
     require_runnable(model)
-    shown_units = DisplayUnits(units)
+    shown_units = DisplayUnits({"Pa": "MPa", **units} if isinstance(units := units or {}, Mapping) else units)
     if result is None:
         model = _with_settings(model, settings)
         result = _solve(model, progress)
@@ -137,6 +138,7 @@ def _page(
         "Efforts and loads": lambda: run_sections.loads(html, model, result, units),
         "Transmissions": lambda: transmissions(html, model, result, units),
         **({"Motors": lambda: run_sections.motors(html, result, units)} if result.motors else {}),
+        **({"Flexible bodies": lambda: flexible_bodies(html, result, units)} if result.flexible else {}),
         "Loads on the ground": lambda: run_sections.ground(html, model, result, units, poll),
         "Events": lambda: run_sections.events(html, result),
         "Plots": lambda: run_sections.plots(html, model, result, units, chosen),

@@ -156,7 +156,7 @@ def motors(html: HtmlWriter, result: Result, units: DisplayUnits) -> None:
         html.text(str(check))
         html.table("", headings, rows)
         caption = "A ring marks the point that is nearest to the peak curve." if check.peak_margin else ""
-        html.drawing(_svg(title, partial(motor_figure, [check], units, is_titled=False)), caption)
+        html.drawing(svg_of(title, partial(motor_figure, [check], units, is_titled=False)), caption)
     html.text(
         "A margin is what the motor has over what it needs, so 1 just does. The peak curve is met at every "
         "instant, and the continuous curve by the RMS torque at the mean speed, with the run as one cycle. "
@@ -201,7 +201,7 @@ def plots(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits, c
             html.heading(title)
             caption = f"The {len(shown)} largest of {len(names)} curves." if len(names) > MOST_CURVES else ""
             html.drawing(
-                _svg(title, partial(Plot(result, shown, units=units).figure, is_titled=False)),
+                svg_of(title, partial(Plot(result, shown, units=units).figure, is_titled=False)),
                 "" if chosen else caption,
             )
 
@@ -226,6 +226,8 @@ def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
         "Contacts and friction": channels(contacts, "normal")
         + channels((*model.joints, *contacts), "friction"),
         "Springs, motors and forces": channels(model.forces, *_LOADS[3:]),
+        "Greatest stress": channels(model.flexible, "stress"),
+        "Greatest deflection": channels(model.flexible, "deflection"),
         "Energy": [f"energy.{name}" for name in ("kinetic", "potential", "dissipated", "input")],
     }
 
@@ -247,7 +249,7 @@ def _size(result: Result, channel: str) -> float:
     return float(np.ptp(values) if is_place else np.abs(values).max())
 
 
-def _svg(title: str, draw: Callable[[], Figure]) -> str:
+def svg_of(title: str, draw: Callable[[], Figure]) -> str:
     from matplotlib import rc_context
 
     file = io.StringIO()

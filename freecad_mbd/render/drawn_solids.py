@@ -6,7 +6,7 @@ Corners are in pixels, with z towards the viewer.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -135,14 +135,32 @@ class Solids:
         kept = (pieces == counts[owners[starts]]) | (pieces * _PIECE > _STUB)
         return np.stack([along_pieces(0.0)[starts[kept]], along_pieces(1.0)[ends[kept]]], axis=1)[:, :, :2]
 
-    def shaded(self, colours: Array) -> NDArray[np.uint8]:
-        """The RGBA image, with a row of RGB from 0 to 255 for each mesh. The background is transparent."""
+    def shaded(
+        self,
+        colours: Array,
+        fields: Mapping[int, Array] | None = None,
+        palette: Callable[[Array], Array] = np.asarray,
+    ) -> NDArray[np.uint8]:
+        """The RGBA image, with a row of RGB from 0 to 255 for each mesh. The background is transparent.
+
+        `fields` has a value at each corner of some meshes, by their index, which `palette` turns into RGB.
+        """
         normals = unit(_normals(self._triangles))
         normals[normals[:, 2] < 0] *= -1
         light = 0.5 + 0.2 * normals[:, 2] + 0.4 * np.maximum(normals @ _LIGHT, 0)
         paints = np.zeros((len(normals) + 1, 4), dtype=np.uint8)  # the index -1 finds the last
         paints[:-1, :3], paints[:-1, 3] = np.minimum(colours[self._mesh_of] * light[:, None], 255), 255
-        return paints[self._nearest]
+        image = paints[self._nearest]
+        for index, values in (fields or {}).items():
+            rows, columns = np.nonzero(self._seen == index)
+            seen = self._nearest[rows, columns]
+            arms = self._in_samples(self._triangles[seen]) - (np.c_[columns, rows, 0 * rows] + 0.5)[:, None]
+            shares = abs(cross(np.roll(arms, 1, axis=1), np.roll(arms, -1, axis=1))[..., 2]) + _NO_AREA
+            own = values[seen - np.searchsorted(self._mesh_of, index)]
+            mixed = (shares * own).sum(axis=1) / shares.sum(axis=1)
+            # Half the shading, so that the colours can still be read against a legend.
+            image[rows, columns, :3] = np.minimum(palette(mixed) * (1 + light[seen, None]) / 2, 255)
+        return image
 
     def covered(self, spacing: float) -> Array:
         """Points on a grid over all that shows."""

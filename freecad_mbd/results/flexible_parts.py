@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -31,6 +32,22 @@ class PlacedPeak(NamedTuple):
     value: float
     time: float
     point: Vec  # where that material is at time zero, undeformed
+
+
+class NodeFields:
+    """The shifts and the stresses of some nodes, for any elastic coordinates x. They are quick to redraw."""
+
+    def __init__(self, true: Array, deflections: Array, stresses: Array, amounts: Callable[[Array], Array]):
+        self._amounts, self._count = amounts, len(true)
+        self._true, self._deflections, self._stresses = (
+            shapes.reshape(-1, shapes.shape[2]) for shapes in (true, deflections, stresses)
+        )
+
+    def shifts(self, x: Array, scale: float) -> Array:
+        return (self._true @ x + (scale - 1) * (self._deflections @ x)).reshape(-1, 3)
+
+    def stresses(self, x: Array) -> Array:
+        return np.linalg.norm((self._stresses @ self._amounts(x[None])[0]).reshape(self._count, -1), axis=1)
 
 
 @dataclass(eq=False, repr=False)
@@ -81,16 +98,31 @@ class FlexibleResult:
             return Extremes(VON_MISES @ self._reduction.stresses, self._stress_amounts(coordinates))
         return Extremes(self._deflection_shapes, coordinates)
 
+    def fields_at(self, nodes: Indices | slice) -> NodeFields:
+        """For some places in `points`."""
+        R, reduction = self.frame[:3, :3], self._reduction
+        shifts = R @ reduction.shifts[nodes], R @ self._deflection_shapes[nodes]
+        return NodeFields(*shifts, VON_MISES @ reduction.stresses[nodes], self._stress_amounts)
+
+    @cached_property
+    def _fields(self) -> NodeFields:
+        return self.fields_at(slice(None))
+
+    def _sample(self, sample: int) -> Array:
+        count = len(self.coordinates)
+        if not (isinstance(sample, int | np.integer) and -count <= sample < count):
+            raise InputError(
+                f"The result has {count} samples, and none numbered {sample!r:.60}. Choose another."
+            )
+        return self.coordinates[sample]
+
     def deformed(self, sample: int, scale: float = 1.0) -> Array:
         """`points` with the deflection enlarged by `scale`. The body's motion is still to be applied."""
-        x = self.coordinates[sample]
-        shifts = self._reduction.shifts @ x + (scale - 1) * (self._deflection_shapes @ x)
-        return self.points + shifts @ self.frame[:3, :3].T
+        return self.points + self._fields.shifts(self._sample(sample), scale)
 
     def stresses(self, sample: int) -> Array:
         """Von Mises's, at each of `points`."""
-        tensors = self._reduction.stresses @ self._stress_amounts(self.coordinates[sample][None])[0]
-        return np.linalg.norm(tensors @ VON_MISES.T, axis=1)
+        return self._fields.stresses(self._sample(sample))
 
     def _at(self, values: Array, point: ArrayLike) -> Array:
         with prefixed(f"{self.part.title_of(self.part.name)}: the point"):

@@ -19,6 +19,9 @@ from .trajectory import Trajectory
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from numpy.typing import ArrayLike
+
+    from .point_stress import PointStress
 
 Progress = Callable[[float, str], object]  # gets the share that is done and a text; True cancels
 
@@ -133,6 +136,15 @@ class Result(Trajectory):
         if path is not None:
             save_figure(figure, path)
         return figure
+
+    def point_stress(self, body: str | None = None, point: ArrayLike | None = None) -> PointStress:
+        """The stress history and range at a point of a flexible body, by default the place of its peak.
+
+        The point is in m, where the body is at time zero. The body may be left out if no other is flexible.
+        """
+        from .point_stress import PointStress
+
+        return PointStress(self, body, point)
 
     def save(self, path: PathLike) -> None:
         from .result_file import write_result_file

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from ..units.formatting import format_point, format_quantity
+from ..units.formatting import CAD_UNITS, DisplayUnits, format_point, format_quantity
 from .accuracy import Accuracy
 from .summary import Summary, Table
 from .trajectory import Trajectory
@@ -27,15 +27,23 @@ def warning_lines(warnings: Sequence[str]) -> list[str]:
     return ["", *(f"Warning: {warning}" for warning in warnings)] if warnings else []
 
 
-def flexible_tables(result: Trajectory) -> list[Table]:
+def flexible_tables(result: Trajectory, units: DisplayUnits = CAD_UNITS) -> list[Table]:
     """The peaks of the flexible bodies with their places, if there are any."""
     rows = [
-        [name, quantity, format_quantity(peak.value, unit, 5), f"{peak.time:.5g}", format_point(peak.point)]
+        [
+            name,
+            quantity,
+            format_quantity(peak.value, unit, 5, units=units),
+            f"{peak.time:.5g}",
+            format_point(peak.point, units=units),
+        ]
         for name, own in result.flexible.items()
         for (quantity, peak), unit in zip(own.peaks.items(), ("Pa", "m"), strict=True)
     ]
     return (
-        [("Flexible bodies", ["Body", "Quantity", "Peak", "At, s", "Place as drawn"], rows)] if rows else []
+        [("Flexible bodies", ["Body", "Quantity", "Peak", "At, s", "Place at the start"], rows)]
+        if rows
+        else []
     )
 
 

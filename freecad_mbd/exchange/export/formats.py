@@ -83,6 +83,8 @@ def write_run(model: Model, result: Result, design: Design, path: Path, progress
     unseen += [load.name for load in model.forces if isinstance(load, LineLoad | Cable | Payload)]
     unseen += [joint.name for joint in model.joints if joint.type == "belt"]
     notes = [f"No shape is shown for {quoted(unseen, len(unseen))}."] if unseen else []
+    if names := list(result.flexible):
+        notes.append(f"The deflection and the stress of {quoted(names, len(names))} are left out.")
     if (turn := greatest_turn(result)) > SAMPLED_TURN:
         notes.append(
             f"Parts turn by {turn:.2g} rad between samples, and may stray there. Use a shorter step."

@@ -34,6 +34,13 @@ TABS = {
     "plot": TabKind(QT_TRANSLATE_NOOP("Multibody", "Plot"), "plotting.plot_tab:PlotTab", _DRAWS, True),
     "joints": TabKind(QT_TRANSLATE_NOOP("Multibody", "Joints"), "joints.joints_tab:JointsTab"),
     "results": TabKind(QT_TRANSLATE_NOOP("Multibody", "Results"), "running.results_tab:ResultsTab"),
+    "stress": TabKind(
+        QT_TRANSLATE_NOOP("Multibody", "Stress"),
+        "plotting.stress_tab:StressTab",
+        _DRAWS,
+        True,
+        is_listed=False,
+    ),
     "free_body": TabKind(
         QT_TRANSLATE_NOOP("Multibody", "Free Body"), "derivation.free_body_tab:FreeBodyTab", _DRAWS, True
     ),
@@ -91,6 +98,15 @@ class TabStack(QtWidgets.QTabWidget):
         session.recording_changed.connect(lambda: self._discard(self._is_of_another_run))
         session.design_changed.connect(lambda: self._discard(self._is_of_another_design))
         session.object_deleted.connect(self._release_object)
+        session.player.point_picked.connect(lambda: self.bring_up("stress"))
+        session.player.state_changed.connect(self._list_stress)
+        self._list_stress()
+
+    def _list_stress(self) -> None:
+        recording, index = self._session.recording, list(TABS).index("stress")
+        is_wanted = recording is not None and bool(recording.result.flexible)
+        if is_wanted != self.isTabVisible(index) and (is_wanted or index != self.currentIndex()):
+            self.setTabVisible(index, is_wanted)
 
     @property
     def current_name(self) -> str:

@@ -23,10 +23,11 @@ def event_instants(result: Result) -> list[tuple[float, str]]:
 
 
 def peak_instants(result: Result, units: DisplayUnits) -> list[tuple[float, str]]:
-    """The peaks of each drive's effort and power, and of each joint's radial load."""
+    """The peaks of each drive's effort and power, of each joint's radial load, and of flexible parts."""
     summary = summary_in(units, result.summary)
     names = [drive[key] for drive in summary.drives.values() for key in ("effort", "power") if key in drive]
     names += [loads["radial"].removesuffix(".radial") for loads in summary.joints.values()]
+    names += [f"{name}.{quantity}" for name, own in result.flexible.items() for quantity in own.peaks]
     instants = []
     for name in names:
         statistics = summary.statistics.get(name)

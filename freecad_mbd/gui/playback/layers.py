@@ -8,7 +8,7 @@ import FreeCAD
 from PySide import QtGui, QtWidgets
 
 from ..services.user_units import display_units
-from .overlays import ARROW_UNITS, COLOURS, CONTACTS, FORCES, STICK_SLIP, TORQUES, TRACES, VELOCITIES
+from .overlays import ARROW_UNITS, COLOURS, CONTACTS, FORCES, STICK_SLIP, STRESS, TORQUES, TRACES, VELOCITIES
 from .player import Player
 
 translate = FreeCAD.Qt.translate
@@ -24,6 +24,7 @@ class LayersMenu(QtWidgets.QMenu):
             VELOCITIES: translate("Multibody", "Velocities"),
             CONTACTS: translate("Multibody", "Contacts of solids"),
             STICK_SLIP: translate("Multibody", "Stuck (red) or slipping (green)"),
+            STRESS: translate("Multibody", "Stress and deflection"),
             TRACES: translate("Multibody", "Traces"),
         }
         tips = {
@@ -34,6 +35,7 @@ class LayersMenu(QtWidgets.QMenu):
             STICK_SLIP: translate(
                 "Multibody", "Marks friction that holds with a cube, and slipping with a ball"
             ),
+            STRESS: translate("Multibody", "Shows flexible parts deformed, and coloured by their stress"),
             TRACES: translate("Multibody", "Shows the paths of the probes and of traced points"),
         }
         self.entries = {}
@@ -55,6 +57,7 @@ class LayersMenu(QtWidgets.QMenu):
     def _give_scales(self) -> None:
         overlays, recording = self._player.overlays, self._player.recording
         self.entries[CONTACTS].setVisible(recording is not None and bool(recording.result.solids.names))
+        self.entries[STRESS].setVisible(recording is not None and bool(recording.result.flexible))
         for kind, text in self._titles.items():
             is_on = kind in self._player.layers
             if overlays is not None and is_on and kind in ARROW_UNITS:

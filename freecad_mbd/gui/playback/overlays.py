@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ...spatial import Array
 
 FORCES, TORQUES, VELOCITIES, TRACES, STICK_SLIP = "forces", "torques", "velocities", "traces", "stick_slip"
-CONTACTS = "contacts"
+CONTACTS, STRESS = "contacts", "stress"
 ARROW_UNITS = {FORCES: "N", TORQUES: "N m", VELOCITIES: "m/s", CONTACTS: "N"}
 COLOURS = {
     FORCES: (0.94, 0.16, 0.16),

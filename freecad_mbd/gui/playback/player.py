@@ -18,8 +18,10 @@ from ..services.document_access import DocumentObserver, bring_view_forward
 from ..services.fem_views import fem_views
 from ..services.tool_signals import signals
 from .animator import Playback, size_of
-from .overlays import CONTACTS, STICK_SLIP, TRACES, Overlays
+from .overlays import CONTACTS, STICK_SLIP, STRESS, TRACES, Overlays
+from .stress_view import Picked, StressView
 from .transport import Transport
+from .view_clicks import ViewClicks
 
 if TYPE_CHECKING:
     from ...document.parts import Member
@@ -34,6 +36,7 @@ class Player(QtCore.QObject):
 
     posed = QtCore.Signal(int)  # the parts have been put at a frame
     state_changed = QtCore.Signal()  # it has come to rest, or left it, or has another recording
+    point_picked = QtCore.Signal()  # on a flexible part
     refused = QtCore.Signal(str)  # why the parts do not move
 
     def __init__(self) -> None:
@@ -42,7 +45,11 @@ class Player(QtCore.QObject):
         self.playback: Playback | None = None
         self.overlays: Overlays | None = None
         self.members: dict[str, list[Member]] = {}
-        self.layers = {TRACES, STICK_SLIP, CONTACTS}  # of the overlays
+        self.layers = {TRACES, STICK_SLIP, CONTACTS, STRESS}  # of the overlays
+        self.stress: StressView | None = None
+        self.deflection_scale: float | None = None  # if the user chose one
+        self.picked: Picked | None = None
+        self._clicks: ViewClicks | None = None
         self.traces: list[Array] = []  # of points that the user picked
         self.draws_overlays = True
         self.is_lent = False  # another tool moves the parts, through `poses`
@@ -64,7 +71,7 @@ class Player(QtCore.QObject):
 
     def load(self, recording: Recording | None) -> None:
         self.rest()
-        self.recording, self.traces = recording, []
+        self.recording, self.traces, self.picked, self.deflection_scale = recording, [], None, None
         self.transport.load(None if recording is None else recording.result)
         self.state_changed.emit()
 
@@ -92,6 +99,9 @@ class Player(QtCore.QObject):
         geometry = OverlayGeometry(recording.model or Model(bodies=()), recording.result)
         self.overlays = Overlays(document, geometry, size_of(self.members))
         self.overlays.traces += self.traces
+        if recording.result.flexible:
+            self.stress = StressView(document, recording.result, self.members, self.poses)
+            self._clicks = ViewClicks(document.Name, self._pick)
         self.preview(None)
         self._draw_traces()
         self._leave_rest(document)
@@ -134,6 +144,10 @@ class Player(QtCore.QObject):
         if playback is not None and overlays is not None:
             overlays.remove()
             playback.restore()
+        if self.stress is not None and self._clicks is not None:
+            self.stress.remove()
+            self._clicks.stop()
+        self.stress = self._clicks = None
         self.poses.restore()
         self.poses, self.members, self.is_lent = DisplayedPoses(), {}, False
         markers.show_again(self)
@@ -163,7 +177,22 @@ class Player(QtCore.QObject):
             self.playback.show(frame)
             if self.draws_overlays:
                 self.overlays.show(frame)
+            self._show_stress(float(self.playback.times[frame]))
             self.posed.emit(frame)
+
+    def _show_stress(self, time: float) -> None:
+        if self.stress is not None and self.draws_overlays and STRESS in self.layers:
+            self.stress.show(time, self.deflection_scale, self.picked)
+        elif self.stress is not None:
+            self.stress.remove()
+
+    def _pick(self, start: Array, way: Array, hidden_from: float) -> None:
+        hit = self.stress and self.stress.hit(start, way)
+        if self.stress and hit and hit[0] <= hidden_from:
+            self.picked = hit[1]
+            self._show_stress(self.stress.time)
+            # Not from within the view's own event, since a tab may come up and resize the view.
+            QtCore.QTimer.singleShot(0, self.point_picked.emit)
 
     def show_time(self, time: float) -> None:
         """Pause at an instant that may lie between frames. The overlays are those of the nearest."""
@@ -175,6 +204,7 @@ class Player(QtCore.QObject):
         # The rates of a mode are not those of its frames, and a free body stays with its arrows.
         if self.playback and self.recording and not self.recording.title and self.draws_overlays:
             self.playback.show_time(time)
+            self._show_stress(time)
 
     def _changed(self, obj: FreeCAD.DocumentObject, name: str) -> None:
         if name in ("Placement", "Shape") and obj in self.poses:

@@ -215,4 +215,5 @@ def _first_channels(recording: Recording) -> list[str]:
     angles = [name for name in result if name.endswith(".transmission_angle")]
     frictions = [name for name in names if name.endswith(".friction")]
     others = list(dict.fromkeys([*names[: _FIRST_CURVES - bool(frictions)], *frictions[:1]]))
-    return (efforts or angles or others)[:_FIRST_CURVES]
+    stresses = [channel for name in result.flexible if (channel := f"{name}.stress") in result]
+    return [*stresses[: _FIRST_CURVES - 1], *(efforts or angles or others)][:_FIRST_CURVES]

@@ -12,6 +12,7 @@ import FreeCADGui
 from PySide import QtGui, QtWidgets
 
 from ...results.display_units import summary_in
+from ...results.text_report import flexible_tables
 from ..panels.exporting import export_file
 from ..services.background_jobs import Answer
 from ..services.user_units import display_units
@@ -112,7 +113,8 @@ class ResultsTab(Tab):
                 0, translate("Multibody", "Accuracy: {}").format(accuracy.describe(result, result.summary))
             )
         summary = summary_in(display_units(), result.summary)
-        tables = "".join(_summary_table(*table) for table in summary.tables())
+        flexible = flexible_tables(result, display_units())
+        tables = "".join(_summary_table(*table) for table in (*flexible, *summary.tables()))
         self._fill("summary", translate("Multibody", "Summary"), tables + html_paragraphs(checks))
         if result.events:
             lines = [str(event) for event in result.events[:_MOST_EVENTS]]

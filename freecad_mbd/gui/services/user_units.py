@@ -32,6 +32,7 @@ def user_units() -> dict[str, str]:
         for si, shown in (("m", length), ("rad", "deg"))
         for rate in ("", "/s", "/s^2")
     }
+    units["Pa"] = "psi" if length in ("in", "ft") else "MPa"
     if length in ("in", "ft"):
         imperial = {"N": "lbf", "m": length, "kg": "lb"}
         units |= {si: re.sub(r"\w+", lambda word: imperial.get(word[0], word[0]), si) for si in _OF_LOADS}

@@ -41,6 +41,9 @@ def body_meshes(model: Model, drawn: Mapping[str, Array], path: Array) -> dict[s
     for solid in model.solids:
         triangles = solid.shape.vertices[solid.shape.triangles]
         pieces[solid.body].append(transform_points(solid.placement.transform, triangles))
+    for part in model.flexible:
+        triangles = part.mesh.nodes[part.mesh.triangles[:, :3]]
+        pieces[part.name] = [transform_points(part.frame(model.body(part.name)), triangles)]
     shapes = sketched_shapes(model)
     every = np.vstack([path, *(shape.extreme_points() for shape in shapes)])
     radius = _THICKNESS * (norm(np.ptp(every, axis=0)) or _LEAST_SIZE)

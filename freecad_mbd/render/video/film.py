@@ -17,9 +17,11 @@ from ...spatial import Array
 from ...spatial.transforms import transform_points
 from ...spatial.vectors import unit
 from ..camera import Camera
+from ..deformed_parts import DeformedParts, band_colours
 from ..drawn_solids import Solids
 from ..mechanism_view import colours_of, view_of
 from ..overlay_geometry import OverlayGeometry
+from . import stress_legend
 from .body_meshes import body_meshes
 from .encoding import write_video
 from .video_plan import Video
@@ -34,11 +36,20 @@ _EDGE, _LINK, _TRACE = "#2e3436", "#e6a600", "#e63399"
 
 
 class Film:
-    def __init__(self, model: Model, result: Result, drawn: Mapping[str, Array], video: Video) -> None:
+    def __init__(
+        self,
+        model: Model,
+        result: Result,
+        drawn: Mapping[str, Array],
+        video: Video,
+        scale: float | None = None,
+    ) -> None:
         self._result, self._size, self._times = result, np.array(video.size), video.times
         self._geometry = OverlayGeometry(model, result)
         path = np.vstack([result.motion(body.name).position for body in model.bodies])
         self._meshes = body_meshes(model, drawn, path)
+        self._flexible = DeformedParts(result, scale)
+        self._meshes |= {name: skin.points[skin.triangles] for name, skin in self._flexible.skins.items()}
         colours = colours_of(model)
         self._colours = np.array([ImageColor.getrgb(colours[name]) for name in self._meshes])
         self._moves = {name: Motion(result, name).at(self._times) for name in self._meshes}
@@ -48,11 +59,12 @@ class Film:
 
         swept = self._swept_points()
         camera, is_face_on = view_of(model, swept)
-        has_solids = bool(drawn or model.solids)
+        has_solids = bool(drawn or model.solids or model.flexible)
         camera = camera.tilted(-unit(np.array(model.gravity))) if is_face_on and has_solids else camera
-        self._camera: Camera = camera.fitted(swept, _FILLED * self._size)
+        margin = np.array([min(stress_legend.WIDTH, self._size[0] // 3) * bool(result.flexible), 0])
+        self._camera: Camera = camera.fitted(swept, _FILLED * (self._size - margin))
         seen = self._camera.project(swept)[:, :2]
-        self._shift = np.append((self._size - seen.min(axis=0) - seen.max(axis=0)) / 2, 0.0)
+        self._shift = np.append((self._size + margin - seen.min(axis=0) - seen.max(axis=0)) / 2, 0.0)
 
     def _swept_points(self) -> Array:
         frames = slice(None, None, 1 + len(self._times) // _SURVEYED_FRAMES)
@@ -63,24 +75,44 @@ class Film:
             corners = np.vstack([outermost, corners[:: 1 + len(corners) // _SURVEYED_POINTS]])
             moves = self._moves[name][frames][: 1 if name == GROUND else None]
             points += [transform_points(move, corners) for move in moves]
+        for skin in self._flexible.skins.values():
+            for time in (
+                *self._times[frames],
+                *np.clip([skin.own.peaks["deflection"].time], *self._times[[0, -1]]),
+            ):
+                shown = skin.at(time, self._flexible.scale)
+                points.append(
+                    transform_points(shown.move, shown.points[:: 1 + len(shown.points) // _SURVEYED_POINTS])
+                )
         return np.vstack(points)
 
     def _on_screen(self, points: Array) -> Array:
         return self._camera.project(points) + self._shift
 
     def picture(self, frame: int) -> Image.Image:
-        placed = [transform_points(self._moves[name][frame], mesh) for name, mesh in self._meshes.items()]
-        solids = Solids([self._on_screen(mesh) for mesh in placed], 1.0)
-        faces, corner = Image.fromarray(solids.shaded(self._colours)), np.round(solids.low).astype(int)
+        time, flexible, stresses, peaks = self._times[frame], self._flexible, {}, {}
+        placed = {
+            name: transform_points(self._moves[name][frame], mesh) for name, mesh in self._meshes.items()
+        }
+        for name, skin in flexible.skins.items():
+            shown = skin.at(time, flexible.scale)
+            placed[name] = transform_points(shown.move, shown.points)[skin.triangles]
+            stresses[list(placed).index(name)] = shown.stresses[skin.triangles] / flexible.full_stress
+            peak = skin.carried(shown, np.array(skin.own.peaks["stress"].point))
+            peaks[name] = self._on_screen(transform_points(shown.move, peak))
+        solids = Solids([self._on_screen(mesh) for mesh in placed.values()], 1.0)
+        faces = Image.fromarray(solids.shaded(self._colours, stresses, band_colours))
+        corner = np.round(solids.low).astype(int)
         picture = Image.new("RGB", tuple(self._size.tolist()), "white")
         picture.paste(faces, tuple(corner.tolist()), faces)
 
-        time = self._times[frame]
         sample = int(abs(self._result.time - time).argmin())
         _draw_lines(picture, solids.visible_edges() + corner - solids.low, _EDGE, 1)
         _draw_lines(picture, list(map(self._on_screen, self._links(sample))), _LINK, 2)
         _draw_lines(picture, [self._on_screen(trace[: sample + 1]) for trace in self._traces], _TRACE, 1)
         ImageDraw.Draw(picture).text((8, 6), f"{time:.{_decimals(self._times)}f} s", _EDGE)
+        if peaks:
+            stress_legend.draw_legend(picture, flexible, peaks)
         return picture
 
     def _links(self, sample: int) -> Iterator[Array]:
@@ -106,10 +138,15 @@ def _draw_lines(picture: Image.Image, lines: Array | list[Array], colour: str, w
 
 
 def write_film(
-    model: Model, result: Result, drawn: Mapping[str, Array], video: Video, report: Callable[[float], None]
+    model: Model,
+    result: Result,
+    drawn: Mapping[str, Array],
+    video: Video,
+    report: Callable[[float], None],
+    scale: float | None = None,
 ) -> None:
     """`drawn` has the design's triangles, by body. `report` gets the share that is done, and may raise."""
-    film, count = Film(model, result, drawn, video), len(video.times)
+    film, count = Film(model, result, drawn, video, scale), len(video.times)
     with tempfile.TemporaryDirectory(prefix="freecad_mbd-") as folder:
         pictures = [Path(folder, f"{frame}.png") for frame in range(count)]
         for frame, path in enumerate(pictures):
