@@ -17,6 +17,7 @@ from ..results.event_log import RunLog
 from ..results.result import Progress, Result
 from ..results.summary import Deferrable, Summary
 from .simulation import warn_of_loads
+from .surprises import find_surprises
 
 if TYPE_CHECKING:
     from ..engine.present_touches import PresentTouches
@@ -34,6 +35,7 @@ def stepped_result(
     log = RunLog(list(stepper.log.events), list(stepper.log.warnings))
     result = new_result(system, "dynamic", times, table, log)
     result.message, result.model = stop, model
+    result.inputs = stepper.inputs_so_far(len(times))
     with touches.as_last_sample() if touches and not stop else nullcontext():
         stepper.complete(result)
     judge_energy(result, tolerance, system, stepper.largest_load)
@@ -50,6 +52,13 @@ def stepped_result(
         result.summary_source = partial(_completed, summary, further)
         result.accuracy_source = _no_accuracy
         warn_of_loads(result, system)
+        result.surprises = [surprise.text for surprise in find_surprises(model, result)]
+    if stepper.singular_time is not None:
+        result.surprises.append(
+            f"The mechanism is beside a singular position at {stepper.singular_time:.6g} s. The joint loads "
+            "of a rigid model can grow without bound there, so their peaks tell only how near a step came. "
+            "To find them, put a bushing in the loop."
+        )
     return result
 
 

@@ -112,7 +112,11 @@ class HeldInputs:
         self.on_targets = self.aims.any(axis=0) * (freedoms - [own.value for own in self.inputs])
         # Targets that follow other channels, though an input takes their place.
         laws = {i: servo_target(self.servos[i].servo, model) for i in np.nonzero(self.aims & ~is_smooth)[0]}
-        self._cut = {i: own for i, own in laws.items() if channels_in(own[0])}
+        self._cut = {
+            i: own
+            for i, own in laws.items()
+            if channels_in(own[0]) and system.command_of(self.servos[i].force) is None
+        }
         self._first_targets = self._cut_targets()
         self._strays = np.zeros(len(self.servos))  # of those targets, as last evaluated
         self._motors = {
@@ -135,12 +139,15 @@ class HeldInputs:
         if not w.force_on[index]:
             raise load.error("it is switched off here, so it cannot be an input. Choose another time.")
         freedom, column = _freedom_of(system, load), system.force_column(index)
+        command = system.command_of(index)
         if isinstance(load, Servo):
-            target = float(servo_target(load, model)[0].evaluate(system.law_variables()))
+            law = servo_target(load, model)[0]
+            target = float(law.evaluate(system.law_variables())) if command is None else command
             kind = InputKind.SERVO if name == load.name else InputKind.TRAJECTORY
             return Input(name, kind, index, freedom, acted_freedom(load, model)[1], target)
         if isinstance(load, Motor):
-            return Input(name, InputKind.MOTOR, index, freedom, "N m", load.stall_torque or 0.0)
+            stall = (load.stall_torque or 0.0) if command is None else command
+            return Input(name, InputKind.MOTOR, index, freedom, "N m", stall)
         unit = system.channels.unit(system.channel_of(column))
         return Input(name, InputKind.LOAD, index, freedom, unit, float(w.output_row[column]))
 

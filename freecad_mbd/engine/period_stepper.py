@@ -48,6 +48,10 @@ class PeriodStepper(EventDrivenStepper):
         self._integrator, self.statistics = OpenEndedIntegrator(system), StatisticsRecorder(system)
         self._tape = ShortTape(state)
         self._settled_for: list[float] | None = None  # the inputs for which the modes were chosen
+        self._given: list[
+            tuple[float, list[float]]
+        ] = []  # the inputs of the samples that are not on the tape
+        self.singular_time: float | None = None  # when a period first ended beside a singular position
         w.sample_spacing = sample_spacing
         # The error of a short step of a decay is (rate * step)^3 / 24.
         w.short_step_ratio = max(1 / (math.sqrt(RESOLUTION) * (24 * tolerance) ** (1 / 3)), 1.0)
@@ -102,10 +106,30 @@ class PeriodStepper(EventDrivenStepper):
                 self._move_horizon(w.period_end)
             if w.sample_is_due:
                 self._integrator.add_sample(w.time)
+                self._given.append((w.time, self.inputs))
             if (inputs := self.inputs) != self._settled_for:
                 self.state.stage, self._settled_for = Stage.UNSETTLED, inputs
             self.advance(self._events.breakpoints.nearby(w.period_end))
+            if self.singular_time is None and self._is_beside_singularity():
+                self.singular_time = w.time
         self._choose_steps()
+
+    def _is_beside_singularity(self) -> bool:
+        w = self._system.w
+        is_near = w.crossing_speed > 0 or w.start_pivot < periods.LEAST_PIVOT
+        return bool(self._system.topology.loops and is_near and not w.is_time_stepping)
+
+    def inputs_so_far(self, count: int) -> dict[str, Array]:
+        """As in `Trajectory.inputs`, for the first `count` of the samples and the present."""
+        given = [([time], np.array([values])) for time, values in (*self._given, (math.inf, self.inputs))]
+        blocks, width = [*self._tape.inputs, *given], len(self._input_forces)
+        table, first = np.full((sum(len(own) for _, own in blocks), width), math.nan), 0
+        for _, own in blocks:
+            table[first : first + len(own), : own.shape[1]] = own
+            first += len(own)
+        order = np.argsort(np.concatenate([times for times, _ in blocks]), kind="stable")[:count]
+        forces = self._system.model.forces
+        return {forces[force].name: table[order, i] for i, force in enumerate(self._input_forces)}
 
     def record(self) -> None:
         """Fill the system's row of outputs for the present, or raise Failure."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels import codes, dispatch
-from ..kernels.periods import IS_SAMPLED, MOST_SHORT_STEPS, START, short_record_size, tape_head_size
+from ..kernels.periods import HEAD, IS_SAMPLED, MOST_SHORT_STEPS, START, short_record_size, tape_head_size
 from ..spatial import Array
 from .failures import failure_for
 from .integration import Integrator
@@ -32,6 +32,7 @@ class ShortTape:
         self._stretches: list[Stretch] = []
         self._entry_count = self.sample_count = 0
         self.samples: list[tuple[Array, Array]] = []  # the times and rows of each replay
+        self.inputs: list[tuple[Array, Array]] = []  # the times and inputs of each stretch's samples
 
     def allocate(self) -> None:
         """For the present number of inputs. Nothing may be waiting for its replay."""
@@ -46,7 +47,9 @@ class ShortTape:
             return False
         entries = np.array(w.short_tape[: w.short_tape_end])
         records = entries[tape_head_size(w) :].reshape(-1, short_record_size(w))
-        times = records[records[:, IS_SAMPLED] != 0, START]
+        is_sampled = records[:, IS_SAMPLED] != 0
+        times = records[is_sampled, START]
+        self.inputs.append((times, records[is_sampled, HEAD : HEAD + w.input_count]))
         self._stretches.append(Stretch(entries, times, (w.law_start, w.law_stop)))
         w.short_tape_end = 0
         self._entry_count += len(entries)

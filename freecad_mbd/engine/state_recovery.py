@@ -65,8 +65,8 @@ def sampled_state(
     found = tuple(contact for contact in result.solids.found if contact.name not in named)
     model = model.replace(contacts=model.contacts + found) if found else model
     topology = topology_for(model, result.analysis)
-    state = State(System(model, compiled, topology=topology), is_kinematic=result.analysis == "kinematic")
-    system, w = state.system, state.system.w
+    system = System(model, compiled, topology=topology, takes_commands=bool(result.inputs))
+    state, w = State(system, is_kinematic=result.analysis == "kinematic"), system.w
     known = system.columns.count if "ground.force" in result else system.columns.ground  # version 1 has none
     places = _places_in(result, system, known)
     if not -len(result.time) <= index < len(result.time):
@@ -97,6 +97,9 @@ def sampled_state(
     w.sampled_orientation[4:] = [
         x for name in system.columns.body_columns() for x in _orientation(state, name)
     ]
+    for name, values in result.inputs.items():
+        if not math.isnan(values[index]):
+            system.set_input(state.input_force(name), float(values[index]))
     _recover_modes(state)
     _recover_integral_terms(state)
     return state
@@ -199,6 +202,8 @@ def _recover_integral_terms(state: State) -> None:
             own = state.freedom(state.system.topology.joint_links[servo.joint].freedoms[name])
             variables = {"time": w.time} | {name: state[name] for name in state.system.readings}
             target, target_rate = (float(law.evaluate(variables)) for law in servo_target(servo, model))
+            if (command := state.system.command_of(index)) is not None:
+                target, target_rate = command, 0.0
             error, error_rate = target - (own.position - start), target_rate - own.velocity
             others = servo.proportional * error + servo.derivative * error_rate
             w.integrals[w.force_memory[index]] = state.force_value(servo) - others

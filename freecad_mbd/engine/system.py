@@ -317,6 +317,12 @@ class System:
         else:
             self.replace_law(force, value)
 
+    def command_of(self, force: int) -> float | None:
+        """The target or stall torque that `set_input` has given, if any."""
+        command = self.commands.get(force)
+        is_given = command and self.w.force_law[force] == command.law
+        return float(self.w.program_registers[self.input_register(force)]) if is_given else None
+
     def input_register(self, force: int) -> int:
         """The register that holds that value."""
         command = self.commands.get(force)

@@ -76,6 +76,8 @@ def write_result_file(
             [own.part.to_json(), own.frame.tolist(), own.supports, own.peaks] for own in parts
         ]
         arrays |= {f"elastic_{index}": own.coordinates for index, own in enumerate(parts)}
+    if result.inputs:
+        description["inputs"], arrays["inputs"] = list(result.inputs), np.array([*result.inputs.values()])
     with suppress(InputError):  # a Python function cannot be saved
         model = result.model.replace(flexible=()) if result.model and result.flexible else result.model
         description["model"] = model and model_to_json(model)
@@ -97,6 +99,9 @@ def read_result_file(path: PathLike) -> tuple[Trajectory, Summary, Accuracy | No
                 trajectory.solids = _solids(description["solids"], archive["contact_points"], trajectory)
             for index, saved in enumerate(description.get("flexible", ())):
                 _add_flexible(trajectory, saved, archive[f"elastic_{index}"])
+            if names := _texts(description.get("inputs", [])):
+                values = archive["inputs"].astype(float).reshape(len(names), len(trajectory.time))
+                trajectory.inputs = dict(zip(names, values, strict=True))
             summary = _summary(description["summary"])
             accuracy = _accuracy(description["accuracy"], trajectory.table)
             if accuracy and not summary.statistics.keys() <= trajectory.channel_index.columns.keys():

@@ -80,6 +80,8 @@ class Trajectory:
     motors: dict[str, MotorCheck] = field(default_factory=dict)  # of the drives with a gearbox or a motor
     solids: SolidResults = field(default_factory=SolidResults)
     flexible: dict[str, FlexibleResult] = field(default_factory=dict)  # by body
+    # What a script gave each force at each sample, by name; NaN while the force followed its own law.
+    inputs: dict[str, Array] = field(default_factory=dict)
 
     @property
     def success(self) -> bool:

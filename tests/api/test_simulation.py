@@ -163,6 +163,39 @@ def test_it_is_the_run_that_simulate_gives(build, end):
             close([found.max, found.mean], [wanted.max, wanted.mean], 1e-3, 1e-6, err_msg=channel)
 
 
+@pytest.mark.slow
+def test_loads_beside_a_singular_position_are_called_unbounded():
+    result = stepped(benchmark("double_four_bar")[0], 1e-3, 800).result()
+    assert "singular position at 0.7" in result.surprises[-1]
+    # With the cranks level, an end one lacks a moment of g / 36, which only its coupler's pull can give.
+    lever = np.cos(result["j1.position"])
+    near = abs(lever) < 0.02
+    moment = np.polyfit(lever[near], (result["j1.force.x"] * lever)[near], 1)[1]
+    assert abs(moment) == pytest.approx(G / 36, rel=0.02)
+    assert not stepped(four_bar().replace(gravity=(0, -G, 0)), 0.01, 50).result().surprises
+
+
+def test_a_saved_result_is_linearised_with_the_inputs_that_it_had(tmp_path):
+    bob = mbd.Body("bob", mass=2, com=(0.5, 0, 0))
+    pull = mbd.Force("pull", body="bob", point=(1, 0, 0), vector=X, magnitude=2)
+    model = mbd.Model(bodies=[bob], joints=[pin("pin", "ground", "bob", (0, 0, 0))], forces=[pull])
+    simulation = stepped(model, 1e-3, 6, lambda step: {"pull": 2.0 * step} if step > 1 else None)
+    simulation.step(0.5, {"pull": 18})
+    simulation.result().save(tmp_path / "run.npz")
+    result = mbd.Result.load(tmp_path / "run.npz")
+    close(result.inputs["pull"], [math.nan, math.nan, 4, 6, 8, 10, 18, 18])
+    for at, force in ((result, 0.001), 2), ((result, 0.0042), 8), (result, 18):
+        assert mbd.linearise(model, at=at).poles[0] == pytest.approx(1j * math.sqrt(force / 0.5))
+
+
+def test_a_result_is_linearised_with_the_commands_that_it_had():
+    servo = mbd.Servo("servo", joint="rail", target="t", proportional=200, integral=400, derivative=30)
+    model = cart(servo, mbd.Motor("motor", joint="rail", stall_torque=1, no_load_speed=1))
+    result = stepped(model, 0.5, 20, lambda step: {"servo": 1, "motor": 3}).result()
+    linear = mbd.linearise(model, ["servo", "motor"], at=result)
+    close([*linear.state_values, *linear.input_values], [1, 0, -3, 1, 3], atol=1e-5)
+
+
 def test_reading_and_results_leave_the_run_as_it_is(monkeypatch):
     model = double_pendulum().replace(forces=[mbd.Effort("motor", joint="a", effort=0)])
     plain = stepped(model, 1e-3, 30, lambda step: {"motor": step / 30}).result()

@@ -228,7 +228,8 @@ def about_result(
             f"The result has no state at {time!r:.40} s. Choose a time from {start:.6g} to {end:.6g} s."
         )
     is_static, index = result.analysis == "static", int(abs(result.time - time).argmin())
-    is_between = result.analysis == "dynamic" and abs(result.time[index] - time) > SAME_TIME * end
+    can_go_on = result.analysis == "dynamic" and not result.inputs  # those are known only at the samples
+    is_between = can_go_on and abs(result.time[index] - time) > SAME_TIME * end
     index = int(np.searchsorted(result.time, time)) - 1 if is_between else index
     time = float(time if is_between else result.time[index])
     if result.contact_points(index):
