@@ -52,7 +52,7 @@ def flexible_bodies(html: HtmlWriter, result: Result, units: DisplayUnits) -> No
 
 
 def _view(points: Array, shifts: Array, outwards: Array) -> Camera:
-    """With the part's length across the page and its deflection up it, from the side to which a normal points."""
+    """With the part's length across the page and its deflection up it, facing the normal `outwards`."""
     length, breadth, _ = np.linalg.eigh(np.cov(points.T))[1].T[::-1]
     right, sideways = positive_direction(length), shifts - np.outer(shifts @ length, length)
     bend = across(np.linalg.eigh(sideways.T @ sideways)[1][:, -1], right)

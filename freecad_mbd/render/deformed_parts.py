@@ -1,4 +1,4 @@
-"""Flexible bodies as they are drawn: their surfaces, with the deflection enlarged, and the colours of stress."""
+"""Flexible bodies as they are drawn: with the deflection enlarged, and in the colours of stress."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from ..spatial import Array, Indices, Transform
 from ..spatial.transforms import inverse
 from ..spatial.vectors import cross, dot, unit
 from ..units.formatting import DisplayUnits, format_number, format_quantity
+from .carried_bodies import carried_by
 
 if TYPE_CHECKING:
     from ..results.result import Result
@@ -54,10 +55,11 @@ class Shown(NamedTuple):
     move: Transform
     points: Array
     stresses: Array
+    x: Array  # the elastic coordinates
 
 
 class Skin:
-    """A part's surface at time zero. Each face has its own nodes, so that the edges between them are sharp."""
+    """A part's surface at time zero. Each face has its own nodes, so that its edges are sharp."""
 
     def __init__(self, result: Result, name: str) -> None:
         from ..results.pose_interpolation import Motion
@@ -92,7 +94,7 @@ class Skin:
         before, after = self.own.coordinates[[math.floor(place), math.ceil(place)]]
         x = before + place % 1 * (after - before)
         move = self._motion.at(np.array([time]))[0] @ self._to_drawn
-        return Shown(move, self.points + self._fields.shifts(x, scale), self._fields.stresses(x))
+        return Shown(move, self.points + self._fields.shifts(x, scale), self._fields.stresses(x), x)
 
     def carried(self, shown: Shown, point: Array) -> Array:
         """Where a point of the undeformed surface is among the points that are shown."""
@@ -124,6 +126,22 @@ class DeformedParts:
         self.scale = usual if scale is None else scale
         peaks = (own.peaks["stress"].value for own in result.flexible.values())
         self.full_stress = max(peaks, default=0.0) or 1.0  # Pa
+        model = result.model
+        groups = [(name, g) for name, own in result.flexible.items() if model for g in carried_by(model, own)]
+        # What a flexible body carries includes all that one further out does, whose move so comes first.
+        self._carried = sorted(groups, key=lambda pair: len(pair[1].names))
+
+    def at(self, time: float) -> tuple[dict[str, Shown], dict[str, Transform]]:
+        """The skins, and the further move in the world of each rigid body that goes with one."""
+        shown = {name: skin.at(time, self.scale) for name, skin in self.skins.items()}
+        moves: dict[str, Transform] = {}
+        for carrier, group in self._carried:
+            own = shown[carrier]
+            further = own.move @ group.move((self.scale - 1) * own.x) @ inverse(own.move)
+            moves |= {name: further @ moves.get(name, np.eye(4)) for name in group.names}
+        for name in shown.keys() & moves.keys():
+            shown[name] = shown[name]._replace(move=moves.pop(name) @ shown[name].move)
+        return shown, moves
 
     def ticks(self, units: DisplayUnits) -> list[tuple[float, str]]:
         """Of the legend: each a share of its height, and a number in the unit of stress."""

@@ -39,12 +39,12 @@ class NodeFields:
 
     def __init__(self, true: Array, deflections: Array, stresses: Array, amounts: Callable[[Array], Array]):
         self._amounts, self._count = amounts, len(true)
-        self._true, self._deflections, self._stresses = (
+        self._true, self.deflections, self._stresses = (
             shapes.reshape(-1, shapes.shape[2]) for shapes in (true, deflections, stresses)
         )
 
     def shifts(self, x: Array, scale: float) -> Array:
-        return (self._true @ x + (scale - 1) * (self._deflections @ x)).reshape(-1, 3)
+        return (self._true @ x + (scale - 1) * (self.deflections @ x)).reshape(-1, 3)
 
     def stresses(self, x: Array) -> Array:
         return np.linalg.norm((self._stresses @ self._amounts(x[None])[0]).reshape(self._count, -1), axis=1)

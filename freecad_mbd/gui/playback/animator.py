@@ -46,6 +46,7 @@ class Playback:
                 self._poses[part.obj] = np.linalg.inv(part.parent) @ displacements @ part.frame
                 self._parts[part.obj] = name, part
         self._motions: dict[str, Motion] = {}
+        self._placed: dict[FreeCAD.DocumentObject, Transform] = {}
         self.marks = ClashMarks.stored_in(study, result)
 
     def placements(self, frame: int) -> dict[FreeCAD.DocumentObject, FreeCAD.Placement]:
@@ -72,7 +73,15 @@ class Playback:
             poses[obj] = np.linalg.inv(part.parent) @ moves[body] @ part.frame
         self._place(poses, time, time)
 
+    def move_further(self, moves: Mapping[str, Transform]) -> None:
+        """Displace some bodies in the world, from where they were last shown."""
+        for obj, (body, part) in self._parts.items():
+            if body in moves and obj in self._placed:
+                pose = np.linalg.inv(part.parent) @ moves[body] @ part.parent @ self._placed[obj]
+                self._display.show(obj, placement_of(pose))
+
     def _place(self, poses: dict[FreeCAD.DocumentObject, Transform], start: float, end: float) -> None:
+        self._placed = poses
         for obj, placement in zip(poses, placements_of(list(poses.values())), strict=True):
             self._display.show(obj, placement)
         if self.marks:

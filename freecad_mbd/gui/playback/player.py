@@ -182,7 +182,8 @@ class Player(QtCore.QObject):
 
     def _show_stress(self, time: float) -> None:
         if self.stress is not None and self.draws_overlays and STRESS in self.layers:
-            self.stress.show(time, self.deflection_scale, self.picked)
+            assert self.playback
+            self.playback.move_further(self.stress.show(time, self.deflection_scale, self.picked))
         elif self.stress is not None:
             self.stress.remove()
 

@@ -17,7 +17,7 @@ from ..services.user_units import display_units
 if TYPE_CHECKING:
     from ...document.parts import Member
     from ...results.result import Result
-    from ...spatial import Array
+    from ...spatial import Array, Transform
 
 translate = FreeCAD.Qt.translate
 
@@ -45,15 +45,17 @@ class StressView:
         self._shown: dict[str, Shown] = {}
         self._legend, self.time = "", 0.0
 
-    def show(self, time: float, scale: float | None, picked: Picked | None) -> None:
+    def show(self, time: float, scale: float | None, picked: Picked | None) -> dict[str, Transform]:
+        """Returns the further moves of the bodies that go with the enlarged deflection."""
         parts, units, nodes = self.parts, display_units(), []
         self.time = time
         parts.scale = self.usual_scale if scale is None else scale
         for obj in self._replaced:
             if obj in self._poses:
                 self._poses.hide(obj)
-        for name, skin in parts.skins.items():
-            shown = self._shown[name] = skin.at(time, parts.scale)
+        self._shown, further = parts.at(time)
+        for name, shown in self._shown.items():
+            skin = parts.skins[name]
             label = translate("Multibody", "Peak {}").format(parts.peak_text(name, "stress", units))
             marks = _mark(skin.carried(shown, np.array(skin.own.peaks["stress"].point)), _PEAK_COLOUR, label)
             if picked and picked[0] == name:
@@ -66,6 +68,7 @@ class StressView:
         if (legend := _legend(parts)) != self._legend:
             self._legend = legend
             inventor.annotate(self._document_name, _LEGEND, legend)
+        return further
 
     def remove(self) -> None:
         self._shown, self._legend = {}, ""

@@ -69,21 +69,18 @@ class Film:
     def _swept_points(self) -> Array:
         frames = slice(None, None, 1 + len(self._times) // _SURVEYED_FRAMES)
         points = [ends for spring in self._geometry.springs for ends in spring[:2]]
-        for name, mesh in self._meshes.items():
-            corners = np.unique(mesh.reshape(-1, 3), axis=0)
-            outermost = corners[np.r_[corners.argmin(axis=0), corners.argmax(axis=0)]]
-            corners = np.vstack([outermost, corners[:: 1 + len(corners) // _SURVEYED_POINTS]])
+        surveyed = {
+            name: _outermost(np.unique(mesh.reshape(-1, 3), axis=0)) for name, mesh in self._meshes.items()
+        }
+        for name, corners in surveyed.items():
             moves = self._moves[name][frames][: 1 if name == GROUND else None]
             points += [transform_points(move, corners) for move in moves]
-        for skin in self._flexible.skins.values():
-            for time in (
-                *self._times[frames],
-                *np.clip([skin.own.peaks["deflection"].time], *self._times[[0, -1]]),
-            ):
-                shown = skin.at(time, self._flexible.scale)
-                points.append(
-                    transform_points(shown.move, shown.points[:: 1 + len(shown.points) // _SURVEYED_POINTS])
-                )
+        for frame in range(len(self._times))[frames] if self._flexible.skins else ():
+            skins, further = self._flexible.at(self._times[frame])
+            for shown in skins.values():
+                points.append(transform_points(shown.move, _outermost(shown.points)))
+            for name in further.keys() & surveyed.keys():
+                points.append(transform_points(further[name] @ self._moves[name][frame], surveyed[name]))
         return np.vstack(points)
 
     def _on_screen(self, points: Array) -> Array:
@@ -91,11 +88,13 @@ class Film:
 
     def picture(self, frame: int) -> Image.Image:
         time, flexible, stresses, peaks = self._times[frame], self._flexible, {}, {}
+        skins, further = flexible.at(time)
         placed = {
-            name: transform_points(self._moves[name][frame], mesh) for name, mesh in self._meshes.items()
+            name: transform_points(further.get(name, np.eye(4)) @ self._moves[name][frame], mesh)
+            for name, mesh in self._meshes.items()
         }
-        for name, skin in flexible.skins.items():
-            shown = skin.at(time, flexible.scale)
+        for name, shown in skins.items():
+            skin = flexible.skins[name]
             placed[name] = transform_points(shown.move, shown.points)[skin.triangles]
             stresses[list(placed).index(name)] = shown.stresses[skin.triangles] / flexible.full_stress
             peak = skin.carried(shown, np.array(skin.own.peaks["stress"].point))
@@ -120,6 +119,12 @@ class Film:
         for starts, ends, _ in self._geometry.springs:
             yield np.array([starts[sample], ends[sample]])
         yield from (points for points, _ in self._geometry.cables(sample))
+
+
+def _outermost(points: Array) -> Array:
+    """Those, and a choice of the others."""
+    extremes = points[np.r_[points.argmin(axis=0), points.argmax(axis=0)]]
+    return np.vstack([extremes, points[:: 1 + len(points) // _SURVEYED_POINTS]])
 
 
 def _decimals(times: Array) -> int:
