@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from .system import System
 _ROUNDING = 0.01  # a velocity that is missed by less than this share was only rounded
 _JOINT_ROUNDING = 1e-3  # the same for a joint's rate, as a share of the fastest
 _EXACT = 1e-9
+_LIGHT = 1e-7  # of the whole mass, or of that times the size squared
 _MOST_FITTED = 24  # vectors; each costs three solves
 
 
@@ -66,6 +68,29 @@ def _set_velocities(system: System) -> list[str]:
     return warnings
 
 
+@contextmanager
+def _with_inertia(system: System, given: Array) -> Iterator[None]:
+    """Lend inertia to the bodies whose spin or velocity is given, and that have too little for an impulse.
+
+    The energy of a motion that is given is a constant, so the start of least energy stays the same.
+    """
+    w = system.w
+    masses, inertias = np.array(w.mass), np.array(w.I_BBcm_B)
+    mass = masses.sum() or 1.0
+    moment = mass * w.length**2
+    for body in np.flatnonzero(given[:, 0]):
+        if np.linalg.eigvalsh(inertias[9 * body : 9 * body + 9].reshape(3, 3))[0] < _LIGHT * moment:
+            for entry in range(9 * body, 9 * body + 9, 4):
+                w.I_BBcm_B[entry] += moment
+    for body in np.flatnonzero(given[:, 1]):
+        if masses[body] < _LIGHT * mass:
+            w.mass[body] += mass
+    try:
+        yield
+    finally:
+        w.mass[:], w.I_BBcm_B[:] = masses.tolist(), inertias.tolist()
+
+
 def _match_body_velocities(system: System) -> list[str]:
     """Start with the given velocities, and the least kinetic energy that they need. Returns warnings.
 
@@ -100,11 +125,12 @@ def _match_body_velocities(system: System) -> list[str]:
     if abs(first).max() < _EXACT:
         return []
     if len(sizes) <= _MOST_FITTED:
-        # The match is linear, and asking for more of a vector is an impulse on that body alone.
-        slopes = np.array([misses(unit) - first for unit in np.eye(len(first))]).T
-        if abs(misses(np.linalg.lstsq(slopes, -first, rcond=1e-10)[0])).max() < min(
-            abs(first).max(), _ROUNDING
-        ):
+        with _with_inertia(system, given):
+            # The match is linear, and asking for more of a vector is an impulse on that body alone.
+            start = misses(unchanged)
+            slopes = np.array([misses(unit) - start for unit in np.eye(len(start))]).T
+            left = abs(misses(np.linalg.lstsq(slopes, -start, rcond=1e-10)[0])).max()
+        if left < min(abs(first).max(), _ROUNDING):
             return []
         match(wanted)
     if abs(first).max() < _ROUNDING:
