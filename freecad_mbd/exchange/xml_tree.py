@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -10,6 +11,7 @@ from ..errors import InputError
 from ..files import PathLike, decoded
 
 MOST_NODES, DEEPEST = 300_000, 100
+_OPENING, _CLOSINGS = re.compile(r"<!--|<!\[CDATA\["), {"<!--": "-->", "<![CDATA[": "]]>"}
 _NO_ENTITIES = "Entities are never fetched or expanded. Remove the <!DOCTYPE>, and write their values out."
 
 
@@ -30,10 +32,27 @@ def read_bytes(path: PathLike, most: int) -> bytes:
         raise InputError(f"{error.strerror}. Check that you may read it.") from None
 
 
+def _without_comments(text: str) -> str:
+    """As blanks. ROS takes a row of dashes in a comment, and one before the declaration, but XML does not."""
+    pieces, done, searched = [], 0, 0
+    while found := _OPENING.search(text, searched):
+        closing = _CLOSINGS[found[0]]
+        if (end := text.find(closing, found.end())) < 0:
+            break
+        searched = end + len(closing)
+        if closing == "-->":
+            lines = text[found.start() : searched].rsplit("\n", 1)
+            pieces += [text[done : found.start()], "\n" * text.count("\n", found.start(), end)]
+            pieces.append(" " * len(lines[-1]))
+            done = searched
+    return "".join([*pieces, text[done:]])
+
+
 def parse_xml(data: bytes) -> Node:
     """Prefixes stay part of the names, since real files use some that they never declare."""
     if (whole := decoded(data)) is None:
         raise InputError("it is not a text file. Save it as XML in UTF-8.")
+    whole = _without_comments(whole)
     text = whole.lstrip()
     skipped = whole[: len(whole) - len(text)].count("\n")
     parser, builder, count, depth = expat.ParserCreate(), TreeBuilder(Node), 0, 0

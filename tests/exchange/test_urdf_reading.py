@@ -105,12 +105,47 @@ def test_mimics_in_a_chain_and_of_a_fixed_joint(tmp_path):
         ('multiplier="-2"', 'multiplier="2"', "limits of 'grip2' are left out"),
         ('"arm"', '"ground"', "The link 'ground' is called 'ground_link'"),
         ('<sphere radius="0.1"/>', "<cone/>", "Shapes of 'arm' are left out"),
+        ("inertial>", "intertial>", "<intertial> is not read. Did you mean <inertial>?"),
+        ("inertial>", "notes>", "No link beyond 'shoulder', 'grip' and 'grip2' has a mass"),
+        ("<dynamics ", "<Dynamic ", "<Dynamic> is not read. Did you mean <dynamics>?"),
+        ("damping=", "dampening=", "dampening of <dynamics> is not read. Did you mean damping?"),
+        ('xyz="0 0 0.4"', 'xzy="0 0 0.4"', "xzy of <origin> is not read. Did you mean xyz?"),
+        (
+            '<link name="tool0"/>',
+            '<link name="tool0"><mass value="1"/></link>',
+            "not belong directly in <link>",
+        ),
+        ('<axis xyz="0 1 0"/>', '<axis xyz="0 1 0"/><axis xyz="1 0 0"/>', "comes first. Remove one."),
     ],
 )
 def test_what_is_mended_is_named(tmp_path, old, new, warning):
     model = mbd.load(changed_arm(tmp_path, old, new))
     assert warning in " ".join(model.warnings)
     assert mbd.simulate(model, end=0.01).success
+
+
+def test_comments_that_only_ros_takes(tmp_path):
+    loose = "<?xml", "<!-- A licence -->\n<?xml", "<robot ", "<!-------- arm\n<a> ----><robot "
+    assert mbd.load(changed_arm(tmp_path, *loose)) == mbd.load(ARM)
+    with pytest.raises(mbd.InputError, match="line 19, <mass>"):
+        mbd.load(changed_arm(tmp_path, *loose, 'value="2"', 'value="-2"'))
+
+
+@pytest.mark.parametrize("mass", [0, 1e-14])
+def test_a_root_with_no_mass_takes_its_starting_velocity(mass):
+    """The rotor's centre is on its axis, so the start of least energy leaves it unturned."""
+    root = mbd.Body("root", mass=mass, velocity=(1, 0, 0), angular_velocity=(0, 0, 2))
+    inertia = (0.1 * np.eye(3)).tolist()
+    trunk, rotor = (mbd.Body(name, mass=3, com=(0.5, 0, 0), inertia=inertia) for name in ("trunk", "rotor"))
+    joints = [
+        mbd.Fixed("mount", bodies=("root", "trunk"), point=(0, 0, 0)),
+        mbd.Revolute("shaft", bodies=("trunk", "rotor"), point=(0.5, 0, 0), axis=(0, 0, 1)),
+    ]
+    result = mbd.simulate(mbd.Model(bodies=[root, trunk, rotor], joints=joints), end=0.01)
+    assert "does not fit" not in " ".join(result.warnings)
+    assert result.motion("trunk").velocity[0] == pytest.approx((1, 1, 0))
+    assert result["shaft.velocity"][0] == pytest.approx(-2)
+    assert result["energy.kinetic"][0] == pytest.approx(6 * 2 / 2 + 0.1 * 4 / 2)
 
 
 def test_odd_and_clashing_names(tmp_path):

@@ -16,6 +16,7 @@ from ...spatial import Array
 from ...spatial.vec3 import Z
 from ...spatial.vectors import as_vec
 from ..xml_tree import Node, parse_xml, read_bytes
+from .misspellings import unread
 from .robot import JOINT_TYPES, WITH_ONE_FREEDOM, Colour, Following, Geometry, Robot, RobotJoint, RobotLink
 from .tags import LARGEST, XACRO, Tag
 
@@ -27,6 +28,10 @@ _NEGATIVE = "The inertia of {} has a slightly negative principal moment, which i
 _NO_RANGE = "The lower and upper limits of {} are both zero or absent, which is taken to mean no stops."
 _NO_LEADER = "The <mimic> of {} names a joint that is not in the file, and is left out. Correct that name."
 _NO_SHAPE = "Shapes of {} are left out, since they have no size or are of a kind that URDF does not have."
+_NO_MASS = (
+    "No link beyond {} has a mass, so nothing falls there, and no effort is needed to move it. "
+    "Give those links an <inertial>."
+)
 _NOT_DRY = (
     "The <dynamics> and <limit> of {} are left out, since a planar or floating joint has several freedoms."
 )
@@ -69,7 +74,10 @@ class _Reader:
                     f"it mimics '{joint.mimic.leader}', which has several freedoms. Name another joint."
                 )
         _require_no_circle(joints, joint_tags)
-        warnings = [text.format(quoted(names)) for text, names in self._noted.items()]
+        if idle := _moving_nothing(links, outwards):
+            self._noted[_NO_MASS] = idle
+        warnings = unread(self._root.node)
+        warnings += [text.format(quoted(names)) for text, names in self._noted.items()]
         return Robot(self._root.node.get("name") or path.stem, path, root, links, joints, outwards, warnings)
 
     def _named(self, kind: str) -> dict[str, Tag]:
@@ -215,6 +223,15 @@ def _tree(
             f"no root link leads to {quoted(circle)}, since joints run in a circle. Check their parents."
         )
     return roots[0], outwards
+
+
+def _moving_nothing(links: dict[str, RobotLink], outwards: list[RobotJoint]) -> list[str]:
+    """The joints that carry no mass, as in a file that was written only to be looked at."""
+    laden = {name for name, link in links.items() if link.mass or link.inertia.any()}
+    for joint in reversed(outwards):
+        if joint.child in laden:
+            laden.add(joint.parent)
+    return [joint.name for joint in outwards if joint.kind != "fixed" and joint.child not in laden]
 
 
 def _require_no_circle(joints: dict[str, RobotJoint], tags: dict[str, Tag]) -> None:
