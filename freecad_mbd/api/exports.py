@@ -64,9 +64,9 @@ def design_of(source: Loadable, found: Reading | None, floating: bool = False) -
         return robot_design(source, floating)
     if found is None:
         return Design({}, [])
-    from ..document.tessellation import coloured_meshes
+    from ..document.tessellation import coloured_meshes, with_collision_shapes
 
-    return Design(coloured_meshes(found), [])
+    return Design(coloured_meshes(found), [], with_collision_shapes(found))
 
 
 def write_export(

@@ -46,6 +46,17 @@ def coloured_meshes(reading: Reading) -> dict[str, list[tuple[Triangles, Vec | N
     }
 
 
+def with_collision_shapes(reading: Reading) -> list[str]:
+    """The parts that show some shapes and collide by others, as a robot's links may."""
+    both = {object_tree.SHOWS, object_tree.COLLIDES}
+    return [
+        member.obj.Label
+        for members in _all_parts(reading).values()
+        for member in members
+        if both <= {object_tree.role_of(leaf[0]) for leaf in object_tree.leaves(member.obj, member.frame)}
+    ]
+
+
 def _all_parts(reading: Reading) -> dict[str, Iterable[Member]]:
     return {**reading.members, GROUND: Parts(reading).of_body(GROUND)}
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 from export_cases import ROUGH, SMOOTH, arm, piled
+from flexible_cases import cantilever
 from mechanisms import ORIGIN, X, Z
 
 import freecad_mbd as mbd
@@ -127,7 +128,7 @@ def test_convex_pieces_fill_a_hollow_shape_exactly():
     [
         ("arm.step", "Give it the suffix"),
         ("none/arm.urdf", "folder does not exist"),
-        ("package.xml", "is not MJCF"),
+        ("package.xml", "is not an earlier export"),
     ],
 )
 def test_bad_targets_are_refused(tmp_path, name, problem):
@@ -151,6 +152,21 @@ def test_neither_the_input_nor_another_mesh_is_replaced(tmp_path):
     second = mbd.export(arm(), first.path)
     assert first.meshes[0].read_text() == "edited" and second.meshes[0] != first.meshes[0]
     assert second.meshes[1:] == first.meshes[1:]
+
+
+@pytest.mark.parametrize(("name", "text"), [("arm.urdf", "<robot/>"), ("arm.xml", "<mujoco/>")])
+def test_a_robot_that_someone_else_wrote_is_not_replaced(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(mbd.InputError, match="not an earlier export"):
+        mbd.export(arm(), tmp_path / name)
+    assert list(contents(tmp_path).values()) == [text.encode()]
+
+
+@pytest.mark.slow
+def test_a_flexible_body_is_said_to_be_rigid(tmp_path):
+    model = cantilever().replace(end_time=0.01)
+    for suffix, note in (("urdf", "rigid in the file"), ("xml", "rigid in the file"), ("glb", "deflection")):
+        assert note in " ".join(mbd.export(model, tmp_path / f"bar.{suffix}").notes)
 
 
 def test_a_failure_leaves_the_earlier_export_whole(tmp_path, monkeypatch):

@@ -26,6 +26,9 @@ CASES = {
         mbd.TorsionSpring(joint="shoulder", damping=0.2), friction=mbd.Friction(viscous=0.1, effort=0.05)
     ),
     "stopped": arm().with_joint("shoulder", limits=mbd.Limits(max=0.5)),
+    "seized": arm().with_joint(
+        "shoulder", limits=mbd.Limits(min=0.5, max=0.5), initial=0.5, initial_velocity=None
+    ),
     "payload": arm(mbd.Payload(body="fore", point=(0.7, 0.1, 0), mass=2)),
     "floating": arm().replace(joints=arm().joints[1:]),
 }

@@ -20,7 +20,7 @@ from .mesh_folder import MeshFolder
 from .mjcf.writer import at_its_start, mjcf_of
 from .surfaces import Design, surfaces_of
 from .urdf_writer import UrdfWriter
-from .xml_text import document_of
+from .xml_text import SIGNATURE, document_of
 
 URDF, MJCF, GLTF = ".urdf", ".xml", ".glb"
 
@@ -46,7 +46,7 @@ class Export:
 
 
 def checked_suffix(path: PathLike) -> str:
-    """Also refuses what could only fail after the work, or would replace another program's XML."""
+    """Also refuses what could only fail after the work, or would replace XML that someone else wrote."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Give the name of the file to write, not {path!r:.60}.")
     target = Path(path)
@@ -56,8 +56,12 @@ def checked_suffix(path: PathLike) -> str:
         if target.is_dir() or not target.parent.is_dir():
             problem = "it is a folder" if target.is_dir() else "its folder does not exist"
             raise InputError(f"Cannot write '{path}': {problem}. Choose another file.")
-        if suffix == MJCF and target.is_file() and (old := target.read_bytes()) and b"<mujoco" not in old:
-            raise InputError(f"'{path}' exists and is not MJCF, so it is not replaced. Choose another file.")
+        old = target.read_bytes() if suffix != GLTF and target.is_file() else b""
+        if old and SIGNATURE.encode() not in old:
+            raise InputError(
+                f"'{path}' exists and is not an earlier export, so it is not replaced. Choose another file, "
+                "or delete that one."
+            )
     except OSError as error:
         raise InputError(f"Cannot write '{path}': {error.strerror}. Choose another file.") from None
     return suffix
@@ -67,9 +71,13 @@ def write_model(model: Model, design: Design, path: Path, drop_joints: bool) -> 
     is_urdf = path.suffix.lower() == URDF
     model = model if is_urdf else at_its_start(model)
     folder, ledger = MeshFolder(path), Ledger(model)
+    for flexible in model.flexible:
+        ledger.note(flexible, "rigid in the file, since the format has no flexible bodies.", "*")
     parts = model, surfaces_of(model, design), folder, ledger, drop_joints
     root = UrdfWriter(*parts).root if is_urdf else mjcf_of(*parts)
     notes = (*ledger.sentences(), *design.notes)
+    if both := sorted(design.with_collision_shapes):
+        notes += (f"The meshes of {quoted(both)} are from <visual>, and not from <collision>.",)
     return Export(path, folder.write(document_of(root, notes)), notes)
 
 

@@ -33,6 +33,7 @@ _DRY = "static kinetic effort radius length thrust_radius reverse_thrust_radius 
 DRY_FRICTION = " ".join(f"friction.{name}" for name in _DRY.split())
 _PROBING_TRAVEL, _PROBES = 0.3, 2  # rad or m; the number of poses
 _IDLE_MISFIT = 1e-6
+NO_PLAY = 1e-9  # rad or m, between two stops that are at one place: both formats want some width
 
 
 @dataclass(eq=False)

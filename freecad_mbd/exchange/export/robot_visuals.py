@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...errors import InputError, quoted
+from ...errors import InputError
 from ...files import PathLike
 from ...spatial.transforms import transform_points
 from ...spatial.vectors import as_vec
@@ -28,6 +28,6 @@ def robot_design(path: PathLike, floating: bool = False) -> Design:
                 corners = transform_points(placed.pose.frames[name] @ geometry.origin, mesh.vertices)
                 colour = getattr(mesh, "colour", None) or geometry.colour
                 parts.append((corners[mesh.triangles], as_vec(colour[:3]) if colour else None))
-    if both := [name for name, link in placed.robot.links.items() if link.visuals and link.collisions]:
-        design.notes.append(f"The meshes of {quoted(both)} are from <visual>, and not from <collision>.")
+    both = [name for name, link in placed.robot.links.items() if link.visuals and link.collisions]
+    design = design._replace(with_collision_shapes=both)
     return design if any(design.parts.values()) else design._replace(parts={})

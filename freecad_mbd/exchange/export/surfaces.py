@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ class Design(NamedTuple):
 
     parts: dict[str, list[tuple[Array, Vec | None]]]  # by body: triangles as drawn, and any colour
     notes: list[str]  # on those that could not be read
+    with_collision_shapes: Sequence[str] = ()  # the parts that have those too, which `parts` lacks
 
 
 def surfaces_of(model: Model, design: Design, path: Array | None = None) -> dict[str, list[Surface]]:

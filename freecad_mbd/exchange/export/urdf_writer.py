@@ -18,6 +18,7 @@ from ...spatial.vec3 import ZERO, X, Y, Z, minus, norm
 from ...units.formatting import format_quantity, format_vector
 from .kinematic_tree import (
     DRY_FRICTION,
+    NO_PLAY,
     Axis,
     KinematicTree,
     Link,
@@ -33,6 +34,7 @@ from .xml_text import Names, Tag, add, legal
 UNLIMITED = 1e9  # where URDF demands a limit and the model has none
 _GRAVITY, _GRAVITY_SPREAD = (0.0, 0.0, -9.81), 0.01  # m/s^2, which its readers assume
 _NO_SHARE = 1e-9
+_ROUND_OFF = 1e-12  # rad or m
 
 
 class UrdfWriter:
@@ -109,10 +111,12 @@ class UrdfWriter:
         if kind != "continuous":
             limit["lower"] = -UNLIMITED if low is None else low - axis.start
             limit["upper"] = UNLIMITED if high is None else high - axis.start
+            if max(abs(limit["lower"]), abs(limit["upper"])) < NO_PLAY:  # readers take two zeros for no stops
+                limit["upper"] = NO_PLAY
         if kind != "continuous" or min(effort, speed) < UNLIMITED:
             add(tag, "limit", **limit)
         self._ledger.keep(joint, "limits.min limits.max limits.freedom limits.effort limits.velocity")
-        if axis.start:
+        if abs(axis.start) > _ROUND_OFF:
             start = format_quantity(axis.start, "m" if slides else "rad")
             self._ledger.note(
                 joint, f"'{tag.get('name')}' counts from the starting pose, in which it is {start} here."

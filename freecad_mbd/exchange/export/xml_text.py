@@ -14,6 +14,7 @@ from ...version import __version__
 from .ledger import Ledger
 
 Tag = ElementTree.Element
+SIGNATURE = "Written by freecad_mbd"
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")  # with tabs and line ends, which parsers turn to spaces
 
 
@@ -58,7 +59,7 @@ class Names:
 
 def document_of(root: Tag, notes: Iterable[str]) -> bytes:
     """The notes go with the file, in its first comment."""
-    lines = [f"Written by freecad_mbd {__version__}, in SI units.", *map(legal, notes)]
+    lines = [f"{SIGNATURE} {__version__}, in SI units.", *map(legal, notes)]
     root.insert(0, ElementTree.Comment(" " + re.sub("-(?=-)", "- ", "\n       ".join(lines)) + " "))
     ElementTree.indent(root)
     return ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n"

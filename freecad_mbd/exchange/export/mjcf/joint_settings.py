@@ -10,14 +10,13 @@ from ....model.joints import Joint
 from ....model.laws import Expression
 from ....model.parameters import Element
 from ..gearing import Freedom
-from ..kinematic_tree import DRY_FRICTION, constant_friction_paths, starts_on, viscous_freedoms
+from ..kinematic_tree import DRY_FRICTION, NO_PLAY, constant_friction_paths, starts_on, viscous_freedoms
 from ..xml_text import Tag, text_of
 from .document import FAR, Document
 from .linkage import Linkage, set_range
 from .signals import Signals
 
 _DEGREE = 4  # of the polynomial in an equality
-_NO_PLAY = 1e-9  # rad or m: MuJoCo wants a range to have some width
 
 
 def add_to(tag: Tag, name: str, amount: float) -> None:
@@ -43,7 +42,7 @@ class JointSettings:
     def _add_stops(self, joint: Joint, tag: Tag, stops: Limits) -> None:
         if stops.min is not None or stops.max is not None:
             low, high = -FAR if stops.min is None else stops.min, FAR if stops.max is None else stops.max
-            set_range(tag, low, max(high, low + _NO_PLAY))
+            set_range(tag, low, max(high, low + NO_PLAY))
             self._document.rebounds.append((tag, "solreflimit", stops.restitution))
         self._ledger.keep(joint, "limits.min limits.max limits.freedom limits.restitution")
 
