@@ -25,18 +25,23 @@ def new_ground(group: App.DocumentObject, part: App.DocumentObject) -> App.Docum
     return joint
 
 
+def blank_joint(document: App.Document) -> App.DocumentObject:
+    return document.addObject("App::FeaturePython", "Joint")
+
+
 def new_joint(
     assembly: App.DocumentObject,
     group: App.DocumentObject,
     kind: str,
     label: str,
     ends: Sequence[tuple[App.DocumentObject, App.Placement]],
+    blank: App.DocumentObject | None = None,
     **properties: Any,
 ) -> App.DocumentObject:
     """A joint such as "Revolute". Each end is a part, and the joint's frame in that part's axes."""
     import JointObject
 
-    joint = group.newObject("App::FeaturePython", "Joint")
+    group.addObject(joint := blank or blank_joint(group.Document))
     joint.Label = label
     JointObject.Joint(joint, JointObject.JointTypes.index(kind))
     if joint.ViewObject:

@@ -16,7 +16,7 @@ from ..model.joints import Joint
 from ..model.parameters import GROUND
 from ..spatial.transforms import transform_points
 from . import study as study_api
-from .assembly_joints import new_assembly, new_ground, new_joint
+from .assembly_joints import blank_joint, new_assembly, new_ground, new_joint
 from .geometry.element_geometry import frame_at
 from .internal_units import millimetres, placement_of
 from .robot_shapes import LinkShapes
@@ -56,12 +56,14 @@ def opened_robot(path: PathLike, floating: bool = False) -> AbstractContextManag
 class _Importer:
     def __init__(self, placed: PlacedRobot, model: Model, document: App.Document) -> None:
         self._placed, robot, shapes = placed, placed.robot, LinkShapes(placed.robot)
+        joints = [joint for joint in model.joints if not isinstance(joint, Mimic)]
+        # Undo removes the oldest object first, and FreeCAD 1.1 fails on a joint that outlives its assembly.
+        self._blanks = {joint.name: blank_joint(document) for joint in joints}
         self._assembly, self._group = new_assembly(document)
         self._parts = {name: self._part(link, shapes) for name, link in robot.links.items()}
         self._root = self._parts[robot.root]
         if not placed.floating:
             new_ground(self._group, self._root)
-        joints = [joint for joint in model.joints if not isinstance(joint, Mimic)]
         drawn = [self._joint(joint, robot.joints[joint.name]) for joint in joints]
         for name, part in self._parts.items():  # giving a joint its parts may have moved them
             part.Placement = placement_of(placed.pose.frames[name])
@@ -97,9 +99,8 @@ class _Importer:
             properties |= {f"Enable{key}": True}
             properties[key] = math.degrees(value) if joint.type == "revolute" else millimetres(value)
         placed = [(part, placement_of(own)) for part, own in ends]
-        obj = new_joint(
-            self._assembly, self._group, _ASSEMBLY_TYPES[joint.type], joint.name, placed, **properties
-        )
+        kind, blank = _ASSEMBLY_TYPES[joint.type], self._blanks[joint.name]
+        obj = new_joint(self._assembly, self._group, kind, joint.name, placed, blank, **properties)
         obj.Visibility = False
         return obj
 

@@ -10,6 +10,7 @@ from robots import ARM, MESHES, changed_arm, meshed_arm
 
 import freecad_mbd as mbd
 from freecad_mbd.document.robot_import import import_robot
+from freecad_mbd.document.study import edit_joint
 from freecad_mbd.document.study.study_reader import read_study
 from freecad_mbd.document.tessellation import design_meshes
 from freecad_mbd.exchange.urdf.robot_solids import robot_meshes
@@ -123,3 +124,20 @@ def test_clashes_of_a_robots_file():
         clash.start for clash in mbd.clashes(ARM, model=driven).clashes if {*clash.parts} == {"arm", "base"}
     ]
     assert times == pytest.approx([np.arcsin(0.3 / 0.5)], abs=2e-3)
+
+
+def test_a_joint_keeps_its_ratings_when_its_stops_are_cleared():
+    study = import_robot(ARM)
+    for end in ({"min": None}, {"max": None}, {"max": 0.5}):
+        limits = mbd.load(study).joint("shoulder").limits.replace(**end)
+        edit_joint(study, "shoulder", limits=limits)
+        assert mbd.load(study).joint("shoulder").limits == limits
+    assert limits == mbd.Limits(max=0.5, effort=20, velocity=3)
+    App.closeDocument(study.Document.Name)
+
+
+def test_an_export_tells_that_collision_shapes_are_left_out(tmp_path):
+    study = import_robot(ARM)
+    notes = mbd.export(study, tmp_path / "arm.urdf").notes
+    App.closeDocument(study.Document.Name)
+    assert "not from <collision>" in notes[-1] and notes == mbd.export(ARM, tmp_path / "file.urdf").notes

@@ -37,7 +37,10 @@ def test_a_robot_is_opened_run_played_and_saved(tmp_path):
     assert named("arm visual").Visibility and not named("arm collision").Visibility
     document.recompute()  # with the Assembly workbench's solver
     assert mbd.load(document).joint("grip").initial == pytest.approx(0.03)
-    open_tab()
+    names = [row.name for row in open_tab().table.rows]
+    assert sorted(names) == ["flange", "grip", "grip2", "grip2_mimic", "shoulder"]
+    type_cell("shoulder", Column.FRICTION, "0.2 N m")
+    assert mbd.load(document).joint("shoulder").friction == mbd.Friction(effort=0.2, viscous=0.5)
     type_cell("shoulder", Column.POSITION, "-30")
     assert shown_centre(named("left"))[2] == pytest.approx(400 + 250, abs=1)
     run()
@@ -59,7 +62,8 @@ def test_importing_is_one_undo_step(tmp_path):
     assert named("arm visual").ViewObject.ShapeColor[:3] == pytest.approx((1, 0, 0))
     document.undo()
     assert not document.Objects
-    assert all("in getOverlayIcons" in entry for entry in complaints())  # FreeCAD's, of a joint that is gone
+    document.redo()
+    assert mbd.mobility(mbd.load(document)).dof == 2
 
 
 def test_the_workbench_opens_a_floating_robot():

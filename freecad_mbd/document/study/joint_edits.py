@@ -17,7 +17,7 @@ from ..objects.fields import Context
 from ..objects.purposes import keep_label
 from ..objects.settings import MEASURES
 from ..session import App
-from .joint_settings import one_or_several
+from .joint_settings import NO_STOPS, one_or_several
 from .settings_objects import first_in_use, writing_settings
 from .study_objects import editing, require_study, scene_of
 from .study_reader import Reading, read_study
@@ -125,7 +125,10 @@ def _with_limits(sources: JointSources, freedom: str, limits: Limits | None) -> 
     """Limits with neither end are how a study takes away those of the assembly."""
     joint = sources.joint
     stored = {own.freedom or freedom: own for own in as_tuple(sources.given("limits"))}
-    if limits is None or (limits.min is None and limits.max is None):
+    is_endless = limits is None or (limits.min is None and limits.max is None)
+    if is_endless and limits and (limits.effort or limits.velocity):
+        limits = limits.replace(min=NO_STOPS[0], max=NO_STOPS[1])
+    elif is_endless:
         limits = Limits() if freedom in joint.stops or freedom in stored else None
     stored[freedom] = limits and limits.replace(freedom=freedom if len(joint.coordinates) > 1 else None)
     return one_or_several([own for own in stored.values() if own])

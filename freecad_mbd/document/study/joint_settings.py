@@ -19,6 +19,7 @@ from ..parts import Member
 from ..session import App
 from .context import Override, StudyReader, resolve_overrides
 
+NO_STOPS = -1e9, 1e9  # the ends with which a study removes the drawn stops, and still gives ratings
 _PER_FREEDOM = {"drive": "drives", "limits": "stops"}
 
 
@@ -117,6 +118,8 @@ def _wound_into_limits(joint: Joint) -> Joint:
 
 def _over_drawn(limits: Limits, drawn: Limits | None) -> Limits | None:
     """Limits with neither end remove the drawn ones, unless they have a restitution or ratings for them."""
+    if (limits.min, limits.max) == NO_STOPS:
+        return limits.replace(min=None, max=None)
     if limits.min is not None or limits.max is not None:
         return limits
     if limits.effort or limits.velocity:

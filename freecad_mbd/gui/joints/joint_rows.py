@@ -14,7 +14,7 @@ from ...analysis.posing import Poser
 from ...analysis.posing.keys import keys_of
 from ...engine.layout.channel_columns import freedom_suffix
 from ...errors import quoted
-from ...model import Drive, Limits, Model, Moves
+from ...model import Drive, Limits, Mimic, Model, Moves
 from ...model.joints import Joint
 from ...results.result import Result
 from ...units.formatting import DisplayUnits, format_number, format_quantity
@@ -62,6 +62,10 @@ class Row:
         return self.joint.coordinates[self.freedom]
 
     @property
+    def effort_unit(self) -> str:
+        return "N m" if self.unit == "rad" else "N"
+
+    @property
     def drive(self) -> Drive | None:
         return self.joint.drives.get(self.freedom)
 
@@ -88,8 +92,9 @@ class Row:
         cells[Column.MOTION] = self.motion.title if self.motion else words(joint.type)
         if friction and friction.effort:
             efforts = dict.fromkeys(mu * friction.effort for mu in (friction.static, friction.kinetic))
-            unit = "N m" if self.unit == "rad" else "N"
-            cells[Column.FRICTION] = " / ".join(format_quantity(e, unit, units=units) for e in efforts)
+            cells[Column.FRICTION] = " / ".join(
+                format_quantity(e, self.effort_unit, units=units) for e in efforts
+            )
         elif friction:
             coefficients = dict.fromkeys(map(format_number, (friction.static, friction.kinetic)))
             cells[Column.FRICTION] = " / ".join(coefficients)
@@ -140,8 +145,12 @@ def joint_rows(model: Model, poser: Poser | None, order: list[str]) -> list[Row]
             return Motion.POWERED
         return Motion.FREE if not poser or joint.coordinate_name(freedom) in inputs else Motion.FOLLOWS
 
-    rows = [Row(j, f, motion(j, f), paths.get((j.name, f), "")) for j in model.joints for f in j.coordinates]
-    rows += [Row(joint) for joint in sorted(model.joints, key=lambda j: not j.dof) if not joint.coordinates]
+    def freedoms(joint: Joint) -> list[str]:
+        """Those of a mimic only take up what it leaves free."""
+        return [] if isinstance(joint, Mimic) else list(joint.coordinates)
+
+    rows = [Row(j, f, motion(j, f), paths.get((j.name, f), "")) for j in model.joints for f in freedoms(j)]
+    rows += [Row(joint) for joint in sorted(model.joints, key=lambda j: not j.dof) if not freedoms(joint)]
     places = {name: place for place, name in enumerate(order)}
     return sorted(rows, key=lambda row: (places.get(row.name, len(order)), row.name not in inputs))
 

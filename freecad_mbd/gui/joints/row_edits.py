@@ -145,6 +145,13 @@ class RowEdits:
     def _friction(self, text: str) -> Friction | None:
         if not text:
             return None
+        given = JointSources(self._reading, self._row.joint.name).given("friction") or Friction(static=0.0)
+        if given.effort:  # the cell shows efforts, and so takes them
+            parts = text.split("/", 1)
+            efforts = [typed_value(part, self._row.effort_unit, self._units) for part in parts]
+            if not efforts[0]:
+                return given.replace(effort=None, static=0.0, kinetic=0.0)
+            return given.replace(effort=efforts[0], static=1.0, kinetic=efforts[-1] / efforts[0])
         try:
             static, kinetic = (float(part.replace(",", ".")) for part in (text.split("/") * 2)[:2])
             if text.count("/") > 1:
@@ -152,5 +159,4 @@ class RowEdits:
         except ValueError:
             problem = translate("Multibody", "Give one coefficient, or static / kinetic as in 0.2 / 0.15.")
             raise InputError(problem) from None
-        given = JointSources(self._reading, self._row.joint.name).given("friction") or Friction(static=0.0)
         return given.replace(static=static, kinetic=kinetic)
