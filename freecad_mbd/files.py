@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 import time
 import uuid
 from collections.abc import Iterator
@@ -13,10 +14,21 @@ from pathlib import Path
 from .errors import InputError
 
 PathLike = str | os.PathLike[str]
+CACHE_VARIABLE = "FREECAD_MBD_CACHE"
 
 # Windows cannot replace an open file. A virus scanner lets go within these seconds; a spreadsheet does not.
 _PAUSES = (0.02, 0.1, 0.4)
 _ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]  # the most usual first
+
+
+def user_cache() -> Path:
+    if folder := os.environ.get(CACHE_VARIABLE):
+        return Path(folder).absolute()
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA") or Path.home()) / "freecad_mbd"
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Caches" / "freecad_mbd"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "freecad_mbd"
 
 
 def decoded(data: bytes) -> str | None:

@@ -1,4 +1,4 @@
-"""Starting a function of this package in a child Python, and ending it with its parent.
+"""Starting gmsh, or a function of this package in a child Python that ends with its parent.
 
 Unlike multiprocessing, this never imports the user's script again, and works where Python is embedded.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -16,8 +17,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO
 
+from .errors import InputError
+
 Stream = int | IO[bytes]  # as subprocess takes it
 
+GMSH_VARIABLE = "FREECAD_MBD_GMSH"
 _WINDOWS_FLAGS = sum(
     getattr(subprocess, name, 0) for name in ("CREATE_NO_WINDOW", "CREATE_NEW_PROCESS_GROUP")
 )
@@ -34,6 +38,43 @@ def find_python() -> str:
     with suppress(ImportError):
         return str(import_module("freecad.utils").get_python_exe())
     return sys.executable
+
+
+def _chosen_gmsh() -> str:
+    """A child has no FreeCAD to ask for its preference, and so gets it in the variable."""
+    chosen = os.environ.get(GMSH_VARIABLE, "")
+    if not chosen and (app := sys.modules.get("FreeCAD")):
+        return str(
+            app.ParamGet("User parameter:BaseApp/Preferences/Mod/Fem/Gmsh").GetString("gmshBinaryPath")
+        )
+    return chosen
+
+
+def find_gmsh() -> str:
+    """The one that is chosen in FreeCAD's preferences, else the one that FreeCAD ships, else any."""
+    chosen = _chosen_gmsh()
+    shipped = (Path(sys.prefix, folder, "gmsh") for folder in ("bin", "Library/bin", "."))
+    places = [chosen] if chosen else [*shipped, "gmsh", "/Applications/Gmsh.app/Contents/MacOS/gmsh"]
+    for place in places:
+        if found := shutil.which(place) or shutil.which(f"{place}.exe"):
+            return os.path.abspath(found)
+    raise InputError(
+        f"It is meshed by the program gmsh, which {f'is not at {chosen!r}' if chosen else 'was not found'}. "
+        "Install gmsh, and give its path in FreeCAD's preferences under FEM, Gmsh, or in the environment "
+        f"variable {GMSH_VARIABLE}. Then start FreeCAD again."
+    )
+
+
+def start_program(command: list[str], folder: Path, output: Stream) -> subprocess.Popen[bytes]:
+    """It stays in this process's group, so that what ends the group ends it too."""
+    return subprocess.Popen(
+        command,
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
 
 
 def start_python(
@@ -62,7 +103,7 @@ def start_python(
         stdout=stdout,
         stderr=stderr,
         cwd=folder,
-        env={**os.environ, **(variables or {})},
+        env={**os.environ, GMSH_VARIABLE: _chosen_gmsh(), **(variables or {})},
         start_new_session=True,  # Ctrl+C is for the parent to handle
         creationflags=_WINDOWS_FLAGS,
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..analysis.follower_closure import with_followers_placed
 from ..errors import InputError
@@ -14,12 +15,16 @@ from ..model.model_file import read_model, write_model
 from ..model.overrides import (
     checked_masses,
     gravity_vector,
+    require_flexible,
     with_collision,
     with_friction,
     with_masses,
     with_payloads,
 )
 from .sources import Loadable, ObjectChoice, SourceKind, is_file, kind_of
+
+if TYPE_CHECKING:
+    from ..results.result import Progress
 
 
 def load(
@@ -37,8 +42,10 @@ def load(
     collide: str | Iterable[ObjectChoice] | None = None,
     free: str | Iterable[ObjectChoice] | None = None,
     fix: str | Iterable[ObjectChoice] | None = None,
+    flexible: str | Iterable[ObjectChoice] | None = None,
     find_joints: bool = False,
     floating: bool = False,
+    progress: Progress | None = None,
 ) -> Model:
     """The Model of a .json, .FCStd, STEP, mesh or URDF file, or of a FreeCAD document, assembly or study.
 
@@ -50,7 +57,8 @@ def load(
     centre of mass, or as (mass, point) at a point of the part as it is drawn. `collide` has a list of parts,
     or "all", touch each other by their solids; which parts move is unchanged. `free` lets parts move that are
     grounded or have no joint, or with "others" all that are not grounded. `fix` grounds parts.
-    `find_joints` adds what
+    `flexible` lets a list of parts bend, or "all" that move. They are meshed and reduced here, for which
+    `progress` is as for `simulate`. `find_joints` adds what
     the function of that name proposes and ticks, and leaves the design as it was. `floating` lets the root
     link of a URDF file move, which is otherwise the ground.
     """
@@ -82,6 +90,8 @@ def load(
         else:
             model = with_followers_placed(read_model(source))
             model = model if collide is None else with_collision(model, collide)
+        if flexible is not None:
+            require_flexible(model, flexible)
         model = with_masses(model, masses) if masses else model
         model = model if friction is None else with_friction(model, friction)
     else:
@@ -104,6 +114,7 @@ def load(
                 collide=collide,
                 free=free,
                 fix=fix,
+                flexible=flexible,
             )
     if vector is not None:
         model = model.replace(gravity=vector)
@@ -113,6 +124,11 @@ def load(
         from ..analysis.locking import with_locks
 
         model = with_locks(model, lock)
+    if model.flexible and not model.faults:
+        from ..analysis.simulation import Reporter
+        from ..elasticity.seating import with_reductions
+
+        model = with_reductions(model, Reporter(progress, "Loading"))
     return model
 
 

@@ -107,7 +107,9 @@ def reading_choices(options: Namespace) -> dict[str, Any]:
         if not is_robot_file(options.file):
             raise InputError("--floating is for a URDF file. In a document, free the part in the study.")
         choices["floating"] = True
-    return choices | {key: parts for key in ("collide", "free", "fix") if (parts := getattr(options, key))}
+    return choices | {
+        key: parts for key in ("collide", "free", "fix", "flexible") if (parts := getattr(options, key))
+    }
 
 
 def _payload(text: str) -> dict[str, object]:

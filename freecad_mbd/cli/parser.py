@@ -80,6 +80,7 @@ def make_parser() -> ArgumentParser:
             )
             add("--free", **repeated, metavar="PARTS", help="loose parts that move: A,B or 'others'")
             add("--fix", **repeated, metavar="PARTS", help="parts that stand still: A,B")
+            add("--flexible", **repeated, metavar="PARTS", help="parts that bend: A,B or 'all'")
         return add
 
     for module in (

@@ -14,35 +14,39 @@ from ..model.surfaces import Indices
 from ..model.volume_mesh import Reduction, VolumeMesh
 from ..spatial.transforms import inverse, transform_points
 from ..spatial.vectors import as_vec
+from . import meshing
 from .attachments import Attachment, attachments_on
+from .part_cache import cached
 from .surface_patches import Patch, nearest_seat
 
 Progress = Callable[[float, str], object]  # gets the share that is done and a text, and raises to cancel
 METHOD = 1  # raise it when a change in reduction.py outdates what is stored
 MOST_INTERFACES = 16  # the work of an evaluation goes with the cube of their number
 SAME_POINT = 1e-5  # as a share of the part's size
-KEPT_REDUCTIONS = 8
-_recent: dict[bytes, Reduction] = {}
 
 
-def seat_of(part: Flexible, model: Model, end: Attachment) -> Seat:
-    """The part's own seat for this end of an element, or else the one nearest to it."""
-    name, title = end.element.name, end.element.title_of(end.element.name)
+def _require_place(part: Flexible, end: Attachment) -> None:
+    title = end.element.title_of(end.element.name)
     if end.travels:
         raise part.error(
             f"{title} travels over it, and a flexible part is loaded only at fixed places. "
             "Leave the part rigid, or give that surface to a rigid part that is fixed to it."
         )
-    named = [seat for seat in part.seats if seat.of == name]
+    if end.point is None and all(seat.of != end.element.name for seat in part.seats):
+        raise part.error(f"{title} has no place on it. Pick the faces that it acts on, as its seat.")
+
+
+def seat_of(part: Flexible, model: Model, end: Attachment) -> Seat:
+    """The part's own seat for this end of an element, or else the one nearest to it."""
+    _require_place(part, end)
+    named = [seat for seat in part.seats if seat.of == end.element.name]
     if end.point is None:
-        if not named:
-            raise part.error(f"{title} has no place on it. Pick the faces that it acts on, as its seat.")
         return named[0]
     point = as_vec(transform_points(inverse(part.frame(model.body(part.name))), end.point))
     for seat in named:
         if seat.point is None or math.dist(seat.point, point) <= SAME_POINT * part.mesh.size:
             return seat
-    return nearest_seat(part.mesh, name, point)
+    return nearest_seat(part.mesh, end.element.name, point)
 
 
 def patches_of(part: Flexible) -> list[Patch]:
@@ -56,9 +60,24 @@ def source_of(mesh: VolumeMesh, patches: Sequence[Patch], poisson: float, modes:
     return np.frombuffer(hashlib.sha256(text.encode()).digest(), "<i4")
 
 
+def _meshed(part: Flexible, model: Model, progress: Progress) -> Flexible:
+    if part.mesh or not (solid := part.solid):
+        return part
+    for end in attachments_on(model, part.name):  # before the wait, and not after it
+        _require_place(part, end)
+
+    def make() -> VolumeMesh:
+        return meshing.mesh_of(solid, part.element_size, lambda: progress(0.0, f"Meshing '{part.name}'"))
+
+    size = part.element_size and f"{part.element_size:.9g}"
+    with prefixed(f"{part.title_of(part.name)}:"):
+        return part.replace(mesh=cached(VolumeMesh, (meshing.METHOD, solid.shape_digest, size), make))
+
+
 def _reduced(part: Flexible, model: Model, progress: Progress) -> Flexible:
     if not model.body(part.name).mass:
         raise part.error("it has no mass, and so cannot vibrate. Give it a material or a mass.")
+    part = _meshed(part, model, progress)
     needed = [seat_of(part, model, end) for end in attachments_on(model, part.name)]
     # Seats that are no longer needed stay, since to drop them would cost a new reduction.
     if not set(needed) <= set(part.seats):
@@ -77,32 +96,36 @@ def _reduced(part: Flexible, model: Model, progress: Progress) -> Flexible:
         raise part.error(
             "its reduction does not fit its mesh. Remove the reduction, so that it is made anew."
         )
-    if (reduction := _recent.pop(source.tobytes(), None)) is None:
+
+    def reduce() -> Reduction:
         from .reduction import reduce_mesh  # here, since it loads scipy
 
-        with prefixed(f"{part.title_of(part.name)}:"):
-            try:
-                reduction = reduce_mesh(
-                    part.mesh,
-                    patches,
-                    part.poisson,
-                    part.modes,
-                    source,
-                    lambda share: progress(share, f"Reducing '{part.name}'"),
-                )
-            except MemoryError:
-                raise InputError("Its mesh does not fit in memory. Use larger elements.") from None
-    _recent[source.tobytes()] = reduction
-    if len(_recent) > KEPT_REDUCTIONS:
-        del _recent[next(iter(_recent))]
-    return part.replace(reduction=reduction)
+        try:
+            return reduce_mesh(
+                part.mesh,
+                patches,
+                part.poisson,
+                part.modes,
+                source,
+                lambda share: progress(share, f"Reducing '{part.name}'"),
+            )
+        except MemoryError:
+            raise InputError("Its mesh does not fit in memory. Use larger elements.") from None
+
+    with prefixed(f"{part.title_of(part.name)}:"):
+        # A mesh that a script has made is not worth a place on the disk.
+        return part.replace(reduction=cached(Reduction, source.tolist(), reduce, part.solid is not None))
 
 
 def with_reductions(model: Model, progress: Progress = lambda *_: None) -> Model:
-    """The model in which each flexible body has all its seats, and the reduction for them."""
+    """The model in which each flexible body has its mesh, all its seats, and the reduction for them."""
     parts = tuple(_reduced(part, model, progress) for part in model.flexible)
-    return (
-        model
-        if all(a is b for a, b in zip(parts, model.flexible, strict=True))
-        else model.replace(flexible=parts)
-    )
+    if all(a is b for a, b in zip(parts, model.flexible, strict=True)):
+        return model
+    warnings = [
+        f"{new.title_of(new.name)}: {text}"
+        for new, old in zip(parts, model.flexible, strict=True)
+        if old.solid and not old.mesh
+        for text in meshing.mesh_warnings(old.solid, new.mesh)
+    ]
+    return model.replace(flexible=parts, warnings=tuple(dict.fromkeys([*model.warnings, *warnings])))

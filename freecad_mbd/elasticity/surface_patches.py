@@ -18,15 +18,16 @@ ALSO_NEAREST = 1.05  # a face within this many times the least distance is as ne
 
 
 class Patch(NamedTuple):
-    """Some faces, or what of them lies near a point. Seats on one patch share an interface."""
+    """Some faces, or what of them lies in some balls. Seats on one patch share an interface."""
 
     faces: tuple[int, ...]
-    point: Vec | None = None
-    radius: float | None = None
+    spots: tuple[tuple[Vec, float], ...] = ()  # centres and radii
 
     @staticmethod
     def of(seat: Seat) -> Patch:
-        return Patch(tuple(sorted(set(seat.faces))), seat.point if seat.radius else None, seat.radius)
+        spots = [(spot.centre, spot.radius) for spot in seat.spots]
+        spots += [(seat.point, seat.radius)] if seat.point and seat.radius else []
+        return Patch(tuple(sorted(set(seat.faces))), tuple(sorted(set(spots))))
 
 
 class Surface(NamedTuple):
@@ -59,6 +60,13 @@ def _distances_to_triangles(mesh: VolumeMesh, point: Vec) -> Array:
     return np.where(is_over, to_planes, to_edges).min(axis=1)
 
 
+def _is_middle_of_end(surface: Surface, on_face: Array, point: Vec, thickness: float) -> bool:
+    """Whether a point is the centre of a face about as large as the part's section, like a strip's end."""
+    areas = surface.areas[on_face]
+    centre = np.tensordot(areas, surface.positions[on_face], 2) / areas.sum()
+    return bool(areas.sum() <= 2 * thickness**2 and np.linalg.norm(centre - point) <= 0.1 * thickness)
+
+
 def nearest_seat(mesh: VolumeMesh, name: str, point: Vec) -> Seat:
     """The faces nearest to a point: whole if no larger than the part is thick, or else a patch of them."""
     surface, distances = surface_of(mesh), _distances_to_triangles(mesh, point)
@@ -70,15 +78,17 @@ def nearest_seat(mesh: VolumeMesh, name: str, point: Vec) -> Seat:
         face
         for face in faces.tolist()
         if reaches[mesh.triangle_face == face].max() <= 2 * max(nearest, thickness)
+        or _is_middle_of_end(surface, mesh.triangle_face == face, point, thickness)
     ]
     if small:
-        return Seat(name, faces=tuple(small), point=point)
+        return Seat(name, faces=tuple(small), point=point, is_nearest=True)
     radius = float(np.hypot(nearest, thickness / 2))
     return Seat(
         name,
         faces=np.unique(mesh.triangle_face[on_faces]).tolist(),
         point=point,
         radius=radius,
+        is_nearest=True,
         is_guide=True,
     )
 
@@ -87,11 +97,13 @@ def bearing_areas(mesh: VolumeMesh, patch: Patch) -> Array:
     """How much each point of the surface counts. A round patch fades out, so the mesh does not show."""
     surface = surface_of(mesh)
     areas = surface.areas * np.isin(mesh.triangle_face, patch.faces)[:, None]
-    if patch.radius is None or patch.point is None:
-        return areas
-    squares = ((surface.positions - patch.point) ** 2).sum(axis=2)
-    enough = np.sort(squares[areas > 0])[:LEAST_POINTS][-1]
-    return areas * np.maximum(max(patch.radius**2, 1.01 * enough) - squares, 0.0)
+    weights = np.full(areas.shape, float(not patch.spots))
+    for centre, radius in patch.spots:
+        squares = ((surface.positions - centre) ** 2).sum(axis=2)
+        ordered = np.sort(squares[areas > 0])
+        reach = max(radius**2, 1.01 * ordered[:LEAST_POINTS][-1])
+        weights = np.maximum(weights, (reach - squares) / (reach - ordered[0]))
+    return areas * weights
 
 
 def rigid_shifts(arms: Array) -> Array:

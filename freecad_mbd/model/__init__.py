@@ -24,7 +24,7 @@ from .couplings import Belt, Gear, RackPinion, ScrewCoupling, Worm
 from .curves import Arc, Curve, Ellipse, Line, Spline
 from .drive_train import Gearbox, MotorRating
 from .drives import Drive, Switch
-from .flexible import Flexible, Seat
+from .flexible import Flexible, Seat, Spot
 from .forces import Actuator, Bushing, Drag, Effort, Force, Motor, Servo, SpringDamper, Torque, TorsionSpring
 from .higher_pairs import Cam, PointOnCurve
 from .joints import (

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..errors import InputError
 from ..spatial import Transform, Vec
 from .bodies import Body, Move
+from .drawn_solid import DrawnSolid
 from .parameters import (
     GROUND,
     BodyName,
@@ -44,6 +45,15 @@ class Count(Kind):
 
 
 @dataclass(frozen=True)
+class Spot(Record):
+    """A ball that holds a piece of a seat, such as the stretch of a shaft that lies in a bearing."""
+
+    noun = "spot"
+    centre: Vec = declare(Point(), "In the mesh's axes.")
+    radius: float = declare(Number("m", least=0, nonzero=True), "The weight of a face fades out to here.")
+
+
+@dataclass(frozen=True)
 class Seat(Record):
     """Where a joint or a load acts on a flexible body: on the rigid motion that best fits some faces."""
 
@@ -58,6 +68,8 @@ class Seat(Record):
         "Only what lies this near to the point bears; all if absent.",
         None,
     )
+    spots: tuple[Spot, ...] = declare(Several(Nested(Spot)), "If any, only what lies in these bears.", ())
+    is_nearest: bool = declare(Flag(), "It was found in the mesh, for want of another.", False)
     is_guide: bool = declare(Flag(), "A slide of that joint would travel over the faces.", False)
 
     def check(self) -> None:
@@ -73,7 +85,15 @@ class Flexible(Element):
 
     noun = "flexible body"
     name: str = declare(BodyName(), "The body.", positional=True)
-    mesh: VolumeMesh = declare(Arrays(VolumeMesh), "Its solid, as quadratic tetrahedra.")
+    mesh: VolumeMesh = declare(
+        Arrays(VolumeMesh),
+        "Its quadratic tetrahedra. If they are absent, a run makes them of the solid.",
+        None,
+    )
+    solid: DrawnSolid | None = declare(Arrays(DrawnSolid), "Its solid, as `load` reads it.", None)
+    element_size: float | None = declare(
+        Number("m", least=0, nonzero=True), "That of the largest elements, when the solid is meshed.", None
+    )
     placement: Move = declare(Nested(Move), "From the mesh's axes to the body as drawn.", Move())
     modulus: float = declare(Number("Pa", least=0, nonzero=True), "Young's modulus.", STEEL_MODULUS)
     poisson: float = declare(Number(least=-0.9, most=0.495), "Poisson's ratio.", STEEL_POISSON)
@@ -100,12 +120,23 @@ class Flexible(Element):
     def check(self) -> None:
         if self.name == GROUND:
             raise self.error("the ground is rigid. Fix the part to the ground by a joint instead.")
-        known = set(self.mesh.triangle_face.tolist()) if self.seats else set()
+        if self.mesh:
+            known = set(self.mesh.triangle_face.tolist()) if self.seats else set()
+        elif self.solid:
+            known = set(range(1, len(self.solid.areas) + 1))
+        else:
+            raise self.error("give it a mesh, or load it from a design with flexible=[...].")
         for seat in self.seats:
             if missing := set(seat.faces) - known:
                 raise self.error(
                     f"the seat of '{seat.of}' names face {min(missing)}, which it does not have."
                 )
+
+    def as_drawn(self) -> Flexible:
+        """Without what can be made again of its solid."""
+        if not (self.solid and self.mesh):
+            return self
+        return self.replace(mesh=None, reduction=None, seats=[s for s in self.seats if not s.is_nearest])
 
     def frame(self, body: Body) -> Transform:
         """From the mesh's axes to the world at time zero."""

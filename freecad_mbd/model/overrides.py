@@ -128,6 +128,17 @@ def listed_parts(given: Any, labels: Collection[str]) -> list[Any]:
     return [] if ALL_PARTS in parts and (given == ALL_PARTS or ALL_PARTS not in labels) else parts
 
 
+def require_flexible(model: Model, given: Any) -> None:
+    """A model file or a robot has no solids to mesh, so these bodies must be flexible already."""
+    names = [body.name for body in model.bodies]
+    for name in listed_parts(given, names) or names:
+        if all(part.name != model.body(name).name for part in model.flexible):
+            raise InputError(
+                f"'{name}' cannot be made flexible, since this file holds no solid of it to mesh. "
+                "Load the design itself (.FCStd or STEP) with that part flexible, and save that model."
+            )
+
+
 def preceded_by(first: Collision, collisions: Sequence[Collision]) -> list[Collision]:
     """With a further group, which leaves the others their names, their laws and their excluded pairs."""
     taken = {collision.name for collision in collisions}

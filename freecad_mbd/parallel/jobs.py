@@ -57,6 +57,12 @@ class ModelTasks:
             REPORT: self._report,
             LINEARISE: self._linearise,
         }
+        if self.model.flexible and not self.model.faults and task in (HOLD, MODES, HARMONICS, LINEARISE):
+            from ..analysis.simulation import Reporter
+            from ..elasticity.seating import with_reductions
+
+            # Here it shows its progress and can be cancelled, as it does in a simulation.
+            self.model = with_reductions(self.model, Reporter(self._progress, "Meshing"))
         if task in working:
             return {"answer": working[task](**options)}
         self.send_update(activity="Counting the freedoms")

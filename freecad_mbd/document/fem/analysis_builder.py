@@ -28,16 +28,16 @@ from ..finished_run import (
     require_result_of,
 )
 from ..internal_units import MM
+from ..load_faces.bearing_faces import LoadRegionFinder
+from ..load_faces.face_splitting import FaceSplitter, LoadRegion
+from ..load_faces.material import material_of, one_solid, size_of
 from ..mass_properties.part_solids import solids_of
 from ..parts import Member
 from ..session import App, Part
 from . import fem_objects
 from . import tractions as spreading
-from .bearing_faces import LoadRegionFinder
 from .critical_instant import TotalLoad, sampled_at
-from .face_splitting import FaceSplitter, LoadRegion
 from .load_case import LoadCase, case_at, wrench_magnitude
-from .material import material_of, one_solid, size_of
 
 if TYPE_CHECKING:
     from ...results.result import Result

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,37 +12,17 @@ from ...diagrams.free_body.free_body_analysis import free_body
 from ...errors import quoted
 from ...model import Cable, Model, Torque
 from ...model.forces import JointLoad
-from ...model.joints import Joint
 from ...model.mesh_outlines import has_mesh, mesh_moves
 from ...model.parameters import GROUND
 from ...results.result import Result
 from ...results.solid_contacts import Patch, contacts_of, patches_of
 from ...spatial import Array, Vec
 from ...spatial.transforms import inverse, transform_points
-from ...spatial.twists import ANGULAR, LINEAR, wrench_of
-from .mesh_faces import PitchPoint, Wrap, seat_of
+from ...spatial.twists import ANGULAR, LINEAR
+from ..load_faces.applied_loads import AppliedLoad, joint_load
+from ..load_faces.mesh_faces import Wrap, seat_of
 
 NEGLIGIBLE = 1e-6  # of the largest load
-
-
-class AppliedLoad(NamedTuple):
-    """A force through a point, and a couple."""
-
-    name: str
-    point: Array
-    force: Array
-    moment: Array
-    source: str  # the body at the other end, if any
-    joint: Joint | None
-    axis: Array | None  # of a joint that turns about one
-    determined: bool
-    seat: PitchPoint | Wrap | None = None  # of a transmission's load
-    touches: Array | None = (
-        None  # of a solid's: for each of its points, the place and the normal into the part
-    )
-
-    def wrench(self, about: Array) -> Array:
-        return wrench_of(self.force, self.point - about, self.moment)
 
 
 @dataclass
@@ -119,14 +98,15 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
         joint = None
         if action.kind in ("joint", "drive", "inertia") or action.name in on_joint:
             joint = model.joint(on_joint[action.name]) if action.name in on_joint else joints.get(action.name)
-        turns = joint is not None and joint.type in ("revolute", "cylindrical", "screw")
-        axis = from_model(body)[:3, :3] @ joint.axis if turns else None  # type: ignore[union-attr]
         name, point = joint.name if joint else action.name, to_part[:3] @ [*action.point, 1.0]
         if name in cables:  # it pulls at each of its tangent points
             place = pulls.setdefault(name, {}).setdefault(action.point, len(pulls[name]))
             name += f" {place + 1}" if place else ""
         vectors = turn @ action.force, turn @ action.moment
-        load = AppliedLoad(name, point, *vectors, action.source, joint, axis, action.determined)
+        load = AppliedLoad(name, point, *vectors, action.source, joint, None, action.determined)
+        if joint:
+            placed = joint_load(model, joint, body, from_model(body))
+            load = load._replace(axis=placed.axis, neighbours=placed.neighbours)
         if old := loads.get((name, joint is None)):
             moment, force = np.split(old.wrench(old.point) + load.wrench(old.point), 2)
             load = old._replace(force=force, moment=moment, determined=old.determined and load.determined)

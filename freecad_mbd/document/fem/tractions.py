@@ -11,9 +11,10 @@ from ...spatial import Array
 from ...spatial.twists import ANGULAR, LINEAR, wrench_of
 from ..geometry.brep import inertia_matrix, shape_errors
 from ..internal_units import MM, placement_of, point_of, points_of
+from ..load_faces.applied_loads import AppliedLoad
+from ..load_faces.face_splitting import FaceSplitter, LoadRegion, Patch, SplitSolid, principal_axes
 from ..session import Part
-from .face_splitting import FaceSplitter, LoadRegion, Patch, SplitSolid, principal_axes
-from .load_case import NEGLIGIBLE, AppliedLoad, LoadCase, wrench_magnitude
+from .load_case import NEGLIGIBLE, LoadCase, wrench_magnitude
 
 INERTIA = "Angular inertia"  # how the labels of those tractions begin
 SMALL = 1e-3  # of the largest load; less than this is left to the support

@@ -12,6 +12,7 @@ from ...model import parameters as kinds
 from ...model.cables import Cable
 from ...model.contacts import Contact
 from ...model.curves import Curve
+from ...model.flexible import Count
 from ...model.joints import Friction
 from ...model.laws import Condition, ForceLaw, LawKind, Moves, Segment, Table
 from ...model.laws.table import OptionOrChannel
@@ -27,7 +28,8 @@ from .part_fields import PART_LISTS, PART_PAIRS, PartListField, PartPairsField
 from .path_fields import PATH_FIELDS
 from .pick_fields import AttachedField
 from .route_fields import CableField
-from .settings import TRANSMISSION_SETTINGS, BodySettings, JointSettings
+from .seat_fields import SeatsField
+from .settings import FLEXIBLE_SETTINGS, TRANSMISSION_SETTINGS, BodySettings, JointSettings, SeatFaces
 from .sheets import SheetColumns
 
 # The label gives the name and the internal name the alias; only drawn joints are made from constraints.
@@ -54,6 +56,8 @@ def record_field(
         section = name if not prefix and _holds_records(kind) and not _holds_curves(kind) else group
         if record is JointSettings and key in TRANSMISSION_SETTINGS:
             section = "Transmission"
+        elif record is BodySettings and key in FLEXIBLE_SETTINGS:
+            section = "Flexible"
         members[key] = _field(
             name, kind, help, parameter.default, section, int(key in getattr(record, "on_other", ()))
         )
@@ -101,6 +105,10 @@ def _plain_field(name: str, kind: kinds.Kind, help: str, default: Any, group: st
             return WrittenNumberField(name, kind, help + units, default, group)
         case kinds.Number():
             return fields.NumberField(*common)
+        case Count():
+            return fields.CountField(*common)
+        case SeatFaces():
+            return SeatsField(*common)
         case kinds.Point() | kinds.Direction():
             return fields.PlaceField(*common, carrier)
         case kinds.Vector():

@@ -116,6 +116,10 @@ class FlagField(Field):
     property_type = "App::PropertyBool"
 
 
+class CountField(Field):
+    property_type = "App::PropertyInteger"
+
+
 class ChoiceField(Field):
     def declare(self, obj: App.DocumentObject) -> None:
         options = self.options(obj)

@@ -13,7 +13,8 @@ from . import links
 from .catalogue import AUTOMATIC_LABEL, BODY_SETTINGS, JOINT_SETTINGS_TYPE, marker_of, type_of
 from .composites import OptionalField, SlotsField
 from .fields import Field, TextField, VectorField
-from .settings import MEASURES, TRANSMISSION_SETTINGS
+from .seat_fields import SeatsField
+from .settings import FLEXIBLE_SETTINGS, MEASURES, TRANSMISSION_SETTINGS
 
 MERGE = "Merge"
 # The settings of each purpose. A merged body holds all its own.
@@ -31,6 +32,7 @@ PURPOSES: dict[str, dict[str, tuple[str, ...]]] = {
         "Mass": ("mass", "density", "com", "inertia", "massless"),
         "Initial velocity": ("velocity", "angular_velocity"),
         "Support": ("support",),
+        "Flexible": FLEXIBLE_SETTINGS,
     },
 }
 TARGETS = {JOINT_SETTINGS_TYPE: "Joints", BODY_SETTINGS: "Parts"}  # the property that lists them
@@ -63,7 +65,7 @@ def purposes_of(obj: App.DocumentObject) -> list[str]:
 def _is_given(obj: App.DocumentObject, field: Field) -> bool:
     if not field.exists(obj):
         return False
-    if isinstance(field, OptionalField):
+    if isinstance(field, OptionalField | SeatsField):
         return field.is_used(obj)
     if isinstance(field, SlotsField):
         return any(slot.is_used(obj) for slot in field.slots(obj))

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...assembly import Repair
 from ...errors import InputError
-from ...model import Belt, Body, Gear, Model
+from ...model import Belt, Body, Flexible, Gear, Model
 from ...model.joints import Joint
 from ...model.parameters import (
     Choice,
     Flag,
+    Kind,
     Nested,
     Number,
     Point,
@@ -95,6 +97,24 @@ class StudySettings(Record):
 
 
 @dataclass(frozen=True)
+class SeatFaces(Kind):
+    """Pairs of a joint's or a load's name and the names of faces. A dictionary will do."""
+
+    def clean(self, value: Any) -> tuple[tuple[str, tuple[str, ...]], ...]:
+        try:
+            seats = value if isinstance(value, Mapping) else dict(value or ())
+            listed = {of: (faces,) if isinstance(faces, str) else tuple(faces) for of, faces in seats.items()}
+            if all(isinstance(name, str) for of, faces in listed.items() for name in (of, *faces)):
+                return tuple((of, faces) for of, faces in listed.items() if faces)
+        except (TypeError, ValueError):
+            pass
+        raise InputError(f'must be a dictionary such as {{"Pin": ["Face3"]}}, not {value!r:.60}.')
+
+
+FLEXIBLE_SETTINGS = ("flexible", "element_size", "modulus", "damping", "starts", "modes", "seats")
+
+
+@dataclass(frozen=True)
 class BodySettings(Record):
     noun = "body settings"
     mass: float | None = declare(
@@ -114,6 +134,19 @@ class BodySettings(Record):
         "as_assembled",
     )
     merge: bool = declare(Flag(), "The parts are one body, which takes this object's label.", False)
+    flexible: bool = declare(Flag(), "It bends, and has stresses. The first run meshes it.", False)
+    element_size: float | None = _optional_like(
+        Flexible, "element_size", "The size of a flexible part's largest elements."
+    )
+    modulus: float | None = _optional_like(
+        Flexible, "modulus", "Young's modulus, in place of the material's."
+    )
+    damping: float | None = _optional_like(Flexible, "damping")
+    starts: str = declared_like(Flexible, "starts")
+    modes: int | None = _optional_like(Flexible, "modes")
+    seats: tuple[tuple[str, tuple[str, ...]], ...] = declare(
+        SeatFaces(), "The faces that joints and loads act on, where those that are found will not do.", ()
+    )
 
     def check(self) -> None:
         if self.mass is not None and self.density is not None:

@@ -97,6 +97,12 @@ class BodyOverrides:
                 self._merged[index] = obj, group, settings.replace(support=support)
         self._single[member] = self._single.get(member, BodySettings()).replace(support=support)
 
+    def settings_of(self, members: list[Member]) -> tuple[BodySettings, Member]:
+        """Those that say how flexible a body is, and the part whose faces they name."""
+        merged = [(settings, group[0]) for _, group, settings in self._merged if members[0] in group]
+        found = merged + [(self._single.get(member, BodySettings()), member) for member in members]
+        return next((entry for entry in found if entry[0].flexible), found[0])
+
     def _read(self, obj: App.DocumentObject, member: Member) -> BodySettings:
         return type_of(obj).fields.read(obj, Context(self._reader.scene, carriers=(member.obj,)))
 

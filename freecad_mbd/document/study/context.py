@@ -26,7 +26,7 @@ class StudyReader:
         self.scene = ModelScene(study, assembly)
         self.warnings: list[str] = []
         self.faults: list[str] = []
-        self._repair = repair
+        self.repairs = repair
         self._objects = [obj for obj in children(study) if not getattr(obj, "Suppressed", False)]
 
     def objects(self, family: str) -> list[App.DocumentObject]:
@@ -35,7 +35,7 @@ class StudyReader:
     def fault(self, text: str) -> None:
         """Report something that is left out, and that blocks a run unless repairs are asked for."""
         self.warnings.append(text)
-        if not self._repair:
+        if not self.repairs:
             self.faults.append(text)
 
     @contextmanager

@@ -11,6 +11,7 @@ from ...spatial.vec3 import ZERO
 from ..objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, object_type, type_of
 from ..objects.fields import Context
 from ..objects.pick_fields import AttachedField
+from ..objects.seat_fields import checked_seats
 from ..objects.settings import JOINT_SETTINGS, MEASURES, TRANSMISSION_SETTINGS, BodySettings, JointSettings
 from ..session import App
 from .records import attachment_plan_of
@@ -33,11 +34,12 @@ def set_body(
 ) -> App.DocumentObject:
     """Give settings to one part, or to each of a list.
 
-    Their mass, their velocity and their support each have an object, which a second call changes. The first
+    Their mass, velocity, support and flexibility each have an object, which a second call changes. The first
     is returned. One whose settings are all taken back is removed.
 
     The settings are mass, density, com, inertia, massless, velocity, angular_velocity and support
-    ("as_assembled", "free" or "grounded"). None takes back a mass, density, com or inertia.
+    ("as_assembled", "free" or "grounded"). With flexible=True come element_size, modulus, damping, starts,
+    modes and seats, such as {"Pin": ["Face3"]}. None takes back a number, a com or an inertia.
     `into` names the object to change, which then serves these parts in place of its own. `at` ties `com` to a
     pick, as in `add`.
     """
@@ -46,7 +48,10 @@ def set_body(
     targets = given_targets(
         scene, merged.get(parts, parts) if isinstance(parts, str) else parts, is_body=True
     )
-    BodySettings.from_json(settings)
+    if seats := BodySettings.from_json(settings).seats:  # before anything is written
+        if len(targets) > 1 and not settings.get("merge") and parts not in list(merged):
+            raise InputError("Seats are faces of one part. Give each part its own settings.")
+        checked_seats(scene, targets[0], seats)
     keys = [*settings, *(["com"] if at is not None and "com" not in settings else [])]
     shares = split_by_object(study, BODY_SETTINGS, targets, keys, into, bool(settings.get("merge")))
     shares.sort(key=lambda share: not {"com", "mass", "density"} & {*share[1]})  # only these can be refused

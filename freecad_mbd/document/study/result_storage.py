@@ -15,8 +15,9 @@ import numpy as np
 
 from ...errors import InputError
 from ...files import PathLike
-from ...model import Curve, Model, Shape
+from ...model import Curve, Flexible, Model, Shape
 from ...model.bodies import Move
+from ...model.drawn_solid import DrawnSolid
 from ...model.model_file import model_from_json, model_to_json
 from ...model.parameters import Direction, Kind, Record, Several, parameters
 from ...model.shape_measures import are_same_solid
@@ -65,6 +66,7 @@ def write_result(
     edition: int = SOLVER_EDITION,
 ) -> None:
     """`poses` are the parts' world frames by alias, with which the motion plays after they have moved."""
+    model = model and model.replace(flexible=[part.as_drawn() for part in model.flexible])
     try:
         fingerprint = json.dumps(model_to_json(model), separators=(",", ":")) if model else ""
     except InputError:  # it has a Python function, so it is not what any study gives
@@ -133,6 +135,10 @@ def are_close(a: Any, b: Any, noise: float = 0.0) -> bool:
         return are_same_solid(a, b)
     if isinstance(a, Curve) and isinstance(b, Curve):  # one may remember its pick
         return are_close(a.edges, b.edges)
+    if isinstance(a, DrawnSolid) and isinstance(b, DrawnSolid):
+        return a.has_shape_of(b)
+    if isinstance(a, Flexible) and isinstance(b, Flexible):
+        a, b = (p.replace(seats=sorted(p.seats, key=lambda s: s.of)) for p in (a.as_drawn(), b.as_drawn()))
     if isinstance(a, Record):
         return type(a) is type(b) and all(
             are_close(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))

@@ -33,6 +33,7 @@ from ..versions import opened_to_read
 from .assembly_motions import import_motions, simulation_settings
 from .body_settings import BodyOverrides, require_weighed
 from .context import StudyReader
+from .flexible_parts import with_flexible_parts
 from .friction_sizes import FrictionSizes, apply_friction_everywhere
 from .joint_closure import close_study_joints
 from .joint_settings import StudyJoints, apply_joint_settings
@@ -81,6 +82,7 @@ def read_study(
     collide: Any = None,
     free: Any = None,
     fix: Any = None,
+    flexible: Any = None,
 ) -> Reading:
     """The reading of an open document, an assembly or a study. The arguments are those of `load`.
 
@@ -122,6 +124,7 @@ def read_study(
     collisions = touching.collisions(collide)
     collisions = [group.replace(friction=everywhere or group.friction) for group in collisions]
     model = _with_outlines_separated(_model(reader, settings, assembled, touching, collisions), reader)
+    model = with_flexible_parts(model, reader, bodies, flexible)
     joint_names = reader.scene.joint_names
     return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs, joint_names)
 

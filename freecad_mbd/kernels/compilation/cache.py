@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-CACHE_VARIABLE = "FREECAD_MBD_CACHE"
+from ...files import user_cache
 
 
 class KernelCache:
@@ -61,16 +61,6 @@ def _set_lock(descriptor: int, is_held: bool) -> None:
         import fcntl
 
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if is_held else fcntl.LOCK_UN)
-
-
-def user_cache() -> Path:
-    if folder := os.environ.get(CACHE_VARIABLE):
-        return Path(folder).absolute()
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or Path.home()) / "freecad_mbd"
-    if sys.platform == "darwin":
-        return Path.home() / "Library" / "Caches" / "freecad_mbd"
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "freecad_mbd"
 
 
 def writable_cache() -> KernelCache | None:

@@ -13,8 +13,9 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 
+from ...files import CACHE_VARIABLE, user_cache
 from .builds import FULL, SMOOTH
-from .cache import CACHE_VARIABLE, KernelCache, clear_marker, numba_installation, user_cache, writable_cache
+from .cache import KernelCache, clear_marker, numba_installation, writable_cache
 from .supervisor import FAILED, start_compiling
 from .workspace_table import Entry
 

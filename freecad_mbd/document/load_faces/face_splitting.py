@@ -37,6 +37,7 @@ class LoadRegion:
     dividers: list[Plane] = field(default_factory=list)  # between the patches that share it unequally
     # The forces on patches with these centres, where it is known how the load is spread.
     expected: Callable[[Array], Array] | None = None
+    contacts: list[tuple[int, Array]] = field(default_factory=list)  # a face, and points round a mate on it
 
 
 class Patch(NamedTuple):
@@ -129,7 +130,9 @@ class SplitSolid:
             checkpoint()
             index = same.get(face.hashCode())
             parents.append(
-                index if index is not None and splitter.faces[index].isSame(face) else _parent(face, splitter)
+                index
+                if index is not None and splitter.faces[index].isSame(face)
+                else parent_face(face, splitter)
             )
         self._parents = np.array(parents)
 
@@ -175,7 +178,8 @@ def _inner_points(face: Part.Face, count: int = 5) -> list[Array]:
     return [np.array(point_of(face.valueAt(*place))) for place in places if face.isPartOfDomain(*place)]
 
 
-def _parent(face: Part.Face, splitter: FaceSplitter) -> int:
+def parent_face(face: Part.Face, splitter: FaceSplitter) -> int:
+    """The index of the solid's face that this one lies on, or -1."""
     inner = _inner_points(face, 3) or _inner_points(face, 25)
     if not inner:
         return -1

@@ -16,8 +16,8 @@ from ..geometry.shape_recognition import Primitive, recognise
 from ..internal_units import MM, point_of, vector_of
 from ..measuring.bearings import PLAY
 from ..session import Part
+from .applied_loads import AppliedLoad
 from .face_splitting import FaceSplitter, LoadRegion
-from .load_case import AppliedLoad
 from .mesh_faces import PitchPoint, Wrap, flank_region, wrap_region
 
 _PARALLEL = 1 - 1e-6  # the cosine of about 0.1 degree
@@ -28,6 +28,7 @@ _ON_AXIS = 0.02  # of its radius; a round face this near to a joint's axis is it
 _RADIAL = 0.7  # a force with a larger share across the axis presses on one side of the bore
 _ENGAGED = 1e-6  # m; cylinders that overlap by less only meet end to end
 _STRIP = 0.2  # of the smaller pitch radius, to each side of the pitch point
+_MOST_FREEDOMS = 4  # of a joint that has a seat: a ball in a tube
 _MOST_TOUCHES = 24  # of a patch, whose faces are sought
 _OUTSIDE = 0.01  # of the thickness
 _FUZZ = 1e-4  # mm; the tolerance of the boolean between two faces that were moved into one plane
@@ -42,24 +43,45 @@ class LoadRegionFinder:
         self._primitives = _primitive_faces(splitter.faces)
         self.thickness = 4 * abs(splitter.solid.Volume) / splitter.solid.Area * MM
         self.warnings: list[str] = []
+        self._fitting: dict[str, list[Primitive]] = {}
 
     def of(self, load: AppliedLoad) -> LoadRegion:
         """The faces that a joint's other side bears on; else a patch of those nearest to the load."""
-        joint = load.joint
         if isinstance(load.seat, Wrap):
             return wrap_region(self._splitter, load.seat, load.wrench(load.point)) or self._nearest(load)
         if load.seat:
             return flank_region(self._splitter, load.seat, load.force) or self._pitch_strip(load, load.seat)
         if load.touches is not None:
             return self._pressed(load.touches)
-        if joint is None or joint.dof > 3:
-            return self._nearest(load)
-        mates = list(
-            _primitive_faces([f for solid in self._mates(load.source) for f in solid.Faces]).values()
+        return self.of_joint(load) or self._nearest(load)
+
+    def of_joint(self, load: AppliedLoad) -> LoadRegion | None:
+        """A joint's pin or bore, or the faces that lie against its other side; None if there are none."""
+        if (joint := load.joint) is None or joint.dof > _MOST_FREEDOMS:
+            return None
+        mates = self._mate_faces(load.source)
+        if load.neighbours:  # of three bearings in one housing, each joint has its own
+            mates = [mate for mate in mates if self._is_nearest(load, mate)]
+        is_round = load.axis is not None or joint.type == "spherical"
+        return (self._pin(load, mates) if is_round else None) or self._touching(load, mates)
+
+    def _mate_faces(self, body: str) -> list[Primitive]:
+        """Those that fit any of the part's."""
+        if body not in self._fitting:
+            reach = self._splitter.solid.BoundBox
+            reach.enlarge(2 * PLAY / MM)
+            solids = (solid for solid in self._mates(body) if reach.intersect(solid.BoundBox))
+            near = [face for solid in solids for face in solid.Faces if reach.intersect(face.BoundBox)]
+            mates, own = _primitive_faces(near).values(), self._primitives.values()
+            self._fitting[body] = [mate for mate in mates if any(_fits(face, mate) for face in own)]
+        return self._fitting[body]
+
+    def _is_nearest(self, load: AppliedLoad, mate: Primitive) -> bool:
+        own, *others = (
+            mate.face.distToShape(Part.Vertex(vector_of(point)))[0] * MM
+            for point in (load.point, *load.neighbours)
         )
-        if load.axis is not None or joint.type == "spherical":
-            return self._pin(load, mates) or self._touching(load, mates) or self._nearest(load)
-        return self._touching(load, mates) or self._nearest(load)
+        return bool(own <= min(others) + self.thickness / 4)
 
     def _pressed(self, touches: Array) -> LoadRegion:
         """The faces that another solid presses on, as far as its points reach and a little more."""
@@ -111,6 +133,10 @@ class LoadRegionFinder:
             ends = [axis @ mate.centre + side * mate.length / 2 for _, mate in fits for side in (-1, 1)]
             low, high = max(low, min(ends)), min(high, max(ends))
             region.bounds += [self._splitter.cut(faces, axis, low), self._splitter.cut(faces, -axis, -high)]
+            for index, mate in fits:
+                points = self._splitter.points[index]
+                levels, half = (points - mate.centre) @ axis, mate.length / 2
+                region.contacts.append((index, points + np.outer(levels.clip(-half, half) - levels, axis)))
         middle = load.point + axis * ((low + high) / 2 - axis @ load.point)
         moment, force = np.split(load.wrench(middle), 2)
         radial = force - axis * (axis @ force)
@@ -126,16 +152,16 @@ class LoadRegionFinder:
 
     def _touching(self, load: AppliedLoad, mates: list[Primitive]) -> LoadRegion | None:
         """The faces that lie against the other side's, as far as those reach."""
-        faces, reach = [], []
+        contacts = []
         for index, face in self._primitives.items():
             self._checkpoint()
             for mate in mates:
                 if _fits(face, mate) and (shared := _shared(face, mate)):
-                    faces.append(index)
-                    reach += edge_points((edge for piece in shared for edge in piece.Edges), 13).tolist()
-        if not faces:
+                    contacts += [(index, edge_points(piece.Edges, 13)) for piece in shared]
+        if not contacts:
             return None
-        region, points = LoadRegion(list(dict.fromkeys(faces))), np.array(reach)
+        region = LoadRegion(list(dict.fromkeys(index for index, _ in contacts)), contacts=contacts)
+        points = np.vstack([points for _, points in contacts])
         for way in _SIX_WAYS:
             self._trim(region, way, (points @ way).min(), 0.05 * np.ptp(points @ way))
         return region

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...errors import InputError, quoted
+from ...model.flexible import STEEL_MODULUS, STEEL_POISSON
+from ...spatial import Transform
 from .. import object_tree
 from ..geometry.brep import shape_errors
 from ..internal_units import MM, to_si
@@ -13,8 +17,14 @@ from ..mass_properties.part_solids import solids_of
 from ..parts import Member
 from ..session import App, Part
 
-_STEEL = "Steel", 210e9, 0.3
-_ELASTIC = "YoungsModulus", "PoissonRatio"
+_ELASTIC, _YIELD = ("YoungsModulus", "PoissonRatio"), "YieldStrength"
+
+
+class Elasticity(NamedTuple):
+    title: str = "Steel"
+    modulus: float = STEEL_MODULUS
+    poisson: float = STEEL_POISSON
+    yield_strength: float | None = None
 
 
 def size_of(members: list[Member]) -> float:
@@ -25,9 +35,9 @@ def size_of(members: list[Member]) -> float:
     return whole.DiagonalLength * MM if whole.isValid() else 1.0
 
 
-def one_solid(name: str, members: list[Member]) -> Part.Solid:
-    """The parts as one solid, in the first one's own axes."""
-    back = np.linalg.inv(members[0].frame)
+def one_solid(name: str, members: list[Member], frame: Transform | None = None) -> Part.Solid:
+    """The parts as one solid, in the axes of `frame` or else the first one's own."""
+    back = np.linalg.inv(members[0].frame if frame is None else frame)
     solids = [solid.copy() for member in members for solid in solids_of(member.obj, back @ member.frame)]
     for solid in solids:
         if solid.Volume < 0:
@@ -48,28 +58,33 @@ def one_solid(name: str, members: list[Member]) -> Part.Solid:
     return Part.makeCompound(solids).transformed(App.Matrix(), True).Solids[0]
 
 
-def _elasticity(obj: App.DocumentObject) -> tuple[str, float, float] | None:
-    """The name, Young's modulus and Poisson's ratio of an object's material, or of what it is made from."""
+def _elasticity(obj: App.DocumentObject) -> Elasticity | None:
+    """That of an object's material, or of what it is made from."""
     for source in object_tree.material_sources(obj):
         material = object_tree.own_property(source, "ShapeMaterial")
         if material is not None and all(map(material.hasPhysicalProperty, _ELASTIC)):
             modulus, ratio = map(material.getPhysicalValue, _ELASTIC)
             if hasattr(modulus, "Unit") and to_si(modulus) > 0 and ratio is not None:
-                return material.Name, to_si(modulus), float(ratio)
+                limit = material.hasPhysicalProperty(_YIELD) and material.getPhysicalValue(_YIELD)
+                strength = to_si(limit) if hasattr(limit, "Unit") and to_si(limit) > 0 else None
+                return Elasticity(material.Name, to_si(modulus), float(ratio), strength)
     return None
+
+
+def elasticity_of(name: str, members: list[Member]) -> tuple[Elasticity, list[str]]:
+    """With a warning where it is assumed."""
+    pieces = [piece for member in members for piece, _ in object_tree.leaves(member.obj)]
+    first, *others = list(dict.fromkeys(filter(None, map(_elasticity, pieces)))) or [None]
+    if first is None:
+        return Elasticity(), [f"'{name}' has no material with a Young's modulus, so that of steel is used."]
+    titles = quoted(entry.title for entry in (first, *others) if entry)
+    return first, [f"'{name}' is of {titles}, and is taken to be all '{first.title}'."] * bool(others)
 
 
 def material_of(name: str, members: list[Member], density: float) -> tuple[dict[str, str], list[str]]:
     """The material's card, and warnings. `density` is what gives the solid the mass that was solved with."""
     pieces = [piece for member in members for piece, _ in object_tree.leaves(member.obj)]
-    found, warnings = list(dict.fromkeys(filter(None, map(_elasticity, pieces)))), []
-    title, modulus, ratio = found[0] if found else _STEEL
-    if not found:
-        warnings.append(f"'{name}' has no material with a Young's modulus, so that of steel is used.")
-    elif len(found) > 1:
-        warnings.append(
-            f"'{name}' is of {quoted(entry[0] for entry in found)}, and is taken to be all '{title}'."
-        )
+    (title, modulus, ratio, _), warnings = elasticity_of(name, members)
     own = next(filter(None, map(density_of, pieces)), None)
     if not density:
         warnings.append(f"'{name}' is massless in the study, so it gets no weight.")

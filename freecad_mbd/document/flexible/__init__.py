@@ -1,0 +1,1 @@
+"""Making parts flexible: their solids, materials and seats, for `elasticity` to mesh and reduce."""

@@ -1,0 +1,46 @@
+"""Flexible parts from real documents, against beam theory, published figures and CalculiX."""
+
+import numpy as np
+import pytest
+from document.flexible.flexible_scenes import cantilever, clamped, needs_gmsh, shaft, slider_crank
+
+import freecad_mbd as mbd
+from freecad_mbd.document.study import add, set_body
+from freecad_mbd.examples.building import box, cylinder, fused
+
+pytestmark = [needs_gmsh, pytest.mark.slow]
+
+
+def test_a_cantilever_bends_and_rings_as_beam_theory_says():
+    model = mbd.load(cantilever().study, flexible=["Bar"])
+    result = mbd.simulate(model)
+    assert result["Tip.y"][-1] == pytest.approx(6.095e-3, rel=5e-3)
+    assert result.flexible["Bar"].stress_at((0.2, 0.005, 0))[-1] == pytest.approx(60e6, rel=0.01)
+    lowest = mbd.modes(model.replace(forces=())).modes[0]
+    assert lowest.frequency == pytest.approx(52.22, rel=5e-3)
+    assert np.exp(-2 * np.pi * lowest.damping_ratio) == pytest.approx(0.939, abs=0.002)
+
+
+def test_three_bearings_share_a_shafts_weight_by_the_three_moment_equation():
+    model = mbd.load(shaft(), flexible="Shaft")
+    result, weight = mbd.simulate(model), model.body("Shaft").mass * 9.81
+    shares = [abs(result[f"Bearing{number}.force.z"][-1]) / weight for number in (1, 2, 3)]
+    assert shares == pytest.approx([0.1914, 0.6172, 0.1914], abs=0.002)
+
+
+def test_a_hole_in_a_strip_has_howlands_stress():
+    strip = fused(box((200, 40, 2), (100, 0, 0)), holes=[cylinder(10, (100, 0, -5), (100, 0, 5))])
+    result = mbd.simulate(mbd.load(clamped(strip, (1000, 0, 0), (0.2, 0, 0)).study, flexible="all"))
+    assert result["Bar.stress"][-1] == pytest.approx(54e6, rel=0.03)
+
+
+def test_a_connecting_rod_whips_as_a_nonlinear_beam_does():
+    study = slider_crank(box((400, 10, 20), (200, 0, 0)), step=1e-4)
+    set_body(study, "Rod", flexible=True, starts="undeformed")
+    add(study, mbd.Probe("Start", body="Crank", point=(0.1, 0, 0)))
+    add(study, mbd.Probe("Middle", body="Rod", point=(0.3, 0, 0)))
+    model = mbd.load(study)
+    result = mbd.simulate(model.replace(flexible=[model.flexible[0].replace(stiffness_damping=2.1715e-5)]))
+    start, middle, end = (result[f"{n}.x"] + 1j * result[f"{n}.y"] for n in ("Start", "Middle", "Slider"))
+    whip = ((middle - start) * np.conj(end - start)).imag / abs(end - start)
+    assert (whip.max(), whip.min()) == pytest.approx((3.917e-3, -3.718e-3), rel=0.01)
