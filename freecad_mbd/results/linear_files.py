@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import csv
 import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError, suggest
 from ..files import PathLike, replacing
 from .result import as_text_cell
-
-if TYPE_CHECKING:
-    from .linear_model import LinearModel
 
 FORMATS = (".npz", ".mat", ".csv", ".json")
 NAMES = ("states", "inputs", "outputs")
@@ -30,29 +28,30 @@ def check_format(path: PathLike) -> str:
     return suffix
 
 
-def save_matrices(linear: LinearModel, path: PathLike) -> None:
-    suffix, numbers = check_format(path), {name: getattr(linear, name) for name in NUMBERS}
+def save_matrices(linear: Mapping[str, Any], as_json: object, path: PathLike) -> None:
+    """`linear` has the fields of a LinearModel."""
+    suffix, numbers = check_format(path), {name: linear[name] for name in NUMBERS}
     with replacing(path) as draft:
         if suffix == ".json":
-            draft.write_text(json.dumps(linear.to_json(), indent=2), "utf-8")
+            draft.write_text(json.dumps(as_json, indent=2), "utf-8")
         elif suffix == ".csv":
             _write_table(linear, draft)
         elif suffix == ".mat":
             from scipy.io import savemat
 
-            cells = {name: np.array(getattr(linear, name), dtype=object) for name in NAMES}
+            cells = {name: np.array(linear[name], dtype=object) for name in NAMES}
             savemat(draft, numbers | cells, appendmat=False, oned_as="column")
         else:
-            numbers |= {name: np.array(getattr(linear, name), dtype=str) for name in NAMES}
+            numbers |= {name: np.array(linear[name], dtype=str) for name in NAMES}
             with open(draft, "wb") as file:
                 np.savez(file, **numbers)
 
 
-def _write_table(linear: LinearModel, path: Path) -> None:
+def _write_table(linear: Mapping[str, Any], path: Path) -> None:
     """The block matrix [A B; C D], with the names of its rows and columns."""
-    names = [*(f"d({name})/dt" for name in linear.states), *linear.outputs]
-    rows = np.block([[linear.A, linear.B], [linear.C, linear.D]]).tolist()
+    names = [*(f"d({name})/dt" for name in linear["states"]), *linear["outputs"]]
+    rows = np.block([[linear["A"], linear["B"]], [linear["C"], linear["D"]]]).tolist()
     with open(path, "w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(as_text_cell, ["", *linear.states, *linear.inputs]))
+        writer.writerow(map(as_text_cell, ["", *linear["states"], *linear["inputs"]]))
         writer.writerows([as_text_cell(name), *row] for name, row in zip(names, rows, strict=True))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..errors import InputError, counted, suggest
 from ..files import PathLike
 from ..spatial import Array
+from .bode import Bode
 from .text_report import text_table, warning_lines
 
 if TYPE_CHECKING:
@@ -23,15 +24,6 @@ MOST_PRINTED = 8  # states, for which the matrices are printed too
 POINTS_A_DECADE, MOST_POINTS = 50, 400  # of a Bode plot, besides those about each resonance
 MOST_RESONANCES = 40
 LAG = 1e-6  # rad: a step in phase that is this near to half a turn is one
-
-
-class Bode(NamedTuple):
-    input: str
-    output: str
-    unit: str  # of the gain
-    frequencies: Array  # Hz
-    gains: Array
-    phases: Array  # rad, without jumps of a whole turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,7 +145,7 @@ class LinearModel:
 
         has_pair = (self.inputs and self.outputs) or input or output
         figure = Figure(figsize=(10 if has_pair else 5, 4.5), layout="constrained")
-        draw_linear(figure, self, self.bode(input, output) if has_pair else None)
+        draw_linear(figure, self.poles, self.bode(input, output) if has_pair else None)
         if path is not None:
             save_figure(figure, path)
         return figure
@@ -162,7 +154,7 @@ class LinearModel:
         """Write the matrices with their names, as .npz, .mat, .csv or .json."""
         from .linear_files import save_matrices
 
-        save_matrices(self, path)
+        save_matrices(vars(self), self.to_json(), path)
 
     def pole_rows(self) -> list[list[str]]:
         """For each real pole or pair: its value, natural frequency in Hz and damping ratio."""

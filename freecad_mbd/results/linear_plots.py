@@ -7,31 +7,32 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
+from .bode import Bode
 from .plots import literal, style_axes
 
 if TYPE_CHECKING:
     from matplotlib.typing import ColorType
 
-    from .linear_model import Bode, LinearModel
-
 SPREAD = 300  # poles whose sizes differ by more are drawn on logarithmic axes
 DEPTH = 200  # dB below the peak: the rest is the bottom of a notch
 
 
-def draw_linear(figure: Figure, linear: LinearModel, bode: Bode | None, ink: ColorType = "black") -> None:
+def draw_linear(
+    figure: Figure, poles: NDArray[np.complex128], bode: Bode | None, ink: ColorType = "black"
+) -> None:
     """Fill an empty figure: the poles on the left, and the gain and the phase beside them."""
     layout: Any = [["poles", "gain"], ["poles", "phase"]] if bode else [["poles"]]
     panels = figure.subplot_mosaic(layout, width_ratios=[2, 3] if bode else None)
     for axes in panels.values():
         style_axes(axes, ink)
-    _draw_poles(panels["poles"], linear, ink)
+    _draw_poles(panels["poles"], poles, ink)
     if bode:
         _draw_bode(panels["gain"], panels["phase"], bode, ink)
 
 
-def _draw_poles(axes: Axes, linear: LinearModel, ink: ColorType) -> None:
-    poles = linear.poles
+def _draw_poles(axes: Axes, poles: NDArray[np.complex128], ink: ColorType) -> None:
     for chosen, colour in ((poles.real <= 0, "C0"), (poles.real > 0, "C3")):
         axes.plot(poles.real[chosen], poles.imag[chosen], "x", color=colour, markersize=8, markeredgewidth=2)
     for line in (axes.axhline, axes.axvline):

@@ -172,7 +172,7 @@ class LinearTab(DerivationTab):
         for row in linear.pole_rows():
             add_row(self.poles, row)
         bode = linear.bode() if linear.inputs and linear.outputs else None
-        self.figure.show_drawing(lambda figure, ink: draw_linear(figure, linear, bode, ink))
+        self.figure.show_drawing(lambda figure, ink: draw_linear(figure, linear.poles, bode, ink))
 
     def _ask_for_file(self, suffix: str) -> None:
         if (linear := self.linear) is not None:
