@@ -13,6 +13,7 @@ from ..spatial_algebra import add_scaled6, six_at
 from ..workspace import Workspace
 from .constraint_laws import HOLDING
 from .instants import place, remove_noise
+from .islands import COARSE_DEPTH
 from .kicks import LARGEST_BEND, allowed_travel
 from .manifold_list import RIGID, RUBBING, along_normal, is_contact
 from .quasi_velocities import add_quasi_change
@@ -63,7 +64,8 @@ def correct_gap(w: Workspace, c: int, step: float, gap: float) -> bool:
     miss = gap - assumed_gap(w, c, step)
     w.base_speed[c] += miss / step
     matters = w.normal_impulse[c] > 0.0 or gap < min(w.constraint_gap[c], 0.0)
-    return matters and abs(miss) > (SHAKEN_MISS if w.is_shaken else GAP_MISS) * w.contact_tolerance
+    is_coarse = w.is_shaken != 0 and gap > -COARSE_DEPTH * w.contact_tolerance
+    return matters and abs(miss) > (SHAKEN_MISS if is_coarse else GAP_MISS) * w.contact_tolerance
 
 
 def cut_for_overrun(w: Workspace, c: int, gap: float) -> float:

@@ -24,10 +24,10 @@ MOST_ROUNDS, MOST_PILE_ROUNDS = 60, 10
 REDUCTION, PILE_REDUCTION = 1e-10, 1e-2
 # Newton's method ends at these fractions of its first residual over the penalty, and of the last round's.
 INNER_REDUCTION, INNER_MARGIN = 0.02, 0.1
-PILE_INNER_REDUCTION, PILE_INNER_MARGIN = 0.3, 0.5
-# In a pile it is the bounds that lag, and stiff penalties only make Newton's method slow. So friction gets
-# this share of the penalty, which grows only while the violation is so many times the lag.
-PILE_FRICTION_SHARE, PILE_GROWTH_LEAD = 0.3, 3.0
+PILE_INNER_REDUCTION, PILE_INNER_MARGIN = 0.1, 0.5
+# In a pile it is the bounds that lag, and a stiff penalty only makes Newton's method slow. So it grows only
+# while the violation is so many times the lag.
+PILE_GROWTH_LEAD = 3.0
 # While impacts shake a pile, what a kick leaves undone, the next one does.
 SHAKEN_PENALTY, SHAKEN_REDUCTION, MOST_SHAKEN_ROUNDS = 10.0, 0.1, 3
 # Where much friction lifts what it acts on, the bounds swing for ever. If two rounds leave this fraction of
@@ -41,13 +41,12 @@ def is_rough(w: Workspace, island: int) -> bool:
 
 
 def set_penalties(w: Workspace, island: int, factor: float) -> None:
-    share = PILE_FRICTION_SHARE if is_rough(w, island) else 1.0
     for i in range(w.island_manifolds[island], w.island_manifolds[island + 1]):
         m = w.ordered_manifold[i]
         mobility = w.manifold_mobility[m]
         for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
             c = w.enforced[place]
-            w.friction_penalty[c] = share * factor / mobility
+            w.friction_penalty[c] = factor / mobility
             if w.constraint_kind[c] == RIGID:
                 w.normal_penalty[c] = factor / max(w.constraint_mobility[c], LEAST_NORMAL_SHARE * mobility)
             update_bound(w, c)

@@ -9,6 +9,7 @@ from ..workspace import Workspace
 # An island of more nodes than this is a pile. Its chaos makes high precision useless while it moves.
 PILE = 12
 COARSE_TRIALS = 3
+COARSE_DEPTH = 3.5  # in contact tolerances: from here on, the errors of coarse kicks must not add to a depth
 
 
 def is_pile(w: Workspace, island: int) -> bool:
@@ -17,7 +18,8 @@ def is_pile(w: Workspace, island: int) -> bool:
 
 def may_be_coarse(w: Workspace) -> bool:
     """Whether the kicks of a shaken crowd need not be solved well. They do once the step keeps failing."""
-    return w.is_shaken != 0 and w.failed_trials < COARSE_TRIALS
+    is_shallow = w.start_depth < COARSE_DEPTH * w.contact_tolerance
+    return w.is_shaken != 0 and w.failed_trials < COARSE_TRIALS and is_shallow
 
 
 def is_in_use(w: Workspace, m: int) -> bool:

@@ -57,7 +57,7 @@ SLIGHT_SLIDE = 0.01  # in contact tolerances: a stop after less travel is not lo
 # tolerances are allowed to the islands that it strikes, and the second number to a crowd, which is chaotic.
 HIT_SLACK, SHAKEN_SLACK = 30.0, 300.0
 SHAKEN_DEPTH = 3.0  # in contact tolerances: the most that a step adds in a shaken crowd, in place of one
-SHAKEN_TOTAL, LEAST_ADDED = 4.0, 0.5  # it adds less where the depth would pass the first, down to the second
+SHAKEN_TOTAL, LEAST_ADDED = 4.0, 0.25  # a crowd adds less where that would pass the first, down to the second
 LOAD_CHANGE = 0.1  # as a fraction of their peak: the most that the loads on what is held change in a step
 POWER_BEND = 2500.0  # of the drives' peak power, for each m of contact tolerance: its second difference
 BREAK_AWAY_SPEED = 100.0  # in contact tolerances, 1/s: the speed that the timing of a break-away may cost
@@ -216,8 +216,9 @@ def depth_error(w: Workspace, step: float) -> float:
     for m in range(w.manifold_count):
         before = w.solid_pair_start_depth[w.manifold_item[m]] if m < w.solid_manifolds else w.start_depth
         allowed = w.contact_tolerance
-        if w.is_shaken:
-            allowed = min(max(SHAKEN_TOTAL * allowed - before, LEAST_ADDED * allowed), SHAKEN_DEPTH * allowed)
+        if is_crowded(w) or w.is_shaken:
+            most = SHAKEN_DEPTH if w.is_shaken else 1.0
+            allowed *= min(max(SHAKEN_TOTAL - before / allowed, LEAST_ADDED), most)
         for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
             depth = -w.constraint_gap[c] - before
             if depth > added * allowed and w.constraint_kind[c] == RIGID:
