@@ -3,17 +3,17 @@
 Compiled, a Row is one vector of the processor; see compilation/numba_rows.py. Its entries cannot be read.
 """
 
-from typing import NewType
+from typing import Annotated
 
 from .array_types import Floats
 from .spatial_algebra import ZERO6, Six, add_scaled6, scaled6, set_six, six_at
 
-Row = NewType("Row", Six)
+Row = Annotated[Six, "row"]
 Block = tuple[Row, Row, Row, Row, Row, Row]
 
 
 def as_row(a: Six) -> Row:
-    return Row(a)
+    return a
 
 
 def as_six(a: Row) -> Six:
@@ -21,7 +21,7 @@ def as_six(a: Row) -> Six:
 
 
 def row_at(array: Floats, index: int) -> Row:
-    return Row(six_at(array, index))
+    return six_at(array, index)
 
 
 def set_row(array: Floats, index: int, a: Row) -> None:
@@ -29,11 +29,15 @@ def set_row(array: Floats, index: int, a: Row) -> None:
 
 
 def scaled_row(a: Row, factor: float) -> Row:
-    return Row(scaled6(a, factor))
+    return scaled6(a, factor)
 
 
 def add_scaled_row(a: Row, b: Row, factor: float) -> Row:
-    return Row(add_scaled6(a, b, factor))
+    return add_scaled6(a, b, factor)
+
+
+def absolute_row(a: Row) -> Row:
+    return abs(a[0]), abs(a[1]), abs(a[2]), abs(a[3]), abs(a[4]), abs(a[5])
 
 
 def add_to_row(array: Floats, index: int, a: Row, factor: float) -> None:

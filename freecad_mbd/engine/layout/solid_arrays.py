@@ -71,6 +71,7 @@ def solid_fields(
             "box_stack": BOX_STACK,
             "trim_stack": BOX_STACK,
             "search_motion": 12,
+            "search_frames": 108,
         }
     )
 

@@ -56,7 +56,7 @@ NUMBA_TYPES = {
 }
 WORD = ir.IntType(64)
 # These and all of block_algebra.py, which LLVM finds too long, though a call costs more than their work.
-_INLINED = {"matrix_times", "eliminate", "twist_from", "add_point_masses", "gap_of_boxes", "gap_of_kind"}
+_INLINED = {"matrix_times", "eliminate", "twist_from", "add_point_masses", "gap_of_kind", "gap_in_frames"}
 # And the inner loops of an evaluation.
 _INLINED |= {"outward_pass", "link_twist", "passed_row", "momentum", "place_link"}
 _INLINED |= {"reduce_lone_joint", "balance_lone_joint", "accelerate_lone_joint"}
@@ -142,7 +142,7 @@ def _register(kernel: Callable[..., Any], body: Callable[..., Any]) -> None:
     Its body goes straight into the caller's library. numba's own way, a library for each function,
     optimises the same code again at every level of the calls, and takes three times as long.
     """
-    *arguments, result = map(_numba_type, get_type_hints(kernel).values())
+    *arguments, result = map(_numba_type, get_type_hints(kernel, include_extras=True).values())
 
     @infer_global(kernel)
     class Template(ConcreteTemplate):

@@ -47,6 +47,11 @@ def _scaled(builder: Any, row: Any, factor: Any) -> Any:
     return builder.fmul(row, _vector_of(builder, [factor] * 6))
 
 
+def _absolute(builder: Any, row: Any) -> Any:
+    bits = ir.VectorType(ir.IntType(64), 6)
+    return builder.bitcast(builder.and_(builder.bitcast(row, bits), bits([2**63 - 1] * 6)), _VECTOR)
+
+
 def _store(builder: Any, array: Any, index: Any, row: Any) -> None:
     builder.store(row, _address(builder, array, index), align=8)
 
@@ -56,6 +61,7 @@ ROW_OPERATIONS: dict[Callable[..., Any], Callable[..., Any]] = {
     block_algebra.as_six: _as_six,
     block_algebra.row_at: lambda b, array, index: b.load(_address(b, array, index), align=8),
     block_algebra.set_row: _store,
+    block_algebra.absolute_row: _absolute,
     block_algebra.scaled_row: _scaled,
     block_algebra.add_scaled_row: lambda b, row, other, factor: b.fadd(row, _scaled(b, other, factor)),
 }

@@ -7,7 +7,7 @@ import math
 
 from ..spatial_algebra import Rotation, Six, dot, dot6, norm, rotate, six_at, vec_at
 from ..workspace import Workspace
-from .broad_phase import box_gap, gap_of_boxes
+from .broad_phase import box_at, gap_in_frames
 from .cores import core_box, meet_core_triangles
 from .edge_on_edge import seek_edge_on_edge
 from .edge_on_face import arc_clearance, seek_edge_on_face
@@ -28,14 +28,20 @@ def turn_to_face(w: Workspace, box: int, other: int, R: Rotation) -> float:
     return limit + dot(rotate(R, vec_at(w.box_axis, box)), vec_at(w.box_axis, other))
 
 
-def gap_of_kind(w: Workspace, kind: int, box: int, other: int, X: Pose, spread: Rotation) -> float:
+def gap_of_kind(w: Workspace, kind: int, box: int, other: int, X: Pose) -> tuple[float, bool]:
+    """Also whether they are within reach. The frames must be set."""
     if kind == CORES:
-        return gap_of_boxes(
-            core_box(w, box, w.search_shrink), core_box(w, other, w.search_other_shrink), X, spread
-        )
+        gap = gap_in_frames(w, core_box(w, box, w.search_shrink), core_box(w, other, w.search_other_shrink))
+        return gap, gap <= 0.0
     if kind == FACES_ON_FACES and w.box_bulging[box] + w.box_bulging[other] < 0.0:
-        return math.inf
-    return max(box_gap(w, box, other, X, spread), w.search_radius * turn_to_face(w, box, other, X[0]))
+        return math.inf, False
+    gap = gap_in_frames(w, box_at(w, box), box_at(w, other))
+    if gap > w.search_reach:
+        return gap, False
+    turn = turn_to_face(w, box, other, X[0])
+    if turn > 0.0:
+        return max(gap, w.search_radius * turn), False
+    return gap, gap <= max(w.search_margin, w.search_depth) or may_close(w, kind, box, other, X, gap)
 
 
 def closing_travel(w: Workspace, box: int, motion: Six) -> float:
@@ -46,14 +52,8 @@ def closing_travel(w: Workspace, box: int, motion: Six) -> float:
     )
 
 
-def is_within_reach(w: Workspace, kind: int, box: int, other: int, X: Pose, gap: float) -> bool:
+def may_close(w: Workspace, kind: int, box: int, other: int, X: Pose, gap: float) -> bool:
     """By the travel of the smaller box. What only slides along a face, as in a bearing, reaches less."""
-    if gap <= 0.0 or kind == CORES:
-        return gap <= 0.0
-    if turn_to_face(w, box, other, X[0]) > 0.0:
-        return False
-    if gap <= max(w.search_margin, w.search_depth):
-        return True
     radius, other_radius = w.box_radius[box], w.box_radius[other]
     centre = carried(X, vec_at(w.box_centre, box)) if radius < other_radius else vec_at(w.box_centre, other)
     travel = norm(travel_at(w, centre)) + w.search_turn * min(radius, other_radius)
@@ -70,8 +70,8 @@ def meet_leaves(w: Workspace, kind: int, box: int, other: int, X: Pose, gap: flo
         start = carried(X, vec_at(w.vertex_position, w.arc_vertices[2 * item]))
         end = carried(X, vec_at(w.vertex_position, w.arc_vertices[2 * item + 1]))
         clearance = arc_clearance(w, item, other_item, start, end)
-        if clearance <= gap or (
-            clearance <= w.search_reach and is_within_reach(w, kind, box, other, X, clearance)
+        if clearance <= max(gap, w.search_margin, w.search_depth) or (
+            clearance <= w.search_reach and may_close(w, kind, box, other, X, clearance)
         ):
             seek_edge_on_face(w, item, other_item, X, start, end)
         return max(gap, clearance), False

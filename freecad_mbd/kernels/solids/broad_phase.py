@@ -2,12 +2,35 @@
 
 import math
 
+from ..block_algebra import (
+    absolute_row,
+    add_scaled_row,
+    as_row,
+    as_six,
+    combination,
+    row_at,
+    scaled_row,
+    set_row,
+)
 from ..float_limits import TINY
-from ..spatial_algebra import Rotation, Vec, add, add_scaled6, angular, linear, norm, rotate, subtract, vec_at
+from ..spatial_algebra import (
+    Rotation,
+    Vec,
+    add_scaled6,
+    angular,
+    axis_vector,
+    join,
+    linear,
+    norm,
+    subtract,
+    vec_at,
+)
 from ..workspace import Workspace
 from .solid_poses import Pose, carried, relative_pose, solid_twist_at, solids_of, unrotate, world_pose
 
 MOST_BOX_TESTS = 400  # for one pair's clearance
+
+Box = tuple[Vec, Vec]  # its centre and half lengths
 
 
 def magnitudes(R: Rotation) -> Rotation:
@@ -19,19 +42,34 @@ def gap_along_axes(offset: Vec, extent: Vec) -> float:
     return max(x, y, z)
 
 
-def gap_of_boxes(box: tuple[Vec, Vec], other: tuple[Vec, Vec], X: Pose, spread: Rotation) -> float:
-    """No more than the distance of two boxes, each a centre and half lengths. X takes the first's frame to
-    the other's, and `spread` is the magnitudes of its rotation."""
-    offset, half, other_half = subtract(carried(X, box[0]), other[0]), box[1], other[1]
-    return max(
-        gap_along_axes(offset, add(other_half, rotate(spread, half))),
-        gap_along_axes(unrotate(X[0], offset), add(half, unrotate(spread, other_half))),
+def set_frames(w: Workspace, X: Pose) -> None:
+    """Prepare `gap_in_frames` for boxes of two frames. X takes the first to the other.
+
+    A row holds a vector along the other's axes, and then along the first's.
+    """
+    R, p = X
+    for i in range(3):
+        own_row = as_row(join((R[i], R[3 + i], R[6 + i]), axis_vector(i)))
+        other_row = as_row(join(axis_vector(i), (R[3 * i], R[3 * i + 1], R[3 * i + 2])))
+        set_row(w.search_frames, i, own_row)
+        set_row(w.search_frames, 3 + i, scaled_row(other_row, -1.0))
+        set_row(w.search_frames, 6 + i, absolute_row(own_row))
+        set_row(w.search_frames, 9 + i, absolute_row(other_row))
+    set_row(w.search_frames, 12, as_row(join(p, unrotate(R, p))))
+
+
+def gap_in_frames(w: Workspace, box: Box, other: Box) -> float:
+    """No more than the distance of two boxes."""
+    offset = add_scaled_row(
+        row_at(w.search_frames, 12), combination(w.search_frames, 0, join(box[0], other[0])), 1.0
     )
+    extent = combination(w.search_frames, 1, join(box[1], other[1]))
+    a, b, c, d, e, f = as_six(add_scaled_row(absolute_row(offset), extent, -1.0))
+    return max(max(a, b), max(c, d), max(e, f))
 
 
-def box_gap(w: Workspace, box: int, other: int, X: Pose, spread: Rotation) -> float:
-    own = vec_at(w.box_centre, box), vec_at(w.box_half, box)
-    return gap_of_boxes(own, (vec_at(w.box_centre, other), vec_at(w.box_half, other)), X, spread)
+def box_at(w: Workspace, box: int) -> Box:
+    return vec_at(w.box_centre, box), vec_at(w.box_half, box)
 
 
 def box_size(w: Workspace, box: int) -> float:
@@ -96,14 +134,14 @@ def pair_clearance(w: Workspace, pair: int, enough: float) -> float:
     apart = sphere_gap(w, first, second)
     if apart >= enough:
         return max(apart, 0.0)
-    X = relative_pose(w, first, second)
-    spread, least, top, tests = magnitudes(X[0]), math.inf, 2, 0
+    set_frames(w, relative_pose(w, first, second))
+    least, top, tests = math.inf, 2, 0
     w.box_stack[0] = w.shape_faces_root[w.solid_shape[first]]
     w.box_stack[1] = w.shape_faces_root[w.solid_shape[second]]
     while top > 0 and least > 0.0:
         top, tests = top - 2, tests + 1
         box, other = w.box_stack[top], w.box_stack[top + 1]
-        gap = box_gap(w, box, other, X, spread)
+        gap = gap_in_frames(w, box_at(w, box), box_at(w, other))
         if (
             gap >= min(enough, least)
             or tests > MOST_BOX_TESTS

@@ -41,5 +41,6 @@ def meet_core_triangles(w: Workspace, triangle: int, other: int, X: Pose) -> tup
     """No more than the distance of two triangles of the search's cores, and whether they cross."""
     own = carried_triangle(X, core_triangle(w, triangle, w.search_shrink))
     others = core_triangle(w, other, w.search_other_shrink)
-    gap = max(gap_to_plane(own, others), gap_to_plane(others, own))
+    gap = gap_to_plane(own, others)
+    gap = gap if gap > 0.0 else gap_to_plane(others, own)
     return gap, gap <= 0.0 and crossing_point(own, others)[0]

@@ -16,7 +16,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .corner_cuts import is_cut_off
-from .edges import ARC_END, curvature_vector, edge_outward, edge_point, walk_along, wing_at
+from .edges import ARC_END, curvature_vector, edge_outward, edge_point, is_off_edge, walk_along, wing_at
 from .point_list import EDGE_ON_EDGE, add_point, is_wanted
 from .solid_poses import Pose, carried, unrotate
 
@@ -90,7 +90,7 @@ def is_within(w: Workspace, arc: int, t: float, speed: Vec, other_speed: Vec) ->
         elif not w.vertex_is_node[vertex]:
             limit = 1.0 - sign * steps_to_crossing(scaled(outward, -w.search_skin), speed, other_speed)[0]
             limit = min(limit, ARC_END + w.search_skin / w.arc_length[arc])
-        if sign * t > limit:
+        if sign * t > limit or (sign * t > 1.0 and w.vertex_is_node[vertex] and is_off_edge(w, arc, t)):
             return False
     return True
 

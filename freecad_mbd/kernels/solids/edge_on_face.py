@@ -10,7 +10,7 @@ from ..spatial_algebra import Vec, across, add_scaled, dot, norm, rotate, subtra
 from ..workspace import Workspace
 from ..workspace.solid_fields import LEEWAY
 from .curvatures import Curvature, curvature_at, gap_curvature
-from .edges import ARC_END, curvature_vector, edge_outward, edge_point, wing_at
+from .edges import ARC_END, curvature_vector, edge_outward, edge_point, is_off_edge, wing_at
 from .face_cells import beyond_cell, lies_on_face, wall_heights
 from .point_list import (
     EDGE_ON_FACE,
@@ -174,7 +174,7 @@ def seek_lowest_point(w: Workspace, arc: int, triangle: int, X: Pose, low: float
         t, slope = new_t, new_slope
         if abs(slope) <= level:
             break
-    if edge_bears_on(w, (arc, t), triangle, X, (point, tangent, normal), gap):
+    if not is_off_edge(w, arc, t) and edge_bears_on(w, (arc, t), triangle, X, (point, tangent, normal), gap):
         add_point(w, (EDGE_ON_FACE, arc, face), (t, 0.0, 0.0), (0.0, 0.0, u, v), point, normal, gap)
 
 

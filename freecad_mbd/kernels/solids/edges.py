@@ -5,11 +5,12 @@ edge is neither, `(1 - t^2)` times a polynomial is added, which pulls it onto bo
 the directions in which those faces leave it; they are stored at t = 0 and at plus and minus WING_PLACE.
 """
 
-from ..spatial_algebra import ZERO3, Vec, add, add_scaled, cross, dot, scaled, subtract, unit, vec_at
+from ..spatial_algebra import ZERO3, Vec, add, add_scaled, cross, dot, norm, scaled, subtract, unit, vec_at
 from ..workspace import Workspace
 from ..workspace.solid_fields import CORRECTION_TERMS, WING_PLACE
 
 ARC_END = 1.02  # arcs overlap a little, so that nothing is lost between two
+ASTRAY = 0.1  # in contact tolerances: how far that overlap may lie from the next arc
 CORRECTED = 1.2  # further out, the polynomial no longer tells where the edge would go
 
 
@@ -61,7 +62,7 @@ def walk_along(w: Workspace, arc: int, t: float) -> tuple[int, float]:
     """The arc and parameter of a place that may lie past an arc's end. At a corner, the last arc goes on."""
     for _ in range(64):
         onward = w.arc_onward[2 * arc + (1 if t > 0.0 else 0)]
-        if abs(t) <= ARC_END or onward < 0:
+        if abs(t) <= 1.0 or onward < 0:
             break
         inward = (abs(t) - 1.0) * w.arc_length[arc] / w.arc_length[onward // 2]
         arc, t = onward // 2, inward - 1.0 if onward % 2 == 0 else 1.0 - inward
@@ -79,3 +80,16 @@ def nearest_on_arc(w: Workspace, arc: int, point: Vec) -> tuple[float, Vec]:
         if abs(step) < 1e-5 or abs(t) > 2.0:
             break
     return t, offset
+
+
+def is_off_edge(w: Workspace, arc: int, t: float) -> bool:
+    """Whether a place lies past an arc's end, where the edge stops or bends away."""
+    overshoot, onward = (abs(t) - 1.0) * w.arc_length[arc], w.arc_onward[2 * arc + (1 if t > 0.0 else 0)]
+    if onward < 0 or overshoot <= 0.0:
+        return overshoot > w.search_skin
+    ahead, sign = onward // 2, 2.0 * (onward % 2) - 1.0
+    foot, speed, _turn = edge_point(w, ahead, sign * (1.0 - overshoot / w.arc_length[ahead]))
+    distance = norm(cross(subtract(edge_point(w, arc, t)[0], foot), unit(speed)))
+    # At a kink, the lowest point may lie past the ends of both arcs.
+    kink = cross(unit(edge_point(w, arc, 1.0 if t > 0.0 else -1.0)[1]), unit(edge_point(w, ahead, sign)[1]))
+    return distance > ASTRAY * w.solid_tolerance + 2.0 * norm(kink) * overshoot

@@ -117,14 +117,14 @@ def middle_of(w: Workspace, triangle: int) -> tuple[Vec, Vec]:
 def keep(w: Workspace, kind: int, triangle: int, other: int, X: Pose, touch: Touch) -> None:
     place, gap, normal, uv = touch
     point = carried(X, place)
-    if (
-        is_wanted(w, point, normal, gap)
-        and lies_on_face(w, w.search_solid, triangle, place)
-        and lies_on_face(w, w.search_other, other, add_scaled(point, normal, -gap))
-    ):
+    if not (is_wanted(w, point, normal, gap) and lies_on_face(w, w.search_solid, triangle, place)):
+        return
+    if lies_on_face(w, w.search_other, other, add_scaled(point, normal, -gap)):
         add_point(
             w, (kind, w.triangle_surface[triangle], w.triangle_surface[other]), place, uv, point, normal, gap
         )
+    else:  # it may lie on another triangle of that face
+        w.triangle_sought[2 * triangle] = 0
 
 
 def may_touch(w: Workspace, triangle: int, other: int, X: Pose) -> bool:
@@ -205,9 +205,17 @@ def seek_in_valley(w: Workspace, triangle: int, other: int, X: Pose, start: Touc
 
 
 def seek_face_on_face(w: Workspace, triangle: int, other: int, X: Pose) -> None:
+    """From a rounded triangle, all triangles of a face lead to the same points, unless it is a spline."""
+    face, other_face = w.triangle_surface[triangle], w.triangle_surface[other]
+    if (
+        w.triangle_sought[2 * triangle] == w.search_count
+        and w.triangle_sought[2 * triangle + 1] == other_face
+    ):
+        return
     if is_near_minimum(w, triangle, other) or not may_touch(w, triangle, other, X):
         return
-    face, other_face = w.triangle_surface[triangle], w.triangle_surface[other]
+    if w.face_is_rounded[face] and w.surface_kind[other_face] != SPLINE:
+        w.triangle_sought[2 * triangle], w.triangle_sought[2 * triangle + 1] = w.search_count, other_face
     start, size = start_between(w, triangle, other, X), norm(middle_of(w, triangle)[1])
     u, v = surface_guess(w, triangle, start)
     other_u, other_v = surface_guess(w, other, carried(X, start))

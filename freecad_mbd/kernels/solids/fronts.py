@@ -10,8 +10,8 @@ import math
 from ..spatial_algebra import Rotation, norm, rotation_at, set_rotation, set_vec, subtract, vec_at
 from ..workspace import Workspace
 from ..workspace.front_fields import FRONTS_OF_WATCH
-from .box_pairs import gap_of_kind, is_within_reach, meet_leaves
-from .broad_phase import magnitudes, push_children, radius_of
+from .box_pairs import gap_of_kind, meet_leaves
+from .broad_phase import push_children, radius_of, set_frames
 from .solid_poses import Pose, carried, relative_pose, solids_of
 
 LIFETIME = 0.3  # in the smaller solid's radii: after so much travel, a front is made afresh
@@ -84,7 +84,8 @@ def descend(w: Workspace, front: int, kind: int, root: int, other_root: int, X: 
             other_root,
             -math.inf,
         )
-    spread, horizon, soonest, new_end = magnitudes(X[0]), travel + w.search_reach, math.inf, end
+    set_frames(w, X)
+    horizon, soonest, new_end = travel + w.search_reach, math.inf, end
     w.front_entries[3 * front + 1] = w.front_entries[3 * front]  # it is lost unless it is finished
     for entry in range(first, end):
         if w.entry_wake[entry] > horizon:
@@ -95,8 +96,8 @@ def descend(w: Workspace, front: int, kind: int, root: int, other_root: int, X: 
         while top > 0:
             top -= 2
             box, other = w.box_stack[top], w.box_stack[top + 1]
-            gap = gap_of_kind(w, kind, box, other, X, spread)
-            if gap <= w.search_reach and is_within_reach(w, kind, box, other, X, gap):
+            gap, is_within_reach = gap_of_kind(w, kind, box, other, X)
+            if is_within_reach:
                 if max(w.box_child[box], w.box_child[other]) >= 0:
                     top = push_children(w, top, box, other)
                     continue

@@ -45,7 +45,7 @@ def search_one_way(w: Workspace, front: int, solid: int, other: int, step: float
             set_six(w.search_motion, 0, motion)
             set_six(w.search_motion, 1, twist_at(motion, vec_at(w.shape_centre, other_shape)))
             is_aimed = True
-        w.search_minimum = -1
+        w.search_minimum, w.search_count = -1, w.search_count + 1
         descend(w, front + i, kind, root, other_root, X)
 
 

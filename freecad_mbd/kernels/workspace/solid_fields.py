@@ -58,6 +58,7 @@ class SolidPoints:
     point_uv: Annotated[Floats, SOLID_POINTS, 4]
 
     # The search under way, of the features of one solid against those of another.
+    search_count: int  # of all so far
     search_solid: int
     search_other: int
     search_first_point: int  # of their pair
@@ -74,6 +75,7 @@ class SolidPoints:
     search_turn: float  # within the step, rad
     # The relative twist times the step, in the other's axes: at its origin, and at its shape's centre.
     search_motion: Annotated[Floats, ONE, 2, 6]
+    search_frames: Annotated[Floats, ONE, 3, 6, 6]  # see `set_frames` in solids/broad_phase.py
 
     # The question and answer of solids/solid_commands.py.
     query_pair: int
@@ -119,6 +121,7 @@ class ShapeMeshes:
     triangle_slab: Annotated[Floats, TRIANGLES, 2]  # the least and greatest height of the face along that
     triangle_curvature: Annotated[Floats, TRIANGLES]  # the greatest magnitude
     triangle_is_closed: Annotated[Ints, TRIANGLES]  # 1 if its face may touch all round, as a ring or ball
+    triangle_sought: Annotated[Ints, TRIANGLES, 2]  # the search and the face for which it has all its points
     # See solids/face_cells.py.
     triangle_walls: Annotated[Floats, TRIANGLES, 3, 3]
     triangle_loose: Annotated[Floats, TRIANGLES, 3]

@@ -221,3 +221,27 @@ def test_edges_that_touch_beside_a_corner_do_not_overlap(lean, swing, roll):
     placed[:3, 3] = (np.array([19.976, 20, 20]) + placed[:3, :3] @ (0, 20, 20)) * MM
     for relative in (placed, np.linalg.inv(placed)):
         assert abs(points_at(queries_of(CUBE, CUBE), relative).gap.min()) < EXACT
+
+
+@pytest.mark.parametrize("past", [0.1, 0.2])
+def test_an_edge_does_not_run_on_past_its_corner(past):
+    """The line of the cube's upright edge goes through the ball, but only the corner touches it."""
+    side, centre = math.sqrt(1 - past**2), np.array([20.0, 20.0, 20.0])
+    ball = Shape.sphere(1 * MM)
+    at = centre + np.array([side / math.sqrt(2), side / math.sqrt(2), past])
+    assert abs(points(ball, CUBE, at, (1, 2, 3)).gap.min()) < EXACT
+
+
+@pytest.mark.parametrize("angle", [0.02, 0.05])
+def test_a_long_edge_does_not_run_on_where_it_rounds_off(angle):
+    """A cube's edge lies across the plate's top edge, just where that has begun to follow a round."""
+    radius = 10
+    outline = [(-100, 0), (-100, -20), (radius, -20), (radius, -radius, math.pi / 2), (0, 0)]
+    plate = Shape.extruded([(x * MM, y * MM, *turn) for x, y, *turn in outline], 20 * MM)
+    outward = np.array([math.sin(angle), math.cos(angle), 0])
+    normal, tangent = (outward + UP) / math.sqrt(2), (outward - UP) / math.sqrt(2)
+    wings = [(normal + side * np.cross(tangent, normal)) / math.sqrt(2) for side in (1, -1)]
+    placed = np.eye(4)
+    placed[:3, :3] = np.column_stack([tangent, wings[0], np.cross(tangent, wings[0])])
+    placed[:3, 3] = (np.array([0, -radius, 10]) + radius * outward + 20 * sum(wings)) * MM
+    assert abs(points_at(queries_of(CUBE, plate), placed, 1 * MM).gap.min()) < 1e-7

@@ -152,6 +152,7 @@ def _triangles(shape: Shape, facets: Facets, arcs: Arcs, size: float) -> tuple[A
         "triangle_slab": np.column_stack([heights.min(axis=1) - slab, heights.max(axis=1) + slab]),
         "triangle_curvature": facets.sharpest,
         "triangle_is_closed": is_closed.astype(int),
+        "triangle_sought": np.zeros((len(corners), 2), int),
         "triangle_walls": walls,
         "triangle_loose": beyond,
         "triangle_hollow": is_hollow.astype(float),
