@@ -28,6 +28,8 @@ PILE_INNER_REDUCTION, PILE_INNER_MARGIN = 0.1, 0.5
 # In a pile it is the bounds that lag, and a stiff penalty only makes Newton's method slow. So it grows only
 # while the violation is so many times the lag.
 PILE_GROWTH_LEAD = 3.0
+# Below this residual, in fine speeds, a pile gets a stiffer penalty and more rounds, or it would creep.
+CALM, CALM_PENALTY, MOST_CALM_ROUNDS = 5e3, 1e3, 30
 # While impacts shake a pile, what a kick leaves undone, the next one does.
 SHAKEN_PENALTY, SHAKEN_REDUCTION, MOST_SHAKEN_ROUNDS = 10.0, 0.1, 3
 # Where much friction lifts what it acts on, the bounds swing for ever. If two rounds leave this fraction of
@@ -88,37 +90,40 @@ def give_way(w: Workspace, island: int, goal: float) -> None:
         set_six(w.quasi_change, w.ordered_node[i], ZERO6)
 
 
-def effort_for(w: Workspace, island: int) -> tuple[float, float, int]:
+def effort_for(w: Workspace, island: int, fine: float) -> tuple[float, float, int]:
     """The first penalty, the reduction that the rounds aim at, and the most rounds."""
     if is_pile(w, island) and may_be_coarse(w):
         return SHAKEN_PENALTY, SHAKEN_REDUCTION, MOST_SHAKEN_ROUNDS
     if is_rough(w, island):
-        return PILE_PENALTY, PILE_REDUCTION, MOST_PILE_ROUNDS
+        was_calm = is_pile(w, island) and not w.is_shaken
+        was_calm = was_calm and w.node_noise[w.ordered_node[w.island_nodes[island]]] <= CALM * fine
+        return CALM_PENALTY if was_calm else PILE_PENALTY, PILE_REDUCTION, MOST_PILE_ROUNDS
     return PENALTY, REDUCTION, MOST_ROUNDS
 
 
-def goal_of_round(w: Workspace, island: int, unbalanced: float, residual: float) -> float:
+def goal_of_round(is_restless: bool, unbalanced: float, residual: float) -> float:
     """From the speed that is unbalanced over the penalty, and the last round's residual."""
-    if is_rough(w, island):
+    if is_restless:
         return PILE_INNER_MARGIN * residual if residual < math.inf else PILE_INNER_REDUCTION * unbalanced
     return min(INNER_REDUCTION * unbalanced, INNER_MARGIN * residual)
 
 
-def is_too_soft(w: Workspace, island: int, violation: float, last_violation: float, lag: float) -> bool:
-    if is_rough(w, island):
+def is_too_soft(is_restless: bool, violation: float, last_violation: float, lag: float) -> bool:
+    if is_restless:
         return violation > max(STAGNATION * last_violation, PILE_GROWTH_LEAD * lag)
     return violation > max(STAGNATION * last_violation, min(lag, CONTRADICTION * last_violation))
 
 
 def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float:
     """Solve to a residual between two speeds, as far as the rounds allow. Returns that residual."""
-    penalty, reduction, most = effort_for(w, island)
+    penalty, reduction, most = effort_for(w, island, fine)
     set_penalties(w, island, penalty)
     goal, residual, last_violation, softer_violation = fine, math.inf, math.inf, math.inf
     first_penalty, factored_penalty, rounds, share, earlier_lag = penalty, 0.0, 0, 1.0, math.inf
+    is_restless = is_rough(w, island)
     for index in range(MOST_ROUNDS):
         left = unbalanced = find_residual(w, island, 0.0)
-        inner_goal = max(goal, goal_of_round(w, island, unbalanced / penalty, residual))
+        inner_goal = max(goal, goal_of_round(is_restless, unbalanced / penalty, residual))
         if unbalanced > inner_goal:
             if factored_penalty == 0.0:
                 order_nodes(w, island)
@@ -129,6 +134,7 @@ def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float
             share = max(0.5 * share, LEAST_SHARE) if lag > max(SWINGING * earlier_lag, violation) else share
         earlier_lag = lag if rounds % 2 == 0 else earlier_lag
         residual, rounds = max(violation, lag, left), rounds + 1
+        is_restless = is_restless and (residual > CALM * fine or w.is_shaken != 0)
         if index == 0:
             wrong = max(lag, violation * penalty, unbalanced / penalty)
             goal = max(fine, min(coarse, reduction * wrong))
@@ -142,12 +148,12 @@ def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float
             give_way(w, island, goal)
             penalty, rounds, violation = first_penalty, 0, math.inf
             set_penalties(w, island, penalty)
-        elif rounds == most:
+        elif rounds >= (most if is_restless else max(most, MOST_CALM_ROUNDS)):
             break
         elif (
             violation > goal
             and penalty < MOST_PENALTY
-            and is_too_soft(w, island, violation, last_violation, lag)
+            and is_too_soft(is_restless, violation, last_violation, lag)
         ):
             penalty, softer_violation = PENALTY_GROWTH * penalty, max(violation, last_violation)
             set_penalties(w, island, penalty)
