@@ -12,6 +12,7 @@ from .broad_phase import gap_along_axes
 from .edges import ARC_END, nearest_on_arc, wing_at
 
 ON_EDGE = 1e-4  # in contact tolerances: so far beyond a sharp edge is still on the face
+SPILL = 4.0  # in overruns: how far from an edge a widened cell is trimmed by it
 
 
 def wall_heights(w: Workspace, triangle: int, point: Vec) -> Vec:
@@ -40,6 +41,9 @@ def lies_on_face(w: Workspace, solid: int, triangle: int, foot: Vec) -> bool:
     face = w.triangle_surface[triangle]
     a, b, c = subtract(heights, vec_at(w.triangle_tight, triangle))
     is_inside, reach = max(a, b, c) <= 0.0, w.face_trim[face]
+    # Past a hollow edge a cell widens, also beyond the other edges of its face. So those run on with it.
+    run_on = SPILL * w.search_overrun if beyond_cell(w, triangle, foot) > 0.0 else 0.0
+    reach = max(reach, run_on)
     w.trim_stack[0], top, least = (
         w.shape_edges_root[w.solid_shape[solid]],
         1 if reach > 0.0 else 0,
@@ -59,7 +63,8 @@ def lies_on_face(w: Workspace, solid: int, triangle: int, foot: Vec) -> bool:
         side = 0 if w.arc_faces[2 * arc] == face else 1
         if w.arc_faces[2 * arc + side] == face and w.arc_length[arc] > 0.0:
             t, offset = nearest_on_arc(w, arc, foot)
-            if abs(t) <= (ARC_END if w.arc_shrink[arc] > 0.0 else 1.0) and dot(offset, offset) < least:
+            end = (ARC_END if w.arc_shrink[arc] > 0.0 else 1.0) + run_on / w.arc_length[arc]
+            if abs(t) <= end and dot(offset, offset) < least:
                 least, overlap = dot(offset, offset), 1.0 if w.arc_is_smooth[arc] else ON_EDGE
                 is_inside = dot(offset, wing_at(w, arc, side, t)) >= -overlap * w.solid_tolerance
     return is_inside

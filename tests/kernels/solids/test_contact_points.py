@@ -245,3 +245,13 @@ def test_a_long_edge_does_not_run_on_where_it_rounds_off(angle):
     placed[:3, :3] = np.column_stack([tangent, wings[0], np.cross(tangent, wings[0])])
     placed[:3, 3] = (np.array([0, -radius, 10]) + radius * outward + 20 * sum(wings)) * MM
     assert abs(points_at(queries_of(CUBE, plate), placed, 1 * MM).gap.min()) < 1e-7
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("at", [(-0.02, -0.015), (-0.015, -0.02)])
+def test_a_face_that_runs_on_past_a_hollow_edge_stays_within_its_other_edges(side, at):
+    """A cube's corner lies 3 um beside an angle's end face, just within the line of its hollow edge."""
+    outline = [(-4, -4), (10, -4), (10, 0), (0, 0), (0, 10), (-4, 10)]
+    angle = Shape.extruded(np.multiply(outline, MM), 20 * MM)
+    found = points(CUBE, angle, (20 + at[0], 20 + at[1], side * 30.003))
+    assert found.gap.min() == pytest.approx(3e-6, abs=EXACT)
