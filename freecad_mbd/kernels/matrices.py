@@ -2,8 +2,30 @@
 
 from .array_types import Floats, Ints
 
+Four = tuple[float, float, float, float]
 # A smaller pivot is round-off. The callers scale their rows to about 1.
 SINGULAR_PIVOT = 1e-14
+
+
+def add_row(target: Floats, start: int, source: Floats, first: int, count: int, factor: float) -> None:
+    """Add a multiple of one run of entries to another. Four at a time, which the compiler makes one."""
+    for block in range(count >> 2):
+        i, j = start + 4 * block, first + 4 * block
+        a, b = target[i] + factor * source[j], target[i + 1] + factor * source[j + 1]
+        c, d = target[i + 2] + factor * source[j + 2], target[i + 3] + factor * source[j + 3]
+        target[i], target[i + 1], target[i + 2], target[i + 3] = a, b, c, d
+    for i in range(count - (count & 3), count):
+        target[start + i] += factor * source[first + i]
+
+
+def add_four_rows(target: Floats, start: int, rows: Floats, first: int, count: int, factors: Four) -> None:
+    """The same for four runs that follow each other, with a quarter of the stores."""
+    a, b, c, d = factors
+    for i in range(count):
+        j = first + i
+        target[start + i] += (
+            a * rows[j] + b * rows[j + count] + c * rows[j + 2 * count] + d * rows[j + 3 * count]
+        )
 
 
 def sweep(A: Floats, start: int, n: int, floor: Floats, swept: Ints, first: int) -> None:
@@ -31,9 +53,9 @@ def sweep(A: Floats, start: int, n: int, floor: Floats, swept: Ints, first: int)
         for i in range(n):
             if i != p:
                 row = start + i * n
-                factor, A[row + p] = A[row + p], 0.0
-                for j in range(n):
-                    A[row + j] += factor * A[pivot_row + j]
+                factor = A[row + p]
+                add_row(A, row, A, pivot_row, n, factor)
+                A[row + p] = factor * inverse
 
 
 def factor_dense(A: Floats, n: int, order: Ints) -> float:

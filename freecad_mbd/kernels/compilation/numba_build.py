@@ -60,7 +60,7 @@ _INLINED = {"matrix_times", "eliminate", "twist_from", "add_point_masses", "gap_
 # And the inner loops of an evaluation.
 _INLINED |= {"outward_pass", "link_twist", "passed_row", "momentum", "place_link"}
 _INLINED |= {"reduce_lone_joint", "balance_lone_joint", "accelerate_lone_joint"}
-_INLINED |= {"apply_axis", "effort_along_coordinate", "law_value"}
+_INLINED |= {"apply_axis", "effort_along_coordinate", "law_value", "add_row"}
 
 
 class WorkspaceType(types.Type):

@@ -138,6 +138,18 @@ def residual_along(w: Workspace, cluster: int, vectors: Floats, i: int) -> float
     return total
 
 
+def project_residual(w: Workspace, cluster: int, count: int, target: Floats, start: int) -> None:
+    """The same for the first `count` vectors of `basis`, each of which moves one independent freedom."""
+    first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
+    for i in range(count):
+        target[start + i] = w.residual[w.independent[first + i]]
+    for k in range(first, end):
+        if w.solved_in[k] >= 0:
+            entry, residual = basis_offset(w, cluster, 0) + k, w.residual[k]
+            for i in range(count):
+                target[start + i] += w.basis[entry + i * (end - first)] * residual
+
+
 def find_basis(w: Workspace, cluster: int) -> bool:
     """List the independent freedoms, and find G by solving the loops for a unit rate of each."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
@@ -212,19 +224,20 @@ def reduce_cluster(w: Workspace, cluster: int) -> None:
         summed = 0.0
         for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
             body = w.link_to[link]
-            twist = six_at(w.A_WB, body)
-            set_six(w.subtree_wrench, body, matrix_times(w.articulated_inertia, body, twist))
-            summed += summed_inertia(w, body, twist, scale)
+            twist, wrench = six_at(w.A_WB, body), ZERO6
+            if w.inertia_size[2 * body] != 0.0 or w.inertia_size[2 * body + 1] != 0.0 or w.part_count == 0:
+                wrench = matrix_times(w.articulated_inertia, body, twist)
+                summed += summed_inertia(w, body, twist, scale)
+            set_six(w.subtree_wrench, body, wrench)
         for part in range(w.part_count):
             if w.body_cluster[w.part_body[part]] == cluster:
                 add_elastic_inertia(w, part, w.basis, start, w.subtree_wrench, w.elastic_momentum)
         set_six(w.root_coupling, first + i, inward_pass(w, cluster))
         for k in range(first, end):
             w.residual[k] += w.added_inertia[k] * w.basis[start + k] + w.elastic_momentum[k]
-        for j in range(i + 1):
-            w.inverse_mass[matrix + i * n + j] = w.inverse_mass[matrix + j * n + i] = residual_along(
-                w, cluster, w.basis, j
-            )
+        project_residual(w, cluster, i + 1, w.inverse_mass, matrix + i * n)
+        for j in range(i):
+            w.inverse_mass[matrix + j * n + i] = w.inverse_mass[matrix + i * n + j]
         summed = max(summed, w.inverse_mass[matrix + i * n + i])
         w.sweep_floor[i] = math.inf if w.kinematic else INERTIA_ROUND_OFF * summed + TINY_PIVOT
     sweep(w.inverse_mass, matrix, n, w.sweep_floor, w.swept, first)

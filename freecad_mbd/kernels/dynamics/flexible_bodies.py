@@ -9,6 +9,7 @@ Its strain energy is |y|^2 / 2, where y = E x + x' G x / 2. That holds all stiff
 
 from ..array_types import Floats
 from ..codes import DISSIPATED
+from ..matrices import add_four_rows, add_row
 from ..spatial_algebra import (
     ZERO3,
     ZERO6,
@@ -40,9 +41,17 @@ def as_matrix(J: Six) -> Rotation:
     return J[0], J[3], J[4], J[3], J[1], J[5], J[4], J[5], J[2]
 
 
-def add_row(target: Floats, start: int, source: Floats, first: int, count: int, factor: float) -> None:
-    for i in range(count):
-        target[start + i] += factor * source[first + i]
+def add_mixture(
+    w: Workspace, part: int, target: Floats, start: int, rows: Floats, first: int, width: int
+) -> None:
+    """Add the sum over a part's coordinates of each times its row."""
+    k, end, q, freedom = w.part_coordinates[part], w.part_coordinates[part + 1], w.q, w.elastic_freedom
+    while k + 4 <= end:
+        x = q[freedom[k]], q[freedom[k + 1]], q[freedom[k + 2]], q[freedom[k + 3]]
+        add_four_rows(target, start, rows, first, width, x)
+        k, first = k + 4, first + 4 * width
+    for i in range(end - k):
+        add_row(target, start, rows, first + i * width, width, q[freedom[k + i]])
 
 
 def deform_inertia(w: Workspace, part: int) -> None:
@@ -52,10 +61,8 @@ def deform_inertia(w: Workspace, part: int) -> None:
     for i in range(6 * first, 6 * (first + n)):
         w.inertia_gradient[i] = w.inertia_slope[i]
     fill(w.spin_coupling, 3 * first, 3 * (first + n), 0.0)
-    for k in range(n):
-        x, row = w.q[w.elastic_freedom[first + k]], w.part_pairs[part] + k * n
-        add_row(w.inertia_gradient, 6 * first, w.inertia_curvature, 6 * row, 6 * n, x)
-        add_row(w.spin_coupling, 3 * first, w.gyroscopic_matrix, 3 * row, 3 * n, x)
+    add_mixture(w, part, w.inertia_gradient, 6 * first, w.inertia_curvature, 6 * w.part_pairs[part], 6 * n)
+    add_mixture(w, part, w.spin_coupling, 3 * first, w.gyroscopic_matrix, 3 * w.part_pairs[part], 3 * n)
     for i in range(first, first + n):
         slopes = add_scaled6(six_at(w.inertia_slope, i), six_at(w.inertia_gradient, i), 1.0)
         J = add_scaled6(J, slopes, w.q[w.elastic_freedom[i]])
@@ -67,7 +74,9 @@ def elastic_spin_momentum(w: Workspace, part: int, rates: Floats, start: int) ->
     """C dx/dt, where freedom k moves at `rates[start + k]`."""
     total = ZERO3
     for i in range(w.part_coordinates[part], w.part_coordinates[part + 1]):
-        total = add_scaled(total, vec_at(w.spin_coupling, i), rates[start + w.elastic_freedom[i]])
+        rate = rates[start + w.elastic_freedom[i]]
+        if rate != 0.0:
+            total = add_scaled(total, vec_at(w.spin_coupling, i), rate)
     return total
 
 
@@ -128,9 +137,7 @@ def apply_strain(w: Workspace, part: int) -> None:
     n, y, y_dot = w.part_coordinates[part + 1] - first, w.strain_load, w.elastic_scratch
     for i in range(pairs, pairs + n * n):
         w.strain_slope[i] = w.strain_matrix[i]
-    for k in range(n):
-        x = w.q[w.elastic_freedom[first + k]]
-        add_row(w.strain_slope, pairs, w.geometric_stiffness, w.part_triples[part] + k * n * n, n * n, x)
+    add_mixture(w, part, w.strain_slope, pairs, w.geometric_stiffness, w.part_triples[part], n * n)
     fill(y, first, first + n, 0.0)
     fill(y_dot, first, first + n, 0.0)
     for k in range(n):

@@ -40,6 +40,7 @@ from .articulated_inertia import (
     inward_pass,
     momentum,
     outward_pass,
+    project_residual,
     remove_idle,
     residual_along,
     root_offset,
@@ -140,8 +141,7 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
             w.residual[k] = w.effort[k] - loaded * needed - w.residual[k]
         if final and loaded != 0.0 and not w.kinematic and idle_motion_is_loaded(w, cluster):
             return fail(w, NO_INERTIA)
-        for i in range(n):
-            w.reduced_force[i] = residual_along(w, cluster, w.basis, i)
+        project_residual(w, cluster, n, w.reduced_force, 0)
         for i in range(n):
             rate = 0.0
             for j in range(n):

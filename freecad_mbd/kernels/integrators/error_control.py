@@ -25,6 +25,7 @@ MIN_MEMORY = 1e-3  # the size, in its own unit, that a servo's memory counts as 
 MONITOR_ROUND_OFF = 1e-9  # as a fraction of a monitor's own value
 # Vibrations are resolved to this many times the tolerance, since no mesh is good to more than 0.1 %.
 ELASTIC_SLACK = 100.0
+LOOSEST_ELASTIC = 1e-2  # beyond this the implicit method damps the lowest vibration away
 # The closed-form Jacobian has no rows for the energy terms, so their estimates hold the stiff forces' noise.
 ENERGY_SLACK = 100.0
 
@@ -83,10 +84,10 @@ def resolved_amplitude(w: Workspace, step: float) -> float:
 
 def scale_elastic_errors(w: Workspace, tolerance: float) -> None:
     """Measure them by energy. Joints share the vibration of their seats, so they may err as much."""
-    travel = rate = 0.0
+    travel, rate, share = 0.0, 0.0, min(ELASTIC_SLACK * tolerance, LOOSEST_ELASTIC)
     for part in range(w.part_count):
         loaded = (max(w.start_load, w.load_scale) + SMALL) * w.part_compliance[part]
-        strain = ELASTIC_SLACK * tolerance * max(math.sqrt(2.0 * elastic_energy_so_far(w, part)), loaded)
+        strain = share * max(math.sqrt(2.0 * elastic_energy_so_far(w, part)), loaded)
         for i in range(w.part_coordinates[part], w.part_coordinates[part + 1]):
             k = w.elastic_freedom[i]
             w.error_scale[k] = strain * w.unit_strain_travel[i]

@@ -24,9 +24,10 @@ from .tangent_solver import factor_tangent, solve_tangent, weigh_residuals
 MOST_ITERATIONS = 7
 # The fraction of the allowed error that the iteration may leave. It shows as force in a stiff spring.
 NEWTON_TOLERANCE = 3e-3
+NEWTON_STRAIN = 2e-2  # the same with flexible bodies, whose allowed error is one of force already
 DIVERGING = 0.9  # the rate of convergence at which Newton's method is given up
 RELAXED = 1e-4  # as a fraction of the allowed error
-RELAXED_STRAIN = 1.0  # the same with flexible bodies, whose allowed error is one of force already
+RELAXED_STRAIN = 1.0  # and that with flexible bodies
 
 
 def solve_real(w: Workspace, step: float) -> None:
@@ -110,14 +111,14 @@ def solve_increments(w: Workspace, step: float) -> bool:
     if w.takes_differences and step != w.factored_step and not factor_systems(w, step):
         return False
     guess_increments(w, step)
-    last, rate = 0.0, 0.5
+    last, rate, allowed = 0.0, 0.5, NEWTON_STRAIN if w.part_count > 0 else NEWTON_TOLERANCE
     for iteration in range(MOST_ITERATIONS):
         size = improve_increments(w, step, iteration == 0)
         if iteration > 0:
             rate = size / last
-        if size == math.inf or (rate >= DIVERGING and size > NEWTON_TOLERANCE):
+        if size == math.inf or (rate >= DIVERGING and size > allowed):
             return False
-        if size <= NEWTON_TOLERANCE or rate / (1.0 - rate) * size <= NEWTON_TOLERANCE:
+        if size <= allowed or rate / (1.0 - rate) * size <= allowed:
             if iteration > 2:
                 w.jacobian_age = -1
             return True

@@ -6,7 +6,7 @@ The dependent rates follow through the loops, and all other entries count as not
 """
 
 from ..array_types import Floats
-from ..dynamics.articulated_inertia import inward_pass, momentum, outward_pass, residual_along, root_offset
+from ..dynamics.articulated_inertia import inward_pass, momentum, outward_pass, project_residual, root_offset
 from ..dynamics.flexible_bodies import add_elastic_inertia
 from ..kinematics.forward_kinematics import body_twist_at, quaternion_at, quaternion_index, quaternion_rate
 from ..kinematics.loop_solver import solve_loops
@@ -69,15 +69,11 @@ def weigh_residuals(w: Workspace, lane: int) -> None:
         add_to_six(w.subtree_wrench, w.cluster_root[cluster], passed, 1.0)
         for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
             w.residual[k] += w.rotor_inertia[k] * rates[k] + w.elastic_momentum[k]
+        project_residual(w, cluster, w.independent_count[cluster], w.reduced_force, 0)
         for i in range(w.independent_count[cluster]):
             k = w.independent[w.cluster_freedoms[cluster] + i]
             if w.freedom_row[k] >= 0:
-                own = (
-                    w.residual[k]
-                    if w.cluster_loops[cluster] == w.cluster_loops[cluster + 1]
-                    else residual_along(w, cluster, w.basis, i)
-                )
-                w.corrections[first + 3 * k] = own + least_inertia(w, k) * rates[k]
+                w.corrections[first + 3 * k] = w.reduced_force[i] + least_inertia(w, k) * rates[k]
     copy(w.kept_accelerations, w.A_WB, 6 * w.body_count)
 
 

@@ -19,7 +19,9 @@ from .step_history import LARGEST_TURN, end_of_record, find_run_of_records, seek
 # A column's entries in `statistics`. The least is kept with its sign reversed.
 DEPTH, DEPTH_TIME, HEIGHT, HEIGHT_TIME, INTEGRAL, SQUARE_INTEGRAL, ENTRIES = range(7)
 CUBIC_TURN = 0.1  # rad; an implicit step that turns less has channels as smooth as its cubic
-FLEXIBLE_CUBIC_TURN = 0.3  # the same to 1e-4, which is all that the loads of a flexible body are good to
+# The same with flexible bodies, whose loads are good to 100 tolerances: the turn to the fourth power may be
+# so many tolerances, or that of the default one.
+FLEXIBLE_CUBIC_SLACK, FLEXIBLE_CUBIC_TURN = 3e3, 0.3
 # Of peaks that differ by less than this fraction, as in a periodic motion, the first is the one to report.
 ALIKE = 1e-6
 # The largest tails, as fractions: of a panel's range, for its polynomial to be used at all, and of a column's
@@ -42,7 +44,11 @@ ERROR_OF_TAIL = 0.1  # a smooth column's polynomial is wrong by about this fract
 def is_cubic_panel(w: Workspace, start: float, end: float) -> bool:
     """Whether a panel is a whole step with a cubic interpolant, for which four rows are enough."""
     is_whole = (w.implicit != 0 or w.is_short != 0) and start == w.time and end == w.time + w.step_taken
-    return is_whole and w.step_turn < (FLEXIBLE_CUBIC_TURN if w.part_count > 0 else CUBIC_TURN)
+    if w.part_count > 0:
+        return is_whole and w.step_turn < max(
+            FLEXIBLE_CUBIC_TURN, (FLEXIBLE_CUBIC_SLACK * w.tolerance) ** 0.25
+        )
+    return is_whole and w.step_turn < CUBIC_TURN
 
 
 def fill_panel(w: Workspace, start: float, end: float, checks: int) -> bool:
