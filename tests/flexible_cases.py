@@ -63,6 +63,11 @@ def cantilever(forces=(), **settings):
     )
 
 
+def hinged_bar(forces=(), **joint):
+    hinge = mbd.Revolute("hinge", bodies=("ground", "bar"), point=ORIGIN, axis=Z, **joint)
+    return cantilever(forces).replace(joints=[hinge])
+
+
 def pinned_bar(forces=(), **settings):
     return mbd.Model(
         bodies=[bar()],

@@ -15,8 +15,13 @@ import numpy as np
 from ..elasticity.seating import with_reductions
 from ..engine.event_stepper import EventDrivenStepper
 from ..engine.failures import EARLY, Failure
+from ..engine.flexible.buckling import buckling_notices
 from ..engine.flexible.division import divided
-from ..engine.flexible.flexible_results import add_flexible_results
+from ..engine.flexible.flexible_results import (
+    add_flexible_results,
+    flexible_panel_values,
+    with_flexible_channels,
+)
 from ..engine.layout.follower_arrays import pulling_warnings
 from ..engine.layout.law_arrays import RecordedLaw
 from ..engine.mesh_play import parting_warnings, topology_for
@@ -142,9 +147,22 @@ def simulate_with_panels(
     job: Job, keep: Callable[[Channels], list[int]], checks_motors: bool = False
 ) -> tuple[Result, Panels]:
     """Also give the chosen columns at the nodes of every panel, from which they follow at any time."""
-    result, recorder = (_solve_and_check_motors if checks_motors else solve)(replace(job, keep=keep))
-    assert recorder or not result.success
-    return checked(result, job), recorder.panels()  # type: ignore[union-attr]
+    columns: list[int] = []
+
+    def keep_in_kernels(channels: Channels) -> list[int]:
+        columns[:] = keep(with_flexible_channels(channels, job.model))
+        return [max(column, 0) for column in columns]
+
+    result, recorder = (_solve_and_check_motors if checks_motors else solve)(
+        replace(job, keep=keep_in_kernels)
+    )
+    checked(result, job)
+    assert recorder
+    panels = recorder.panels()
+    for place, column in enumerate(columns):
+        if column < 0:
+            panels.values[:, :, place] = flexible_panel_values(result, recorder, column)
+    return result, panels
 
 
 def _solve_and_check_motors(job: Job) -> tuple[Result, StatisticsRecorder | None]:
@@ -266,16 +284,22 @@ def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, S
     if job.keeps_duties:
         job = _keeping_duties(job, system)
     recorder: StatisticsRecorder | None
-    if is_static:
-        result, recorder, table = solve_statics(
-            given, system, times, job.report, job.keep, job.least_panels, slots
-        )
-    else:
-        result, recorder = _run_through_time(system, job, times)
-        table = result.table
+    try:
+        if is_static:
+            result, recorder, table = solve_statics(
+                given, system, times, job.report, job.keep, job.least_panels, slots
+            )
+        else:
+            result, recorder = _run_through_time(system, job, times)
+            table = result.table
+    except Cancelled as cancelled:
+        if model.flexible and cancelled.result is not None:
+            add_flexible_results(cancelled.result, system, None)
+        raise
     result.model = job.model
     if model.flexible:
         add_flexible_results(result, system, recorder)
+        result.warnings += buckling_notices(result, job.compiled)
     if recorder and len(result.time):
         result.summary_source = partial(
             _summarise, recorder, result.time, table, result.undetermined, set(result) if is_static else None

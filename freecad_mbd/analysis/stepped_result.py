@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
 from ..engine.failures import Failure, record
+from ..engine.flexible.buckling import buckling_notices
 from ..engine.flexible.flexible_results import add_flexible_results
 from ..engine.period_stepper import PeriodStepper
 from ..engine.result_builder import energy_limit, judge_energy, new_result
@@ -46,6 +47,7 @@ def stepped_result(
         )
     if model.flexible:
         add_flexible_results(result, system, recorder)
+        result.warnings += buckling_notices(result, system.is_compiled)
     if len(result.time):
         further, recorder.further = recorder.further, dict
         summary = recorder.summary(result.time, result.table, result.undetermined, None)

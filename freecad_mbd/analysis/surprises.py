@@ -49,6 +49,7 @@ _IN_VERDICT = {
     WarningKind.CONTACTS_IN_DOUBT,
     WarningKind.LARGE_DEFLECTION,
     WarningKind.YIELDS,
+    WarningKind.BUCKLES,
 }
 _ROUND_OFF = 1e-9  # m, in a position
 _LEAST_LEVER = 1e-6  # m, for a point mass on its pivot

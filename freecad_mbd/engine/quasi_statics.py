@@ -53,6 +53,11 @@ class QuasiStatics(Continuation):
         """What a typical load of the last evaluation does over the mechanism's size, J."""
         return float(self._w.load_scale * self._w.length)
 
+    def elastic_loads(self) -> Array:
+        """As last evaluated, J: each elastic coordinate's load over its typical travel, and `usual_work`."""
+        w = self._w
+        return np.append((np.asarray(w.applied) * self.scale)[self.system.elastic], self.usual_work)
+
     @property
     def usual_inertia(self) -> float:
         """The whole mass at the mechanism's size, kg m^2."""

@@ -22,6 +22,7 @@ from ..spatial.subspaces import NOISE
 from ..spatial.transforms import rotation_vector
 from ..spatial.vectors import cross, norm
 from .cable_constraints import recover_routes
+from .flexible.division import divided_as_in
 from .flexible.flexible_start import set_damping
 from .integration import reset_integrator
 from .layout.force_arrays import acted_freedom, servo_target
@@ -64,9 +65,11 @@ def sampled_state(
     named = {contact.name for contact in model.contacts}
     found = tuple(contact for contact in result.solids.found if contact.name not in named)
     model = model.replace(contacts=model.contacts + found) if found else model
-    topology = topology_for(model, result.analysis)
+    model = divided_as_in(model, [own.part for own in result.flexible.values()])
+    analysis = "dynamic" if model.flexible else result.analysis  # a part that bends has inertia
+    topology = topology_for(model, analysis)
     system = System(model, compiled, topology=topology, takes_commands=bool(result.inputs))
-    state, w = State(system, is_kinematic=result.analysis == "kinematic"), system.w
+    state, w = State(system, is_kinematic=analysis == "kinematic"), system.w
     known = system.columns.count if "ground.force" in result else system.columns.ground  # version 1 has none
     places = _places_in(result, system, known)
     if not -len(result.time) <= index < len(result.time):

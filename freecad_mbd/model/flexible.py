@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import InputError
+from ..errors import InputError, quoted
 from ..spatial import Transform, Vec
 from .bodies import Body, Move
 from .drawn_solid import DrawnSolid
@@ -28,6 +29,13 @@ from .volume_mesh import Reduction, VolumeMesh
 
 STEEL_MODULUS, STEEL_POISSON = 210e9, 0.3
 MOST_MODES = 40
+
+
+def rigid_notes(parts: Sequence[Flexible], consequence: str = "") -> list[str]:
+    """For an analysis that leaves out how bodies deform."""
+    noun, verb = ("bodies", "count") if len(parts) > 1 else ("body", "counts")
+    note = f"The flexible {noun} {quoted(part.name for part in parts)} {verb} as rigid here. {consequence}"
+    return [note.strip()] if parts else []
 
 
 @dataclass(frozen=True)

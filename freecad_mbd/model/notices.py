@@ -29,6 +29,7 @@ class WarningKind(StrEnum):
     PASS_THROUGH = auto()
     LARGE_DEFLECTION = auto()
     YIELDS = auto()
+    BUCKLES = auto()
 
 
 class Notice(str):

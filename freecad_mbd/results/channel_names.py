@@ -32,6 +32,9 @@ class Channels:
             self.aliases.setdefault(alias, []).append(name)
         return name
 
+    def copy(self) -> Channels:
+        return Channels(dict(self.columns), {alias: list(names) for alias, names in self.aliases.items()})
+
     def resolve(self, channel: str) -> str:
         """The proper name of a channel that may be given by its owner's internal name."""
         if channel in self.columns:

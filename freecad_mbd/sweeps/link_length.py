@@ -53,6 +53,10 @@ def with_length(model: Model, lengths: Mapping[str, float]) -> Model:
         present = length_of(model, body)
         if present is None or length <= 0:
             raise InputError(f"Link '{body}' cannot be {format_quantity(length, 'm', 6)} long.")
+        if any(part.name == body for part in model.flexible):
+            raise InputError(
+                f"Link '{body}' is flexible, and its mesh cannot be stretched. Vary a dimension of its solid."
+            )
         # For the move, the second pin sits on a massless end that slides on the link.
         first, second = pins_of(model, body)
         end = f"{body} (its end)"

@@ -32,12 +32,12 @@ from ..units.tokens import read_unit
 from .link_length import length_of, with_length
 from .model_sources import Quantity
 
-GROUPS = ("bodies", "joints", "forces", "paths", "contacts", "probes", "collisions")
+GROUPS = ("bodies", "joints", "forces", "paths", "contacts", "probes", "collisions", "flexible")
 Keys = tuple[Any, ...]
 
 # These are no fields of a Record. Each stands for a change of several.
 LENGTH, POSITION, MASS_FACTOR = "length", "position", "mass_factor"
-_BOOKKEEPING = ("closing_move", "made_from", "solids")
+_BOOKKEEPING = ("closing_move", "made_from", "solids", "placement", "seats")
 _PART = re.compile(r"""\s*(?:'([^']+)'|"([^"]+)")\s*(?:\.|$)|([^.]+)(?:\.|$)""")
 
 

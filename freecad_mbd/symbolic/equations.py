@@ -15,6 +15,7 @@ from ..analysis.simulation import Progress, Reporter, require_runnable
 from ..errors import Cancelled, InputError, quoted, suggest
 from ..files import PathLike, replacing
 from ..model import Model
+from ..model.flexible import rigid_notes
 from ..units.formatting import format_vector
 from .derivation import sections
 from .initial_state import InitialState
@@ -111,6 +112,7 @@ class Equations:
             *_setting(system.mechanism, coordinates),
             *system.mechanism.notes,
             *initial.notes,
+            *rigid_notes(model.flexible),
         ]
         self.warnings = [*model.warnings, *initial.warnings, *system.warnings, *writer.naming.warnings]
         self.skipped = writer.naming.skipped

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,6 +20,7 @@ from ...model.laws.periods import MOST_TURNS, PROBE_SHARES
 from ...model.parameters import Number
 from ...results.channel_names import Channels
 from ...results.event_log import IMPACTS
+from ...results.flexible_parts import QUANTITIES
 from ...results.result import Result
 from ...spatial import Array
 from ..simulation import Progress, job_for, simulate_with_panels
@@ -62,6 +64,7 @@ def harmonics(
     _check(joint, period, orders)
     system = System(model, compiled=False, topology=topology_for(model, job.analysis))
     names = [channels] if isinstance(channels, str) else channels or ON_GROUND
+    _refuse_extremes(model, names)
     names = list(dict.fromkeys(map(system.channels.resolve, names)))
     turning = shafts(system, joint) if period is None else []
     is_period_given = period is not None
@@ -110,6 +113,15 @@ def harmonics(
     return Harmonics(
         shaft and shaft.name, turns, start, job.end, multiples, table, rest, index, noise, warnings
     )
+
+
+def _refuse_extremes(model: Model, channels: Sequence[str]) -> None:
+    for part, quantity in itertools.product(model.flexible, QUANTITIES):
+        if (name := f"{part.name}.{quantity}") in channels:
+            raise InputError(
+                f"'{name}' is the greatest in the whole part, whose place moves, so it has no harmonics. "
+                "Take those of a probe on the part, or of the loads of its joints."
+            )
 
 
 def _orders_needed(run: PhasedRun, turns: int, least: Array) -> int:

@@ -14,6 +14,7 @@ from ...engine.stand_ins import as_drawn
 from ...errors import InputError, quoted
 from ...model import Model
 from ...model.couplings import Toothed
+from ...model.flexible import rigid_notes
 from ...model.path_motors import with_path_motors
 from ...spatial import Array
 from ..simulation import COMPILING, Progress, Reporter, require_runnable
@@ -68,6 +69,7 @@ def hold(
     efforts = holding_efforts(model, tick) if travel and verdict.holds else []
     report(1.0, "Solving")
     warnings = [*release.model.warnings, *site_warnings(model), *release.warnings, *verdict.warnings]
+    warnings += rigid_notes(model.flexible)
     return Holding(
         holds=verdict.holds,
         margin=verdict.margin,

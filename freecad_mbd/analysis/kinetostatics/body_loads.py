@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...engine.flexible.elastic_momentum import elastic_couple
 from ...engine.layout.channel_columns import LOAD
 from ...engine.mesh_loads import mesh_loads
 from ...engine.state_answers import FreedomState
@@ -229,5 +230,7 @@ def inertia_term(snapshot: Snapshot, name: str) -> list[BodyLoad]:
     couple = body.inertia @ body.angular_acceleration + cross(
         body.angular_velocity, body.inertia @ body.angular_velocity
     )
+    if name in snapshot.system.elastic_freedoms:
+        couple += elastic_couple(snapshot.state, name)
     wrench = -np.append(couple, body.mass * body.acceleration)
     return [load_at(name, f"Inertia of {name}", "inertia", name, "", body.position, wrench)]

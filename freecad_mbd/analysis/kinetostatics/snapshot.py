@@ -19,6 +19,8 @@ from ...engine.system import System
 from ...engine.tool_paths import with_paths_solved
 from ...errors import Cancelled, InputError, SolveError, quoted
 from ...model import Cable, Model, Payload
+from ...model.divided_bodies import ElasticJoint
+from ...model.flexible import rigid_notes
 from ...model.parameters import GROUND
 from ...results.event_log import RunLog
 from ...results.result import Result
@@ -76,16 +78,28 @@ class Snapshot:
     If it cannot be solved at time zero, it is taken at rest as drawn, and `unsolved` says why.
     `origin` is the point about which the analyses take moments. A wrench times `wrench_scale` has forces
     throughout, and a twist divided by it has speeds.
+
+    Flexible bodies are made rigid, unless it `deforms`. Then joints and loads act on their interfaces.
     """
 
     def __init__(
-        self, model: Model, result: Result | None, time: float, progress: Progress | None = None
+        self,
+        model: Model,
+        result: Result | None,
+        time: float,
+        progress: Progress | None = None,
+        deforms: bool = False,
     ) -> None:
         require_runnable(model)
         if not isinstance(time, int | float | np.number) or not 0 <= time < math.inf:
             raise InputError(f"The time must be a number of seconds from 0 up, not {time!r:.60}.")
-        self.model, self.result, self.index = model, result, 0
         self.notes: list[str] = []
+        is_bent = isinstance(result, Result) and bool(result.flexible)
+        if not deforms and (is_bent or (model.flexible and result is None)):
+            self.notes += rigid_notes(model.flexible, "The values are those of a run with rigid parts.")
+            analysis = result.analysis if result else model.analysis
+            model, result = model.replace(flexible=(), analysis=analysis), None
+        self.model, self.result, self.index = model, result, 0
         self.unsolved: Exception | None = None
         if result is None and time > 0:
             self.result = run_up_to(model, float(time), progress)
@@ -93,10 +107,12 @@ class Snapshot:
             self._starting_state(progress) if self.result is None else self._sample(self.result, float(time))
         )
         self.model = self.state.model
-        self.system, self.time, self.links = self.state.system, self.state.time, self.state.active_links
+        self.system, self.time = self.state.system, self.state.time
+        self._owners = {joint.bodies[1]: joint.bodies[0] for joint in self.system.topology.elastic_joints}
+        self.links = [link for link in self.state.active_links if not isinstance(link.element, ElasticJoint)]
         self.analysis = (model if self.result is None else self.result).analysis
         self.bodies = {
-            name: self.state.body(name) for name in (GROUND, *(body.name for body in model.bodies))
+            name: self.state.body(name) for name in (GROUND, *(body.name for body in self.model.bodies))
         }
         self.undetermined = set(() if self.result is None else self.result.undetermined)
         self.length = self.system.length
@@ -105,6 +121,10 @@ class Snapshot:
             [self.state.joint_point(link) for link in self.system.topology.links], axis=0
         )
 
+    def owner(self, body: str) -> str:
+        """The flexible body whose interface this is, or else the same name."""
+        return self._owners.get(body, body)
+
     def require_solved(self) -> None:
         if self.unsolved:
             raise self.unsolved
@@ -112,10 +132,10 @@ class Snapshot:
     def _starting_state(self, progress: Progress | None) -> State:
         model = self.model
         try:
-            is_static = model.analysis == "static"
+            needs_run = model.analysis == "static" or bool(model.flexible)
             self.result = (
                 simulate(model, end=BRIEF, step=BRIEF, progress=progress)
-                if is_static
+                if needs_run
                 else _first_sample(model)
             )
             return self._sample(self.result, 0.0)

@@ -9,6 +9,7 @@ from itertools import groupby
 
 from ...errors import counted, quoted
 from ...model import Model
+from ...model.flexible import rigid_notes
 from ...model.joints import Joint
 from ...units.formatting import format_quantity
 from .indeterminate_loads import direction_text
@@ -16,6 +17,9 @@ from .mobility_entries import Change, Freedom
 from .mobility_result import Mobility, MobilityText
 
 MOST_ROWS, MOST_FINDINGS, MOST_NAMES = 100, 12, 6
+SHARED_BY_STIFFNESS = (
+    "In a run, stiffness determines the loads of each loop that passes through a flexible body."
+)
 
 
 @dataclass
@@ -90,6 +94,7 @@ def report_of(found: Mobility, model: Model, notes: Notes) -> MobilityText:
         _loose_note(notes),
         _section("Loops", [f"{i}. {_loop(loop)}" for i, loop in enumerate(found.loops, 1)]),
         _section("Joints with redundant constraints, and their undetermined loads", _load_rows(notes)),
+        *rigid_notes(model.flexible, SHARED_BY_STIFFNESS * bool(found.redundant)),
         _remedy(found, model, notes),
     ]
     inventory = [

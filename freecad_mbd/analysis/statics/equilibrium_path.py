@@ -27,6 +27,7 @@ from ...model.notices import Notice, WarningKind
 from ...results.event_log import RunLog
 from ...spatial import Array
 from ...units.formatting import format_quantity
+from .chord_descent import ChordDescent
 from .contact_settling import ContactSettling
 from .static_servos import Servos
 from .static_stops import Stops
@@ -89,6 +90,9 @@ class EquilibriumPath:
         self.column_count = system.columns.count + 2 * len(self.two_way_drives)
         self._switches, self.servos = Switches(system), Servos(self.statics)
         self.stops, self.cables = Stops(model, self.statics), StaticCables(self.statics)
+        is_plain = bool(system.elastic) and not self.statics.has_friction
+        self._chord = ChordDescent(self.statics, self.stops) if is_plain else None
+        self._keeps_shapes = bool(system.elastic)  # until the drives turn out to bend something
         self._stays_on_top, self._end = keeps_unstable, end
         self.time_scale = Breakpoints(system, end, ()).longest_step
         self._longest = min(end / LEAST_STEPS, self.time_scale / 4)
@@ -268,11 +272,14 @@ class EquilibriumPath:
         distances, pose = self._distances(time), statics.save()
         self.stops.release_all()
         gaps = self.cables.gaps() if any(distances.values()) else {}
-        with statics.system.holding(self._equilibrium.stuck):
-            share = statics.move_held(distances)
-        if share < 1 and self._equilibrium.stuck:
+        share, stuck = 0.0, self._equilibrium.stuck
+        shapes = self.system.elastic if self._keeps_shapes else []
+        for held in dict.fromkeys([(*shapes, *stuck), (*shapes,), (*stuck,), ()]):
             statics.restore(pose)
-            share = statics.move_held(distances)
+            with statics.system.holding(list(held)):
+                if (share := statics.move_held(distances)) == 1:
+                    break
+            self._keeps_shapes &= held != (*shapes,)
         self.statics.time = time
         if gaps and share == 1:
             self.cables.follow(gaps)
@@ -318,7 +325,9 @@ class EquilibriumPath:
         rough, before = [k for site in statics.friction_sites for k in site.freedoms], statics.position
         equilibrium = self._equilibrium = self.servos.settle(
             lambda: self.cables.settle(
-                lambda: (self._settling or TrustRegionDescent(statics, self.stops)).run(self._stays_on_top)
+                lambda: (self._settling or self._chord or TrustRegionDescent(statics, self.stops)).run(
+                    self._stays_on_top
+                )
             )
         )
         self.imbalance = max(self.imbalance, 0.0 if equilibrium.is_singular else equilibrium.imbalance)
@@ -345,9 +354,7 @@ class EquilibriumPath:
                     "Friction does not hold the mechanism where it is. It is taken to creep, without "
                     "inertia, to the first pose that static friction holds; let go, it would run on further."
                 )
-        with statics.system.holding(equilibrium.stuck):
-            statics.place()
-            independent = statics.tangents()[0] + equilibrium.stuck
+        independent = self._held_while_driving(equilibrium.stuck)
         with statics.system.holding(independent):
             efforts = [
                 self._effort(drive, sign, independent) for drive in self.two_way_drives for sign in (1, -1)
@@ -365,6 +372,18 @@ class EquilibriumPath:
         marks[self.cables.shared_columns()] = True
         self._marked |= marks
         return np.concatenate([row, efforts])
+
+    def _held_while_driving(self, stuck: list[int]) -> list[int]:
+        """The independent freedoms. A joint that sticks only because a body can bend slides once that has."""
+        statics, shapes = self.statics, []
+        if stuck and self.system.elastic:
+            statics.place()
+            shapes = [k for k in statics.tangents()[0] if k in self.system.elastic]
+            with self.system.holding(shapes):
+                stuck = statics.independent_of(stuck)
+        with self.system.holding(shapes + stuck):
+            statics.place()
+            return statics.tangents()[0] + shapes + stuck
 
     def _row_on_contacts(self, settling: ContactSettling) -> Array:
         acting = [drive for drive in self.two_way_drives if drive in self._offsets]

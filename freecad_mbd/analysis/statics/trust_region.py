@@ -125,6 +125,7 @@ class TrustRegionDescent:
     def __init__(self, statics: QuasiStatics, stops: Stops) -> None:
         self._statics, self._stops, self._radius = statics, stops, TRUST_RADIUS
         self._start, self.equilibrium, self._last_force = statics.position, Equilibrium(), math.inf
+        self.last: tuple[Chart, LinearModel] | None = None  # from which it looked for its last step
 
     def run(self, keeps_unstable: bool = False) -> Equilibrium:
         """With `keeps_unstable`, an unstable equilibrium that it starts in is kept."""
@@ -185,6 +186,7 @@ class TrustRegionDescent:
         with chart.held():
             linear = LinearModel(chart, self._statics, self._last_force, slip)
             self.equilibrium.imbalance, self._last_force = linear.imbalance, linear.size
+            self.last = chart, linear
             if linear.is_stationary and (keeps_unstable or not linear.is_unstable):
                 return Move.NONE
             return self._step(chart, linear, slip)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -136,7 +136,7 @@ def free_body(
     the drawing: for each an array of triangles or a list of polylines, in m, in the drawn pose.
     `units`, such as {"N": "lbf"}, are those of the table and the drawing. The loads stay in SI.
     """
-    snapshot = Snapshot(model, result, time)
+    snapshot = Snapshot(model, result, time, deforms=True)
     snapshot.require_solved()
     names = body_names(model, bodies)
     masses = [snapshot.bodies[name].mass for name in names]
@@ -186,14 +186,15 @@ def free_body(
 
 
 def _all_loads(snapshot: Snapshot, names: list[str]) -> Iterator[BodyLoad]:
-    loads = given_loads(snapshot)
+    loads, owner = given_loads(snapshot), snapshot.owner
     for link in snapshot.links:
-        if link.first in names or link.second in names:
+        if owner(link.first) in names or owner(link.second) in names:
             loads += joint_loads(snapshot, link)
     for contact in snapshot.model.contacts:
-        if contact.body in names or contact.other in names:
+        if owner(contact.body) in names or owner(contact.other) in names:
             loads += contact_loads(snapshot, contact)
     loads += [load for name in names for load in inertia_term(snapshot, name)]
+    loads = [replace(load, body=owner(load.body), source=owner(load.source)) for load in loads]
     return (load for load in loads if load.body in names)
 
 

@@ -40,18 +40,19 @@ def scene_of(
         raise InputError(f"Give outlines as a dictionary by the bodies' names, not {outlines!r:.60}.")
     shapes = [_shape(snapshot, name, loads, (outlines or {}).get(name, ())) for name in names]
     pins, guides, axes = [], [], []
+    members = {body.name for body in snapshot.model.bodies if snapshot.owner(body.name) in names}
     for link in snapshot.links:
         twists = list(snapshot.state.motion_subspace(link).values())
-        if (link.first in names or link.second in names) and len(twists) <= 3:
+        if (link.first in members or link.second in members) and len(twists) <= 3:
             turns = [unit(twist[ANGULAR]) for twist in twists if twist[ANGULAR].any()]
             slides = [unit(twist[LINEAR]) for twist in twists if not twist[ANGULAR].any()]
             pins += [snapshot.state.joint_point(link)] * bool(turns)
             guides += [(snapshot.state.joint_point(link), slide) for slide in slides if len(slides) == 1]
             axes += turns * (len(turns) == 1)
     surfaces = [
-        (touch.point, touch.normal * (1 if contact.body in names else -1))
+        (touch.point, touch.normal * (1 if contact.body in members else -1))
         for contact in snapshot.model.contacts
-        if (contact.body in names) != (contact.other in names)
+        if (contact.body in members) != (contact.other in members)
         for touch in snapshot.state.contact(contact).closed
     ]
     subject = _subject(snapshot, names, [load for load in loads if load.source not in names], axes)
@@ -66,6 +67,8 @@ def _shape(snapshot: Snapshot, name: str, loads: list[BodyLoad], outline: Outlin
     )
     if shape is None:
         joints = [link.element for link in snapshot.links if isinstance(link.element, Joint)]
+        if snapshot.system.elastic:
+            joints = [joint.replace(bodies=tuple(map(snapshot.owner, joint.bodies))) for joint in joints]
         own = (load for load in loads if load.body == name and not load.is_body_force)
         points = [(load.name, np.array(load.point)) for load in own if load.source or any(load.force)]
         shape = sketched_shape(snapshot.model, name, joints, snapshot.state.pose, points)

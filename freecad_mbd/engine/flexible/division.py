@@ -39,6 +39,15 @@ def divided(model: Model) -> Model:
     return model.replace(bodies=[*model.bodies, *interfaces], **groups)
 
 
+def divided_as_in(model: Model, parts: Sequence[Flexible]) -> Model:
+    """The model with the flexible bodies of a run, whose reductions are made already."""
+    if any(isinstance(joint, ElasticJoint) for joint in model.joints) or not (parts or model.flexible):
+        return model
+    if not {part.name for part in parts} <= {body.name for body in model.bodies}:
+        return model
+    return divided(model.replace(flexible=parts))
+
+
 def _elastic_joints(part: Flexible, model: Model, taken: set[str]) -> list[ElasticJoint]:
     """One for each interface. The last has the inner coordinates too, so a part with no seat gets one."""
     assert part.reduction

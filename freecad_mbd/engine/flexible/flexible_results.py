@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import copy
+import itertools
 from collections.abc import Callable
 
 import numpy as np
@@ -14,6 +14,7 @@ from ...model import Flexible, Model
 from ...model.divided_bodies import ElasticJoint
 from ...model.notices import Notice, WarningKind
 from ...model.parameters import GROUND
+from ...results.channel_names import Channels
 from ...results.flexible_parts import QUANTITIES, FlexibleResult
 from ...results.result import Result
 from ...results.summary import Statistics
@@ -24,13 +25,14 @@ from ..system import System
 from ..topology import component_leaders
 
 LARGE_DEFLECTION = 0.1  # of the part's size: a cantilever's then comes out 1 % too large
+COLLAPSE = 0.5  # the same share, beyond which a run fails
 LONGEST_SLIDE = 0.02  # of the part's size, over a seat that stays where it is
 
 
 def add_flexible_results(result: Result, system: System, recorder: StatisticsRecorder | None) -> None:
     if not len(result.time):
         return
-    result.channel_index, columns, statistics = copy.deepcopy(result.channel_index), list[Array](), {}
+    result.channel_index, columns, statistics = result.channel_index.copy(), list[Array](), {}
     panels, first = recorder.elastic_panels() if recorder else None, 0
     for part in system.model.flexible:
         body, freedoms = system.model.body(part.name), system.elastic_freedoms[part.name]
@@ -49,10 +51,30 @@ def add_flexible_results(result: Result, system: System, recorder: StatisticsRec
             columns.append(own.extremes(quantity, own.coordinates).each())
             statistics[f"{owner}.{quantity}"] = _statistics(own, quantity, result.time, columns[-1])
         result.warnings += _notices(own)
-        result.message = result.message or _overtravel(result, system, part)
+        result.message = result.message or _overtravel(result, system, part) or _collapse(own)
     result.table = np.column_stack([result.table, *columns])
     if recorder:
         recorder.further = lambda: statistics
+
+
+def with_flexible_channels(channels: Channels, model: Model) -> Channels:
+    """Those that a run's result will have. Until it ends they have no columns, and count down from -1."""
+    channels, columns = channels.copy(), itertools.count(-1, -1)
+    for part in model.flexible:
+        own = [(quantity, unit, next(columns)) for quantity, unit in QUANTITIES.items()]
+        channels.add(part.name, own, model.body(part.name).alias)
+    return channels
+
+
+def flexible_panel_values(result: Result, recorder: StatisticsRecorder, column: int) -> Array:
+    """For one of those columns, by panel and node."""
+    index, quantity = divmod(-1 - column, len(QUANTITIES))
+    parts, panels = list(result.flexible.values()), recorder.elastic_panels()
+    assert panels
+    first, own = sum(part.coordinates.shape[1] for part in parts[:index]), parts[index]
+    coordinates = panels.values[:, :, first : first + own.coordinates.shape[1]]
+    values = own.extremes(list(QUANTITIES)[quantity], coordinates.reshape(-1, coordinates.shape[2])).each()
+    return values.reshape(coordinates.shape[:2])
 
 
 def flexible_reader(system: System, channel: str) -> Callable[[], float] | None:
@@ -111,6 +133,16 @@ def _notices(own: FlexibleResult) -> list[str]:
         )
         notices.append(Notice(WarningKind.YIELDS, finding, "The run keeps it elastic: strengthen it there."))
     return notices
+
+
+def _collapse(own: FlexibleResult) -> str:
+    deflection = own.peaks["deflection"]
+    if not deflection.value > COLLAPSE * own.part.mesh.size:
+        return ""
+    return (
+        f"'{own.part.name}' deflects by {format_quantity(deflection.value, 'm')} at {deflection.time:.4g} s, "
+        "which is over half its size, so the result means nothing. Stiffen it, or lessen its load."
+    )
 
 
 def _overtravel(result: Result, system: System, part: Flexible) -> str:

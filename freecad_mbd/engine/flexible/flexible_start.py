@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
 from ...kernels import codes
+from ...kernels.contact.unilateral import is_active, is_compliant, is_unilateral, site_gap, site_velocity
 from ...results.event_log import RunLog
 from ...spatial import Array
-from ..failures import Failure, record, require
+from ...spatial.vec3 import norm
+from ..failures import Failure, require
 from ..jacobians import independent_motions, mass_matrix
-from ..state_answers import FreedomState
+from ..site_forces import AT_REST
 from ..system import System
+from .bending import Bending
 
 MOST_ITERATIONS = 40
-# As shares of the strain so far: the change at which Newton's method ends, and its step for differences.
-CONVERGED, DIFFERENCE = 1e-7, 1e-5
+CONVERGED = 1e-7  # as a share of the strain so far: the change at which Newton's method ends
+TOUCHING = 1e-13  # as a share of the mechanism's size: the round-off in a gap
 MOST_SELECTIONS = 3  # deflecting may change what sticks, and that the deflection
 CONSTRAINED, NO_INERTIA = 1e-7, 1e-13  # scaled singular values and eigenvalues below these are round-off
 
@@ -56,44 +61,62 @@ def deflect(system: System, select_modes: Callable[[], object], log: RunLog) -> 
     """Bend the bodies until the loads, those of inertia too, no longer accelerate their coordinates."""
     w, names = system.w, [part.name for part in system.model.flexible if part.starts == "deflected"]
     wanted = [k for name in names for k in system.elastic_freedoms.get(name, ())]
+    if not wanted:
+        return
     drawn = list(w.q), list(w.u)
-    for _ in range(MOST_SELECTIONS if wanted else 0):
-        modes = list(w.site_mode)
-        try:
-            is_found = _find_deflection(system, [k for k in wanted if w.solved_in[k] < 0])
-        except (Failure, np.linalg.LinAlgError):
-            is_found = False
-        if not is_found:
-            w.q[:], w.u[:] = drawn
-            log.warn("No static deflection bears the loads at time zero, so the run starts undeformed.")
-        select_modes()
-        if not is_found or modes == list(w.site_mode):
+    _close_what_touches(system)
+    with suppress(Failure, np.linalg.LinAlgError):
+        for _ in range(MOST_SELECTIONS + w.site_count):
+            modes, is_balanced = list(w.site_mode), _find_deflection(system, wanted)
+            select_modes()
+            if modes == list(w.site_mode):
+                break
+        if is_balanced:
             return
+    w.q[:], w.u[:] = drawn
+    log.warn("No static deflection bears the loads at time zero, so the run starts undeformed.")
+    select_modes()
+
+
+def _close_what_touches(system: System) -> None:
+    """A sudden load on a straight beam flicks its ends off their supports, on which it rests once bent."""
+    w = system.w
+    for site in range(w.site_count):
+        if is_unilateral(w, site) and not is_active(w, site) and site_gap(w, site) <= TOUCHING * w.length:
+            rubs = site + 1 < w.site_count and w.site_kind[site + 1] == codes.TANGENTIAL
+            own = range(site, site + 1 + rubs)
+            if all(norm(site_velocity(w, i)) <= AT_REST * w.site_scale[i] for i in own):
+                w.site_mode[own.start : own.stop] = [0.0] * len(own)
 
 
 def _find_deflection(system: System, freedoms: list[int]) -> bool:
+    """False if there is none, or if it has stopped where a gap closes."""
     w = system.w
-    travels = dict(zip(w.elastic_freedom, w.unit_strain_travel, strict=True))
-    columns = [system.columns.freedom(k) + FreedomState._fields.index("acceleration") for k in freedoms]
-    scales = np.array([travels[k] for k in freedoms])
-
-    def accelerations(strains: Array) -> Array:
-        for k, x in zip(freedoms, (strains * scales).tolist(), strict=True):
-            w.q[k] = x
-        return record(system)[columns] / scales
-
-    strains = np.array(w.q)[freedoms] / scales
-    residual = accelerations(strains)
-    least = max(w.load_scale * min(w.part_compliance), 1e-12)
     for _ in range(MOST_ITERATIONS):
-        size = max(float(np.linalg.norm(strains)), least)
-        steps = DIFFERENCE * size * np.eye(len(freedoms))
-        slopes = np.array([accelerations(strains + step) - residual for step in steps]).T / (
-            DIFFERENCE * size
-        )
-        change = np.linalg.solve(slopes, -residual)
-        strains = strains + change
-        residual = accelerations(strains)
-        if np.linalg.norm(np.linalg.solve(slopes, residual)) <= CONVERGED * size:
+        bending = Bending(system, freedoms)
+        apart = [i for i in range(w.site_count) if is_unilateral(w, i) and not is_active(w, i)]
+        floors = {i: min(site_gap(w, i), 0.0) for i in apart if not is_compliant(w, i)}
+        inverse = np.linalg.pinv(bending.slopes(), 1e-15)
+        change = -inverse @ bending.residual
+        residual = bending.move(change)
+        if _clearance(system, floors) < -TOUCHING * w.length:
+            _stop_at_touch(system, bending, change, floors)
+            return False
+        if np.linalg.norm(inverse @ residual) <= CONVERGED * bending.size:
             return True
     return False
+
+
+def _clearance(system: System, floors: dict[int, float]) -> float:
+    """The least of some sites' gaps, each over what it may shrink to."""
+    return min((site_gap(system.w, site) - floor for site, floor in floors.items()), default=math.inf)
+
+
+def _stop_at_touch(system: System, bending: Bending, change: Array, floors: dict[int, float]) -> None:
+    from scipy.optimize import brentq  # here, since few runs need it
+
+    def clearance(share: float) -> float:
+        bending.move(share * change)
+        return _clearance(system, floors) + 0.5 * TOUCHING * system.length
+
+    clearance(brentq(clearance, 0.0, 1.0, xtol=1e-15))

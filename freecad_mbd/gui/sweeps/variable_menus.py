@@ -77,10 +77,10 @@ class StudyVariables:
             "collisions": translate("Multibody", "Collisions"),
         }
         left = dict.fromkeys(self._parameters)
-        for group in GROUPS:
+        for group, title in titles.items():
             names = {element.name for element in getattr(self.model, group)}
             paths = [path for path in left if words_of(path)[0] in names]
-            section(titles[group], paths)
+            section(title, paths)
             left = dict.fromkeys(path for path in left if words_of(path)[0] not in names)
         section(translate("Multibody", "Study"), list(left))
 

@@ -1,0 +1,99 @@
+"""Small further deflections of flexible bodies, and what they do to the elastic accelerations."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...kernels import codes
+from ...kernels.contact.unilateral import is_holding, site_velocity
+from ...kernels.kinematics.forward_kinematics import displace, find_velocities
+from ...spatial import Array
+from ...spatial.subspaces import NOISE
+from ..failures import record
+from ..jacobians import independent_motions
+from ..state_answers import FreedomState
+from ..system import System
+
+DIFFERENCE = 1e-5  # the step for slopes, as a share of the strain
+
+
+class Bending:
+    """About the system's present state and modes. Strains are in units that each hold half a joule.
+
+    `motions` has a column of all freedoms' travels for each way to bend. In those, what is closed or stuck
+    stays so, for which the joints move as little as they can.
+    """
+
+    def __init__(self, system: System, freedoms: list[int]) -> None:
+        self._system, w = system, system.w
+        freedoms = [k for k in freedoms if w.solved_in[k] < 0]
+        travels = dict(zip(w.elastic_freedom, w.unit_strain_travel, strict=True))
+        self._scales = np.array([travels[k] for k in freedoms])
+        offset = FreedomState._fields.index("acceleration")
+        self._columns = [system.columns.freedom(k) + offset for k in freedoms]
+        self.residual = self.accelerations()
+        self._q, self._u = list(w.q), list(w.u)
+        least = max(w.load_scale * min(w.part_compliance), 1e-12)
+        self.size = max(float(np.linalg.norm(np.take(self._q, freedoms) / self._scales)), least)
+        self.motions = self._allowed_motions(freedoms)
+
+    def _allowed_motions(self, freedoms: list[int]) -> Array:
+        system, w = self._system, self._system.w
+        independent, tangents = independent_motions(system)
+        bends = tangents[:, [independent.index(k) for k in freedoms]] * self._scales
+        sites = [site for site in range(w.site_count) if is_holding(w, site) and not _is_mesh(system, site)]
+        if not sites:
+            return bends
+        joints = [
+            i for i, k in enumerate(independent) if w.status[k] == codes.FREE and k not in system.elastic
+        ]
+        turns = tangents[:, joints] * system.freedom_scales[np.take(independent, joints).astype(int)]
+        sizes = abs(bends / system.freedom_scales[:, None]).max(axis=0)
+        by_bends, by_turns = self._slips(sites, bends / sizes), self._slips(sites, turns)
+        following = -_inverse(by_turns) @ by_bends
+        _, strengths, ways = np.linalg.svd(by_bends + by_turns @ following)
+        blocked = ways[: np.count_nonzero(strengths > NOISE)] * sizes
+        return (bends + turns @ following * sizes) @ np.linalg.svd(blocked)[2][len(blocked) :].T
+
+    def _slips(self, sites: list[int], motions: Array) -> Array:
+        """Of those sites in each column of motions, over their typical travels."""
+        w, slips = self._system.w, []
+        for rates in motions.T:
+            self._set_rates(rates.tolist())
+            slips.append([np.divide(site_velocity(w, site), w.site_scale[site]) for site in sites])
+        self._set_rates(self._u)
+        return np.reshape(slips, (motions.shape[1], 3 * len(sites))).T
+
+    def _set_rates(self, rates: list[float]) -> None:
+        w = self._system.w
+        w.u[:] = rates
+        for cluster in range(w.cluster_count):
+            find_velocities(w, cluster)
+
+    def accelerations(self) -> Array:
+        return record(self._system)[self._columns] / self._scales
+
+    def move(self, amounts: Array, as_rates: bool = False) -> Array:
+        """Go from the start by these amounts of the motions. Returns the accelerations there."""
+        w, travel = self._system.w, self.motions @ amounts
+        w.q[:], w.u[:] = self._q, (self._u + travel).tolist() if as_rates else self._u
+        for cluster in range(0 if as_rates else w.cluster_count):
+            displace(w, cluster, travel.tolist())
+        return self.accelerations()
+
+    def slopes(self, as_rates: bool = False) -> Array:
+        """Of the accelerations: a column for each of the motions, or for its rate."""
+        step, count = DIFFERENCE * self.size, self.motions.shape[1]
+        changes = [self.move(own, as_rates) - self.residual for own in step * np.eye(count)]
+        return np.reshape(changes, (count, len(self.residual))).T / step
+
+
+def _is_mesh(system: System, site: int) -> bool:
+    return system.sites[site].kind == codes.SEPARATION
+
+
+def _inverse(matrix: Array) -> Array:
+    """The pseudo-inverse of a matrix whose entries are of order 1 or round-off."""
+    left, sizes, right = np.linalg.svd(matrix, full_matrices=False)
+    kept = sizes > NOISE
+    return right[kept].T / sizes[kept] @ left[:, kept].T
