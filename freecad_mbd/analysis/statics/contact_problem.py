@@ -153,9 +153,10 @@ class ContactProblem:
             if (start := slope_at(0.0)) <= 0:
                 break
             overshoots = slope_at(1.0) < -0.1 * start
-            step = step + change * (
-                brentq(slope_at, 0, 1, xtol=1e-30, rtol=1e-9, disp=False) if overshoots else 1
-            )
+            change *= brentq(slope_at, 0, 1, xtol=1e-30, rtol=1e-9, disp=False) if overshoots else 1
+            step = step + change
+            if abs(change).max() <= ROUND_OFF * abs(step).max():  # as far along a slope that never ends
+                break
         return step
 
     def _solve_coupled(

@@ -112,6 +112,7 @@ class ContactSettling:
         """Go downhill until the loads balance. Returns the share of the drives' move that was made."""
         statics, collapse = self._statics, Collapse(self._statics, self.rest)
         damping, share, rejections, has_begun = 1 / TRUST_RADIUS, 1.0, 0, False
+        gone = 0.0
         for count in range(MOST_STEPS):
             before = self.rest if self._numbered is self.rest else statics.resume(self.rest, self._reach)
             self.rest = self._numbered = before
@@ -123,6 +124,10 @@ class ContactSettling:
                     else self._step(later, {k: share * move for k, move in moves.items()}, damping)
                 )
             except Rejection as rejection:
+                if (
+                    rejection.setback is Setback.UNBOUNDED and gone > FAR
+                ):  # round-off has grown with the steps
+                    raise collapse.runaway() from None
                 # A stiffness may outweigh the damping by far, so that the share asked for changes little.
                 haste = ESCALATION ** min(max(rejections - 2 * (rejection.setback is Setback.LANDS), 0), 4)
                 damping, rejections = damping * haste / rejection.share, rejections + 1

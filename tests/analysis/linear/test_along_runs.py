@@ -39,3 +39,9 @@ def misfit(model):
 @pytest.mark.parametrize("seed", [0, 1, 2, 3])
 def test_the_outputs_of_a_random_mechanism_change_as_its_matrices_say(seed):
     assert misfit(timeless(seed)) < 1e-4
+
+
+@pytest.mark.slow
+def test_a_box_that_slides_off_a_tilting_table_has_no_modes():
+    with pytest.raises(mbd.SolveError, match="no equilibrium"):
+        mbd.modes(random_mechanism(34))
