@@ -12,6 +12,7 @@ from freecad_mbd.render import deformed_parts
 from freecad_mbd.render.deformed_parts import BANDS, DeformedParts
 from freecad_mbd.spatial.transforms import transform_points
 
+pytestmark = pytest.mark.slow
 SAG = 100 * LENGTH**3 / (3 * RIGIDITY)  # 6.095 mm, under 100 N at the tip
 TOP = (LENGTH / 2, THICKNESS / 2, 0)  # where that load gives -60 MPa
 
@@ -110,3 +111,17 @@ def test_the_command_gives_the_range_and_writes_the_history(model, tmp_path, cap
     assert main([*words[:3], "1,2"]) and "needs three numbers" in capsys.readouterr().err
     mbd.save(model.replace(flexible=()), tmp_path / "bar.json")
     assert main(words) and "No body is flexible" in capsys.readouterr().err
+
+
+def test_a_mode_is_played_with_its_bending():
+    """At the middle, a cantilever's first shape and its curvature are both 0.3395 of their peaks."""
+    played = mbd.modes(cantilever().replace(gravity=(0, 0, 0))).animations[0]()
+    parts = DeformedParts(played)
+    skin, shown = parts.skins["bar"], parts.at(played.time[15])[0]["bar"]
+    sideways = abs(transform_points(shown.move, shown.points) - skin.points)[:, 1]
+    root, middle, tip = (abs(skin.points[:, 0] - x) < 1e-6 for x in (0, LENGTH / 2, LENGTH))
+    assert sideways[tip].mean() > 0.05 * LENGTH
+    assert sideways[middle].mean() / sideways[tip].mean() == pytest.approx(0.3395, abs=0.02)
+    assert shown.stresses[middle].max() / shown.stresses[root].max() == pytest.approx(0.3395, abs=0.03)
+    with pytest.raises(InputError, match="no stress"):
+        played.point_stress()

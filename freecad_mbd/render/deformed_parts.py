@@ -42,7 +42,7 @@ def checked_scale(scale: float | None) -> float | None:
 def default_scale(own: FlexibleResult) -> float:
     """1, 2 or 5 times a power of ten, and never less than true size."""
     room, peak = SHOWN_DEFLECTION * own.part.mesh.size, own.peaks["deflection"].value
-    if peak >= room or peak * LARGEST_SCALE**2 < room:  # the last is round-off
+    if own.is_mode or peak >= room or peak * LARGEST_SCALE**2 < room:  # the last is round-off
         return 1.0
     most = min(room / peak, LARGEST_SCALE)
     decade = 10.0 ** math.floor(math.log10(most))
@@ -121,6 +121,7 @@ class DeformedParts:
     """All of a run's flexible bodies, with one scale of deflection and one of stress."""
 
     def __init__(self, result: Result, scale: float | None = None) -> None:
+        self.is_mode = result.analysis == "modes"
         self.skins = {name: Skin(result, name) for name in result.flexible}
         usual = min(map(default_scale, result.flexible.values()), default=1.0)
         self.scale = usual if scale is None else scale
@@ -144,8 +145,8 @@ class DeformedParts:
         return shown, moves
 
     def ticks(self, units: DisplayUnits) -> list[tuple[float, str]]:
-        """Of the legend: each a share of its height, and a number in the unit of stress."""
-        top = units.of("Pa")[1] * self.full_stress
+        """Of the legend: shares of its height, with numbers in the unit of stress, or for a mode in %."""
+        top = 100 if self.is_mode else units.of("Pa")[1] * self.full_stress
         shares = np.linspace(0, 1, len(BANDS) // 2 + 1).tolist()
         return [(share, format_number(float(f"{share * top:.3g}"), 7)) for share in shares]
 

@@ -62,6 +62,7 @@ class FlexibleResult:
     supports: tuple[int, ...]  # among its interfaces
     coordinates: Array  # elastic, by sample
     peaks: dict[str, PlacedPeak]  # of QUANTITIES, also between the samples
+    is_mode: bool = False  # then its amplitude is arbitrary, and stress is taken as linear in it
 
     @property
     def _reduction(self) -> Reduction:
@@ -91,6 +92,8 @@ class FlexibleResult:
         return shifts - rigid_shifts(mesh.nodes[mesh.surface_nodes] - centre) @ carried
 
     def _stress_amounts(self, coordinates: Array) -> Array:
+        if self.is_mode:
+            return self.part.modulus * coordinates @ self._reduction.strain
         return self.part.modulus * self._reduction.strain_coordinates(coordinates)
 
     def extremes(self, quantity: str, coordinates: Array) -> Extremes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,12 +14,14 @@ from ..model.parameters import Point
 from ..model.volume_mesh import COLUMNS, ROWS
 from ..units.formatting import CAD_UNITS, DisplayUnits, format_point, format_quantity
 from .channel_names import Channels
-from .result import Result
 from .summary import Peak, Table
 from .text_report import table_lines
+from .trajectory import Trajectory
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+Run = TypeVar("Run", bound=Trajectory)
 
 
 def flexible_name(names: list[str], body: str | None) -> str:
@@ -33,11 +35,11 @@ def flexible_name(names: list[str], body: str | None) -> str:
     return names[0] if body is None else body
 
 
-class PointStress:
+class PointStress(Generic[Run]):
     """`history` has the channels, in axes that are the world's at time zero and turn with the body."""
 
-    def __init__(self, result: Result, body: str | None, point: ArrayLike | None) -> None:
-        self.body = flexible_name(list(result.flexible), body)
+    def __init__(self, result: Run, body: str | None, point: ArrayLike | None) -> None:
+        self.body = flexible_name(list(result.flexible) if result.has_stress else [], body)
         own = result.flexible[self.body]
         place = own.peaks["stress"].point if point is None else point
         stress, tensors, shifts = own.stress_at(place), own.stress_tensor_at(place), own.deflection_at(place)
@@ -57,7 +59,7 @@ class PointStress:
         channels = Channels()
         channels.add("point", [(*kind, column) for column, kind in enumerate(columns)], "")
         table, title = np.column_stack(list(columns.values())), f"{self.body} at {format_point(self.point)}"
-        self.history = Result(
+        self.history: Run = type(result)(
             title, result.analysis, result.time, table, channels, {}, message=result.message
         )
         self.plotted = ["point.stress", "point.stress.principal"]
@@ -83,7 +85,12 @@ class PointStress:
 
     def plot(self, path: PathLike | None = None, *, units: Mapping[str, str] | None = None) -> Figure:
         """Von Mises's stress, and the principal stress of the greatest size; saved if a path is given."""
-        return self.history.plot(self.plotted, path, units=units)
+        from .plots import Plot, save_figure
+
+        figure = Plot(self.history, self.plotted, units=DisplayUnits(units)).figure()
+        if path is not None:
+            save_figure(figure, path)
+        return figure
 
     def __str__(self) -> str:
         return "\n".join(table_lines([self.table()])[1:])

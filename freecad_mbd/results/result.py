@@ -137,7 +137,7 @@ class Result(Trajectory):
             save_figure(figure, path)
         return figure
 
-    def point_stress(self, body: str | None = None, point: ArrayLike | None = None) -> PointStress:
+    def point_stress(self, body: str | None = None, point: ArrayLike | None = None) -> PointStress[Result]:
         """The stress history and range at a point of a flexible body, by default the place of its peak.
 
         The point is in m, where the body is at time zero. The body may be left out if no other is flexible.

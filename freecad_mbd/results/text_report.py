@@ -38,6 +38,7 @@ def flexible_tables(result: Trajectory, units: DisplayUnits = CAD_UNITS) -> list
             format_point(peak.point, units=units),
         ]
         for name, own in result.flexible.items()
+        if result.has_stress
         for (quantity, peak), unit in zip(own.peaks.items(), ("Pa", "m"), strict=True)
     ]
     return (

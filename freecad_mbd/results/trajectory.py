@@ -88,6 +88,11 @@ class Trajectory:
         return not self.message
 
     @property
+    def has_stress(self) -> bool:
+        """Whether a body is flexible, and the size of its stress means something, unlike that of a mode."""
+        return bool(self.flexible) and self.analysis != "modes"
+
+    @property
     def channels(self) -> dict[str, str]:
         """The unit of each channel."""
         return {name: unit for name, (_, unit) in self.channel_index.columns.items()}

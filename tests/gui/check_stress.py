@@ -41,11 +41,10 @@ def loaded_cantilever():
         forces=[mbd.Force("push", body="block", point=TIP, vector=Y, magnitude="25 + 75*cos(pi*t)")],
         gravity=(0, 0, 0),
     )
-    write_result(study, mbd.simulate(model, end=1, step=0.05, tolerance=1e-5), model)
+    write_result(study, mbd.simulate(model, analysis="static", end=1, step=0.25), model)
     return study, bar, block
 
 
-@pytest.mark.slow
 def test_the_part_is_shown_deformed_and_a_click_plots_its_stress():
     study, bar, block = loaded_cantilever()
     view = Gui.ActiveDocument.ActiveView

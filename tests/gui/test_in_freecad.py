@@ -21,7 +21,7 @@ TOGETHER = [
     ["check_setting_up.py", "check_cams.py", "check_picks.py", "check_hosts.py", "check_excavator.py"],
 ]
 ALONE = [[path.name] for path in sorted(HERE.glob("check_*.py")) if not any(path.name in t for t in TOGETHER)]
-SLOW = ("check_stepping.py", "check_sweeps.py", "check_solids.py", "check_derivation.py")
+SLOW = ("check_stress.py", "check_stepping.py", "check_sweeps.py", "check_solids.py", "check_derivation.py")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,18 +17,25 @@ FRAMES = 60
 SWING = 0.15  # rad, or that share of the mechanism's size
 
 
-def mode_animation(equilibrium: Result, rates: Array, frequency: float, size: float) -> Result:
+def mode_animation(
+    equilibrium: Result, rates: Array, frequency: float, size: float, elastic: Mapping[str, list[int]]
+) -> Result:
     """`equilibrium` holds the equilibrium, and `rates` is its row with the mode's shape as the velocities.
 
     The motion is linear, so joints come apart by the square of the swing. Only positions are channels.
+    `elastic` has the columns of each flexible body's coordinates.
     """
     from scipy.spatial.transform import Rotation
 
     bodies = [placed.column for placed in equilibrium.bodies.values()]
     shapes = [BodyMotion.in_rows(rates, column) for column in bodies]
     largest = max(max(np.linalg.norm(s.velocity) / size, np.linalg.norm(s.angular_velocity)) for s in shapes)
+    bends = {name: rates[np.add(columns, 1)] for name, columns in elastic.items()}
+    for name, own in equilibrium.flexible.items():
+        largest = max(largest, own.extremes("deflection", bends[name][None]).each()[0] / own.part.mesh.size)
     phase = np.linspace(0.0, 1.0, FRAMES + 1)
-    moves = np.outer(SWING / (largest or 1.0) * np.sin(math.tau * phase), rates)
+    swings = SWING / (largest or 1.0) * np.sin(math.tau * phase)
+    moves = np.outer(swings, rates)
     table = np.repeat(equilibrium.table, len(phase), axis=0)
     for column in bodies:
         body, move = BodyMotion.in_rows(table, column), BodyMotion.in_rows(moves, column)
@@ -42,6 +51,12 @@ def mode_animation(equilibrium: Result, rates: Array, frequency: float, size: fl
         elif not any(0 <= column - body < 3 for body in bodies):
             continue
         shown[name] = column, unit
-    return Result(
+    result = Result(
         equilibrium.name, "modes", phase / (frequency or 1.0), table, Channels(shown), equilibrium.bodies
     )
+    for name, own in equilibrium.flexible.items():
+        bent = result.flexible[name] = replace(
+            own, coordinates=np.outer(swings, bends[name]), peaks={}, is_mode=True
+        )
+        bent.find_peaks(result.time, bent.coordinates)
+    return result

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ import numpy as np
 
 from ...engine.failures import Failure
 from ...engine.flexible.division import divided
+from ...engine.flexible.flexible_results import add_flexible_results
 from ...engine.result_builder import new_result
 from ...engine.system import System
 from ...errors import SolveError
@@ -181,13 +182,17 @@ def _modes(point: OperatingPoint) -> Modes:
     system, statics, row = point.held.system, point.statics, point.row
     assert statics is not None and row is not None
     equilibrium = new_result(system, "static", np.zeros(1), np.array([row]), RunLog())
+    if system.model.flexible:  # the copy takes the further channels, which a mode has no rates for
+        add_flexible_results(deflected := replace(equilibrium, warnings=[], flexible={}), system, None)
+        equilibrium.flexible = deflected.flexible
+    elastic = {name: list(map(system.columns.freedom, own)) for name, own in system.elastic_freedoms.items()}
     builder = EquationBuilder(point.held, ())
     equations, found, animations = builder.build().without_noise(), [], list[Callable[[], Result]]()
     for kind, frequency, ratio, value, shape in _solve(equations):
         rates = equations.motions @ shape
         rates = statics.motion_outputs(rates / statics.size(rates))
         found.append(Mode(kind, frequency, ratio, value, _shape(system, rates)))
-        animations.append(partial(mode_animation, equilibrium, rates, frequency, system.length))
+        animations.append(partial(mode_animation, equilibrium, rates, frequency, system.length, elastic))
     warnings = [*point.warnings, *assumptions(point, builder.jacobian)]
     if rough := corner(point, builder.jacobian):
         warnings.append(f"{rough}. Its slope is taken between the two sides.")

@@ -104,7 +104,7 @@ class TabStack(QtWidgets.QTabWidget):
 
     def _list_stress(self) -> None:
         recording, index = self._session.recording, list(TABS).index("stress")
-        is_wanted = recording is not None and bool(recording.result.flexible)
+        is_wanted = recording is not None and recording.result.has_stress
         if is_wanted != self.isTabVisible(index) and (is_wanted or index != self.currentIndex()):
             self.setTabVisible(index, is_wanted)
 

@@ -189,7 +189,7 @@ class Player(QtCore.QObject):
 
     def _pick(self, start: Array, way: Array, hidden_from: float) -> None:
         hit = self.stress and self.stress.hit(start, way)
-        if self.stress and hit and hit[0] <= hidden_from:
+        if self.stress and not self.stress.parts.is_mode and hit and hit[0] <= hidden_from:
             self.picked = hit[1]
             self._show_stress(self.stress.time)
             # Not from within the view's own event, since a tab may come up and resize the view.

@@ -17,7 +17,7 @@ from ..services.user_units import display_units
 if TYPE_CHECKING:
     from ...document.parts import Member
     from ...results.result import Result
-    from ...spatial import Array, Transform
+    from ...spatial import Array, Indices, Transform
 
 translate = FreeCAD.Qt.translate
 
@@ -57,7 +57,11 @@ class StressView:
         for name, shown in self._shown.items():
             skin = parts.skins[name]
             label = translate("Multibody", "Peak {}").format(parts.peak_text(name, "stress", units))
-            marks = _mark(skin.carried(shown, np.array(skin.own.peaks["stress"].point)), _PEAK_COLOUR, label)
+            marks = _mark(
+                skin.carried(shown, np.array(skin.own.peaks["stress"].point)),
+                _PEAK_COLOUR,
+                "" if parts.is_mode else label,
+            )
             if picked and picked[0] == name:
                 marks += _mark(skin.carried(shown, picked[1]), _PICK_COLOUR, "")
             placement = placement_of(shown.move)
@@ -93,7 +97,7 @@ class StressView:
         )
 
 
-def _rows(form: str, values: Array) -> str:
+def _rows(form: str, values: Indices) -> str:
     return f"[ {f'{form}, ' * len(values) % tuple(values.ravel().tolist())}]"
 
 
@@ -117,7 +121,8 @@ def _lasting_nodes(skin: Skin) -> str:
 
 def _text(*lines: str) -> str:
     quoted = ", ".join('"{}"'.format(line.replace("\\", "/").replace('"', "'")) for line in lines)
-    return f"BaseColor {{ rgb {inventor.numbers(_ink())}}} Font {{ size 13 }} Text2 {{ string [ {quoted} ] }}"
+    style = f"BaseColor {{ rgb {inventor.numbers(_ink())}}} Font {{ name Sans size 13 }}"
+    return f"{style} Text2 {{ string [ {quoted} ] }}"
 
 
 def _mark(point: Array, colour: inventor.Colour, label: str) -> str:
@@ -154,9 +159,12 @@ def _legend(parts: DeformedParts) -> str:
         written(_RIGHT + 0.01, _BOTTOM + share * (_TOP - _BOTTOM) - 0.02, text)
         for share, text in parts.ticks(units)
     ]
-    title = translate("Multibody", "von Mises stress, {}").format(units.of("Pa")[0])
+    title = translate("Multibody", "von Mises stress, {}").format("%" if parts.is_mode else units.of("Pa")[0])
     scale = translate("Multibody", "Deflection x {:g}").format(parts.scale)
     camera = "viewportMapping LEAVE_ALONE position 0 0 1 nearDistance 0.5 farDistance 1.5 height 2"
-    nodes += [written(_LEFT, _TOP + 0.08, title), written(_LEFT, _BOTTOM - 0.14, scale)]
+    nodes += [
+        written(_LEFT, _TOP + 0.08, title),
+        written(_LEFT, _BOTTOM - 0.14, "" if parts.is_mode else scale),
+    ]
     shown = inventor.on_top(f"OrthographicCamera {{ {camera} }} {inventor.UNLIT} {' '.join(nodes)}")
     return f"SoSkipBoundingGroup {{ mode EXCLUDE_BBOX {shown} }}"

@@ -28,7 +28,7 @@ class StressTab(Tab):
         super().__init__(session)
         assert session.recording
         self._result = session.recording.result
-        if not self._result.flexible:
+        if not self._result.has_stress:
             raise InputError(translate("Multibody", "Make a part flexible, and run the study to see this."))
         self.canvas = PlotCanvas()
         self.canvas.frame = self.transport.frame
