@@ -140,8 +140,8 @@ def build(model, settings, stand_ins):
     return spec.compile(), rates
 
 
-def solve(model, settings, stand_ins=None, most_seconds=math.inf):
-    """None if it takes longer than `most_seconds`."""
+def solve(model, settings, stand_ins=None, most_seconds=math.inf, most_overlap=math.inf):
+    """None if it takes longer than `most_seconds`, or a sample overlaps by more than `most_overlap`."""
     peer, rates = build(model, settings, stand_ins or {})
     data = mujoco.MjData(peer)
     data.qvel[:] = rates
@@ -162,9 +162,9 @@ def solve(model, settings, stand_ins=None, most_seconds=math.inf):
         if count:
             mujoco.mj_step(peer, data, nstep=count)
         run.seconds += time.process_time() - start
-        if run.seconds > most_seconds:
-            return None
         run.final_overlap = -float(data.contact.dist.min(initial=0.0))
+        if run.seconds > most_seconds or run.final_overlap > most_overlap:
+            return None
         run.deepest_overlap = max(run.deepest_overlap, run.final_overlap)
         for stage in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_comVel):
             stage(peer, data)

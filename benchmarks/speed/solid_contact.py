@@ -34,6 +34,7 @@ TUNED = {
         impratio=10.0,
         noslip=10,
     ),
+    "3": Settings(step=0.0005, noslip=10),
     "4": Settings(step=0.0005, noslip=10),
     "4-heavy": Settings(step=0.0002, cone="pyramidal", impratio=100.0),
     "4-leans": Settings(step=0.0002, integrator="discrete", impratio=100.0),
@@ -46,6 +47,8 @@ TUNED = {
     "5-spins-exact": Settings(
         step=0.002, integrator="discrete", time_constant=20.0, damping_ratio=0.1, impedance=0.99
     ),
+    "6-jams": Settings(step=7.5e-06, integrator="RK4", impedance=0.99, noslip=10),
+    "8": Settings(step=0.0002, time_constant=20.0, impedance=0.99, grid_depth=8),
     "9-bounces": Settings(
         step=0.0002,
         integrator="RK4",
