@@ -41,6 +41,8 @@ EXAMPLES = {
     "chute": "Ten loose parts slide down a chute, and come to rest in a bin",
     "nut-on-thread": "A nut spins down a real thread, or holds on it by friction",
     "cart-pole": "A script balances a pole on a cart, with a regulator designed on the linear model",
+    "whipping-rod": "A flexible connecting rod bends under its own inertia, and shows its stress",
+    "three-bearings": "A flexible shaft shares the weight of a flywheel among three bearings",
 }
 
 

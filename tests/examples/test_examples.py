@@ -43,6 +43,7 @@ FREEDOMS = {
     "chute": 60,
 }
 COLLIDING = "gripper", "chute", "nut-on-thread"  # see test_solid_examples.py
+FLEXIBLE = "whipping-rod", "three-bearings"  # see test_flexible_examples.py
 # What the reading of an example says that it has measured.
 MEASURED = {
     "worm-hoist": (
@@ -53,7 +54,9 @@ MEASURED = {
 
 NAMES = [
     pytest.param(
-        name, id=name, marks=[pytest.mark.slow] * (name in ("involute-gears", "worm-hoist", "nut-on-thread"))
+        name,
+        id=name,
+        marks=[pytest.mark.slow] * (name in ("involute-gears", "worm-hoist", "nut-on-thread", *FLEXIBLE)),
     )
     for name in examples.EXAMPLES
 ]
@@ -64,7 +67,7 @@ def shipped(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name in examples.EXAMPLES if name not in COLLIDING])
+@pytest.mark.parametrize("name", [name for name in examples.EXAMPLES if name not in COLLIDING + FLEXIBLE])
 def test_only_the_examples_with_rigid_hits_have_a_surprise(name):
     places = {"toggle-clamp": ["Pivot"], "woodpecker": ["Beak"], "ratchet": ["Catch"]}.get(name, [])
     said = [text.split(".")[0] for text in mbd.simulate(shipped(name)).surprises]
