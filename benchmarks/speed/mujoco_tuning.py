@@ -16,7 +16,7 @@ import mujoco
 from . import mujoco_solids
 from .mujoco_solids import Settings
 from .mujoco_stand_ins import stand_ins_of
-from .solid_contact import ALL_CASES, BIN, MOST_OVERLAP, TIGHT_BIN
+from .solid_contact import ALL_CASES, BIN, MOST_OVERLAP
 
 CHOICES = {
     "noslip": (0, 10, 50),
@@ -29,6 +29,7 @@ CHOICES = {
     "step": (2e-3, 1e-3, 5e-4, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5, 2e-6),
 }
 ROUNDS, MOST_SECONDS = 2, 60
+TIGHT_BIN = "10-tight"
 # Settings with which the peg jams at any arm would be no answer.
 MUST_ALSO_MEET = {"6-jams": "6-slides"}
 
