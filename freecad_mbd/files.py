@@ -8,7 +8,7 @@ import sys
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from .errors import InputError
@@ -29,6 +29,34 @@ def user_cache() -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Library" / "Caches" / "freecad_mbd"
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "freecad_mbd"
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[bool]:
+    """Yields whether this process has got the lock. The system frees it if its holder is killed."""
+    with ExitStack() as stack:
+        is_ours = True
+        with suppress(OSError):  # on a drive without locks, doing the work twice is better than never
+            path.parent.mkdir(parents=True, exist_ok=True)
+            file = stack.enter_context(open(path, "ab"))
+            try:
+                _set_lock(file.fileno(), True)
+                stack.callback(_set_lock, file.fileno(), False)
+            except (BlockingIOError, PermissionError):
+                is_ours = False
+        yield is_ours
+
+
+def _set_lock(descriptor: int, is_held: bool) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        os.lseek(descriptor, 2**20, os.SEEK_SET)  # beyond the text, since a locked byte cannot be written
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if is_held else msvcrt.LK_UNLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if is_held else fcntl.LOCK_UN)
 
 
 def decoded(data: bytes) -> str | None:

@@ -16,25 +16,33 @@ from .gmsh_program import Meshed, MeshingFailed, Sizes, run_gmsh
 from .mesh_mending import faces_of_surfaces, outward_triangles, untangled_nodes
 from .surface_patches import surface_of
 
-METHOD = 1  # raise it when a change here outdates the meshes that are cached
+METHOD = 2  # raise it when a change here outdates the meshes that are cached
 WANTED_UNKNOWNS = 100_000  # at most, where the size of the elements is left open
 # Elements to a circle. Stress gathers in holes and fillets; a face that bulges only has to keep its shape.
 IN_HOLLOWS, ON_BULGES, FEWEST = 24, 12, 6
 ROUGH = 14  # in a hollow with fewer, the stress is more than about 5 % low
-ALONG_PART, ALONG_WALL = 1 / 15, 1.5  # an element's length, by the part's size and by its thickness
+# An element's length: by the part's size if it is stout, if it is slender, and at the most;
+STOUT, SLENDER, LONGEST = 1 / 15, 1 / 40, 1 / 6
+# and by its thickness. Quadratic elements that long still bend as a wall does.
+IN_STOUT_WALL, IN_THIN_WALL, LONGEST_IN_WALL = 1.5, 6.0, 12.0
+SAG_IN_WALL = 0.3  # of a flat facet from a curved wall, by the thickness; with more, its two sides may cross
 SMALLEST = 1 / 16  # of that length; tiny features would take all the elements
-COARSER, COARSEST = 1.15, 6.0  # quadratic elements nine times as long as a wall is thick still bend well
+COARSER, COARSEST = 1.15, 6.0
 UNKNOWNS_PER_TRIANGLE = 6.0  # of the surface, at the least
 SAME_VOLUME = 0.01
 
 
 def _sizes(solid: DrawnSolid, given: float | None, coarseness: float) -> tuple[Sizes, Array]:
     """With the size that each face is expected to get. The tags are taken to be FreeCAD's numbers."""
-    usual = min(ALONG_PART * solid.size, ALONG_WALL * solid.thickness)
-    largest = given or min(usual * coarseness, max(usual, solid.size / 6))
+    size, wall = solid.size, solid.thickness
+    usual = min(STOUT * size, max(IN_STOUT_WALL * wall, SLENDER * size), IN_THIN_WALL * wall)
+    largest = given or min(usual * coarseness, LONGEST * size, LONGEST_IN_WALL * wall)
     least = min(SMALLEST * min(usual, largest) * coarseness**2, largest / 2)
     counts = np.maximum([ON_BULGES / coarseness, IN_HOLLOWS / coarseness**0.5], FEWEST)
     bulging, hollow = np.clip(math.tau / counts / np.maximum(solid.curvatures, 1e-12), least, largest).T
+    hollow = np.minimum(
+        hollow, np.sqrt(8 * SAG_IN_WALL * wall / np.maximum(solid.curvatures.max(axis=1), 1e-12))
+    )
     refined = {int(index) + 1: float(hollow[index]) for index in np.flatnonzero(hollow < largest)}
     return Sizes(largest, least, counts[0], refined), np.minimum(bulging, hollow)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import time
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,27 +15,51 @@ from typing import TypeVar
 import numpy as np
 
 from ..errors import InputError
-from ..files import replacing, user_cache
+from ..files import locked, replacing, user_cache
 from ..model.stored_arrays import StoredArrays
 
 Stored = TypeVar("Stored", bound=StoredArrays)
 KEPT_IN_MEMORY = 16
 MOST_BYTES = 500_000_000  # on disk; what was used longest ago goes first
+_POLL = 0.1  # s
 _recent: dict[str, StoredArrays] = {}
 
 
-def cached(kind: type[Stored], source: object, make: Callable[[], Stored], on_disk: bool = True) -> Stored:
-    """What `make` gives. The repr of `source` must tell all that this depends on."""
+def cached(
+    kind: type[Stored],
+    source: object,
+    make: Callable[[], Stored],
+    on_disk: bool = True,
+    check_in: Callable[[], object] = lambda: None,
+) -> Stored:
+    """What `make` gives. The repr of `source` must tell all that this depends on.
+
+    While another process makes the same, as in a sweep, this one waits. `check_in` then raises to cancel.
+    """
     name = hashlib.sha256(repr((kind.title, source)).encode()).hexdigest()[:32]
-    path = user_cache() / "parts" / f"{name}.npz"
-    found = _recent.pop(name, None) or (on_disk and _read(kind, path))
+    found = _recent.pop(name, None)
     if not isinstance(found, kind):
-        found = make()
-        if on_disk:
-            _write(found, path)
+        found = (
+            _from_disk(kind, user_cache() / "parts" / f"{name}.npz", make, check_in) if on_disk else make()
+        )
     _recent[name] = found
     if len(_recent) > KEPT_IN_MEMORY:
         del _recent[next(iter(_recent))]
+    return found
+
+
+def _from_disk(
+    kind: type[Stored], path: Path, make: Callable[[], Stored], check_in: Callable[[], object]
+) -> Stored:
+    lock = path.parent / "locks" / path.name[:2]  # shared by several names, so that the locks stay few
+    while (found := _read(kind, path)) is None:
+        with locked(lock) as is_ours:
+            if is_ours or not os.access(lock, os.W_OK):
+                if (found := _read(kind, path)) is None:
+                    _write(found := make(), path)
+                return found
+        check_in()
+        time.sleep(_POLL)
     return found
 
 

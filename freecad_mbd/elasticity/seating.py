@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -66,12 +67,13 @@ def _meshed(part: Flexible, model: Model, progress: Progress) -> Flexible:
     for end in attachments_on(model, part.name):  # before the wait, and not after it
         _require_place(part, end)
 
-    def make() -> VolumeMesh:
-        return meshing.mesh_of(solid, part.element_size, lambda: progress(0.0, f"Meshing '{part.name}'"))
-
+    check_in = partial(progress, 0.0, f"Meshing '{part.name}'")
+    make = partial(meshing.mesh_of, solid, part.element_size, check_in)
     size = part.element_size and f"{part.element_size:.9g}"
     with prefixed(f"{part.title_of(part.name)}:"):
-        return part.replace(mesh=cached(VolumeMesh, (meshing.METHOD, solid.shape_digest, size), make))
+        return part.replace(
+            mesh=cached(VolumeMesh, (meshing.METHOD, solid.shape_digest, size), make, True, check_in)
+        )
 
 
 def _reduced(part: Flexible, model: Model, progress: Progress) -> Flexible:
@@ -112,13 +114,20 @@ def _reduced(part: Flexible, model: Model, progress: Progress) -> Flexible:
         except MemoryError:
             raise InputError("Its mesh does not fit in memory. Use larger elements.") from None
 
+    waits = partial(progress, 0.0, f"Reducing '{part.name}'")
     with prefixed(f"{part.title_of(part.name)}:"):
         # A mesh that a script has made is not worth a place on the disk.
-        return part.replace(reduction=cached(Reduction, source.tolist(), reduce, part.solid is not None))
+        return part.replace(
+            reduction=cached(Reduction, source.tolist(), reduce, part.solid is not None, waits)
+        )
 
 
 def with_reductions(model: Model, progress: Progress = lambda *_: None) -> Model:
     """The model in which each flexible body has its mesh, all its seats, and the reduction for them."""
+    if model.flexible and model.has_solid_contact:
+        raise model.flexible[0].error(
+            "it cannot be in one run with solids that collide. Leave it rigid, or use simple contacts."
+        )
     parts = tuple(_reduced(part, model, progress) for part in model.flexible)
     if all(a is b for a, b in zip(parts, model.flexible, strict=True)):
         return model

@@ -24,10 +24,10 @@ class _ShapeIdentity:
         self._shape = shape
 
     def __hash__(self) -> int:
-        return int(self._shape.hashCode())
+        return 0  # FreeCAD's own hash differs between two equal placements
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ShapeIdentity) and bool(self._shape.isEqual(other._shape))
+        return isinstance(other, _ShapeIdentity) and bool(self._shape.isPartner(other._shape))
 
 
 def state_of(parts: Iterable[tuple[Member, Transform]]) -> Hashable:

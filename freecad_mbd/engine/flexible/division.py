@@ -19,10 +19,6 @@ def divided(model: Model) -> Model:
     """Each joint and load of a flexible body is moved to an InterfaceBody, which hangs on an ElasticJoint."""
     if not model.flexible or any(isinstance(joint, ElasticJoint) for joint in model.joints):
         return model
-    if model.has_solid_contact:
-        raise model.flexible[0].error(
-            "it cannot be in one run with solids that collide. Leave it rigid, or use simple contacts."
-        )
     model = with_reductions(model)
     taken = {element.name for element in (*model.bodies, *model.joints)}
     moved: dict[int, Element] = {}

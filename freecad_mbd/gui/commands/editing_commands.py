@@ -217,7 +217,7 @@ class Body(PanelCommand):
     name = "Multibody_Body"
     text = QT_TRANSLATE_NOOP("Multibody_Body", "Body Settings")
     tip = QT_TRANSLATE_NOOP(
-        "Multibody_Body", "Sets the mass of the selected parts, frees them or merges them"
+        "Multibody_Body", "Sets the mass of the selected parts, frees or merges them, or makes them flexible"
     )
 
     def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:

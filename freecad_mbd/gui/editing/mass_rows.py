@@ -21,16 +21,29 @@ _LEAST_DENSITY = 10.0  # kg/m^3; lighter ones are gases and placeholders
 
 
 @cache
-def library_densities() -> dict[str, float]:
-    """In kg/m^3, by the material's name."""
+def _library_values(quantity: str, least: float) -> dict[str, float]:
+    """In SI, by the material's name."""
     import Materials
 
     found = {}
     for material in Materials.MaterialManager().Materials.values():
-        value = material.getPhysicalValue("Density") if material.hasPhysicalProperty("Density") else None
-        if hasattr(value, "Unit") and to_si(value) > _LEAST_DENSITY:
+        value = material.getPhysicalValue(quantity) if material.hasPhysicalProperty(quantity) else None
+        if hasattr(value, "Unit") and to_si(value) > least:
             found[material.Name] = float(f"{to_si(value):.12g}")
     return dict(sorted(found.items(), key=lambda item: item[0].casefold()))
+
+
+def library_densities() -> dict[str, float]:
+    return _library_values("Density", _LEAST_DENSITY)
+
+
+def chosen_modulus(panel: EditPanel) -> float | None:
+    """That of the material which gave the density, if one did."""
+    name = panel.typed_units.noted(_MATERIAL)
+    is_chosen = (
+        panel.values["density"] is not None and library_densities().get(name) == panel.values["density"]
+    )
+    return _library_values("YoungsModulus", 0.0).get(name) if is_chosen else None
 
 
 def mass_rows(rows: Rows, panel: EditPanel, parts: list[FreeCAD.DocumentObject]) -> None:
@@ -39,6 +52,8 @@ def mass_rows(rows: Rows, panel: EditPanel, parts: list[FreeCAD.DocumentObject])
     def choose(name: str) -> None:
         panel.typed_units.note(_MATERIAL, name)
         values.update(density=densities.get(name), mass=None, massless=False)
+        if values["flexible"]:
+            values["modulus"] = chosen_modulus(panel)
         panel.rebuild()
 
     options = [(translate("Multibody", "As in the design"), ""), *((name, name) for name in densities)]

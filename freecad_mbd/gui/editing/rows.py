@@ -115,6 +115,11 @@ def add_rows(rows: Rows, ref: FieldRef, label: QtWidgets.QWidget | None = None) 
         case plain.ChoiceField():
             options = [(words(option), option) for option in field.kind.options]
             rows.add(name, ref.named(value_combo(options, ref.value, ref.put)))
+        case plain.CountField():
+            count = ref.named(QtWidgets.QSpinBox(minimum=field.kind.least, maximum=field.kind.most))
+            count.setValue(ref.value)
+            count.valueChanged.connect(lambda value: ref.put(value))
+            rows.add(name, shrinkable(count))
         case plain.NumberField():
             rows.add(name, number_box(ref, field.kind.unit))
         case WrittenNumberField() if not isinstance(field.kind, Several) or _is_one_number(ref):

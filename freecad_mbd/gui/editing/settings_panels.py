@@ -9,12 +9,19 @@ from typing import Any, ClassVar
 import FreeCAD
 from PySide import QtWidgets
 
+from ...document.load_faces.material import elasticity_of
 from ...document.objects import links
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, marker_of, type_of
 from ...document.objects.composites import SlotsField
 from ...document.objects.fields import Context
 from ...document.objects.purposes import PURPOSES, keys_of, purpose_of_key, purposes_of
-from ...document.objects.settings import JOINT_SETTINGS, MEASURES, TRANSMISSION_SETTINGS, BodySettings
+from ...document.objects.settings import (
+    FLEXIBLE_SETTINGS,
+    JOINT_SETTINGS,
+    MEASURES,
+    TRANSMISSION_SETTINGS,
+    BodySettings,
+)
 from ...document.picks.selection import Selected
 from ...document.study.settings_objects import settings_object
 from ...document.study.transmission_settings import transmission_keys, with_settings
@@ -40,6 +47,7 @@ from ..services.field_values import (
 from ..services.user_units import in_user_units
 from ..widgets.controls import Label, Rows, shrinkable
 from .edit_panel import EditPanel, FieldRef
+from .flexible_rows import flexible_rows
 from .initial_values import first_value
 from .mass_rows import mass_rows
 from .pick_rows import target_rows
@@ -48,7 +56,7 @@ from .rows import record_rows
 translate = FreeCAD.Qt.translate
 
 
-COMMON_OF_BODIES = ("mass", "density", "massless", "support")
+COMMON_OF_BODIES = ("mass", "density", "massless", "support", "flexible")
 VELOCITIES_OF_BODIES = ("velocity", "angular_velocity", "support")
 TRANSMISSION = "transmission"  # in place of the name of a setting: those that the chosen joints have
 # What a setting starts with if the joint has it at its default.
@@ -144,17 +152,34 @@ class BodyPanel(SettingsPanel):
             mass_rows(rows, self, self.targets)
         shown = {*self.own_keys, *self.common, *(["merge"] if "mass" in self.common else [])}
         hidden = [] if self.values["merge"] else [key for key in self.values if key not in shown]
-        record_rows(rows, self.root, self.common, hidden, more=self.name_row)
+        common = [key for key in self.common if key != "flexible"]
+        is_alone = not common and not set(self.own_keys) - set(FLEXIBLE_SETTINGS)
+        if not is_alone:
+            record_rows(rows, self.root, common, [*hidden, *FLEXIBLE_SETTINGS], more=self.name_row)
+        if "flexible" in shown:
+            flexible_rows(rows, self, self.targets)
+        if is_alone:
+            self.name_row(rows)
 
     def take_other_values(self) -> None:
         holder = settings_object(self.study, self.kind, self.targets, "Support") if self.targets else None
         if holder and "support" not in self.own_keys:
             self.values["support"] = holder.Support
+        holder = settings_object(self.study, self.kind, self.targets, "Flexible") if self.targets else None
+        if holder and "flexible" not in self.own_keys:
+            held = stored_values(self.fields, holder, self.context())
+            self.values |= {key: held[key] for key in FLEXIBLE_SETTINGS}
 
     def other_lines(self, settings: Values) -> list[str]:
-        if "support" not in settings or "support" in self.own_keys or self.values["merge"]:
+        if "seats" in settings:
+            settings["seats"] = {name: list(faces) for name, faces in settings["seats"]}
+        keys = [
+            key for key in ("support", *FLEXIBLE_SETTINGS) if key in settings and key not in self.own_keys
+        ]
+        if not keys or self.values["merge"]:
             return []
-        return [macro_recording.call("set_body", self.study, self.targets, support=settings.pop("support"))]
+        others = {key: settings.pop(key) for key in keys}
+        return [macro_recording.call("set_body", self.study, self.targets, **others)]
 
     def _rotation(self) -> Array:
         return self.design.frame(self.targets[0])[:3, :3]
@@ -163,6 +188,10 @@ class BodyPanel(SettingsPanel):
         """A mass, centre or tensor starts as the solids give it."""
         members = [member for part in self.targets[:1] for member in self.design.structure.members_of(part)]
         name = self.design.body_of(members[0]) if members else GROUND
+        if ref.key == "modulus" and members:
+            return elasticity_of(name, members)[0].modulus
+        if ref.key == "element_size" and members:
+            return float(f"{self.design.box(members[0])[1] / 30:.1g}") or None
         if name == GROUND or not self.design.reading or ref.key not in ("mass", "com", "inertia"):
             return None
         body = self.design.reading.model.body(name)
@@ -315,7 +344,7 @@ def panel_of_settings(design: DesignContext, obj: FreeCAD.DocumentObject) -> Set
     """For a saved object, with the rows of its purposes."""
     marker, purposes = marker_of(obj), purposes_of(obj)
     if marker == BODY_SETTINGS:
-        only = {"Support": ("support",), "Initial velocity": VELOCITIES_OF_BODIES}
+        only = {"Support": ("support",), "Flexible": ("flexible",), "Initial velocity": VELOCITIES_OF_BODIES}
         common: tuple[str, ...] = only.get(", ".join(purposes), COMMON_OF_BODIES)
         return BodyPanel(design, [], translate("Multibody", "Body Settings"), icon_of(obj), common, obj)
     common = tuple(PURPOSES[marker][purpose][0] for purpose in purposes) or JOINT_SETTINGS

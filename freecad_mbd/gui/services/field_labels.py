@@ -42,6 +42,7 @@ _LABELS = {
     "smooth": QT_TRANSLATE_NOOP("Multibody", "Pass them on a spline"),
     "pause": QT_TRANSLATE_NOOP("Multibody", "Pause at corners"),
     "merge": QT_TRANSLATE_NOOP("Multibody", "Merge into one body"),
+    "modulus": QT_TRANSLATE_NOOP("Multibody", "Young's modulus"),
     "peak": QT_TRANSLATE_NOOP("Multibody", "Peak torque"),
     "continuous": QT_TRANSLATE_NOOP("Multibody", "Continuous torque"),
     "jointed": QT_TRANSLATE_NOOP("Multibody", "Also parts that share a joint"),

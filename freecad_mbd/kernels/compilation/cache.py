@@ -8,12 +8,11 @@ import os
 import stat
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
 
-from ...files import user_cache
+from ...files import locked, user_cache
 
 
 class KernelCache:
@@ -31,36 +30,13 @@ class KernelCache:
         """It exists once the build is saved and has run."""
         return self.folder / build / "has-run"
 
-    @contextmanager
-    def lock(self) -> Iterator[bool]:
-        """Try to become the one process that compiles. The system frees the lock if its holder is killed."""
-        with ExitStack() as stack:
-            is_ours = True
-            with suppress(OSError):  # on a drive without locks, compiling twice is better than never
-                self.folder.mkdir(parents=True, exist_ok=True)
-                file = stack.enter_context(open(self.lock_file, "ab"))
-                try:
-                    _set_lock(file.fileno(), True)
-                    stack.callback(_set_lock, file.fileno(), False)
-                except (BlockingIOError, PermissionError):
-                    is_ours = False
-            yield is_ours
+    def lock(self) -> AbstractContextManager[bool]:
+        """Try to become the one process that compiles."""
+        return locked(self.lock_file)
 
     def is_locked(self) -> bool:
         with self.lock() as is_ours:
             return not is_ours
-
-
-def _set_lock(descriptor: int, is_held: bool) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        os.lseek(descriptor, 2**20, os.SEEK_SET)  # beyond the text, since a locked byte cannot be written
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if is_held else msvcrt.LK_UNLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if is_held else fcntl.LOCK_UN)
 
 
 def writable_cache() -> KernelCache | None:

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from document.fem.calculix import solved
 from document.flexible.flexible_scenes import cantilever, clamped, needs_gmsh, shaft, slider_crank
 
 import freecad_mbd as mbd
-from freecad_mbd.document.study import add, set_body
+from freecad_mbd.document.study import add, set_body, set_joint
 from freecad_mbd.examples.building import box, cylinder, fused
 
 pytestmark = [needs_gmsh, pytest.mark.slow]
@@ -44,3 +45,27 @@ def test_a_connecting_rod_whips_as_a_nonlinear_beam_does():
     start, middle, end = (result[f"{n}.x"] + 1j * result[f"{n}.y"] for n in ("Start", "Middle", "Slider"))
     whip = ((middle - start) * np.conj(end - start)).imag / abs(end - start)
     assert (whip.max(), whip.min()) == pytest.approx((3.917e-3, -3.718e-3), rel=0.01)
+
+
+def test_a_connecting_rods_stress_is_what_calculix_finds_for_its_fem_export(tmp_path):
+    eyes = [cylinder(radius, (x, 0, -8), (x, 0, 8)) for x, radius in ((0, 16), (200, 12))]
+    bores = [cylinder(6, (x, 0, -9), (x, 0, 9)) for x in (0, 200)]
+    rod = fused(box((200, 14, 8), (100, 0, 0)), *eyes, holes=bores)
+    study = slider_crank(rod, 200, pin=6, end_time=0.008, step=0.001)
+    set_joint(study, "Main", drive=mbd.Drive(velocity=60))
+    set_body(study, "Rod", flexible=True)
+    model = mbd.load(study)
+    assert [len(seat.faces) for seat in model.flexible[0].seats] == [1, 1]
+    result = mbd.simulate(model)
+    found = mbd.fem_analysis(study, "Rod", result, time=0.008)
+    assert found.imbalance < 0.01
+    fem = solved(found.analysis, tmp_path)
+    on_sides = (abs(fem.nodes[:, 0] - 100) < 60) & (abs(fem.nodes[:, 1]) > 6.999)
+    xx, yy, zz, *shears = fem.stresses[on_sides].T * 1e6
+    theirs = np.sqrt(((xx - yy) ** 2 + (yy - zz) ** 2 + (zz - xx) ** 2) / 2 + 3 * np.square(shears).sum(0))
+    points = fem.nodes[on_sides] / 1000 + (0.1, 0, 0)
+    ours = np.array([result.flexible["Rod"].stress_at(point)[-1] for point in points[::3]])
+    theirs = theirs[::3]
+    is_high = theirs > theirs.max() / 4  # where bending and tension cancel, a share says nothing
+    assert is_high.sum() > 20 and abs(ours / theirs - 1)[is_high].max() < 0.05
+    assert abs(ours - theirs).max() < 0.05 * theirs.max()

@@ -1,0 +1,43 @@
+"""Making a part flexible in the body's settings, and running it, as a user does."""
+
+import pytest
+from gui_driver import click, command, run, screenshot, widget
+from gui_editing import double_click, face, message, ok, plain_document, select, tick, type_in
+
+import freecad_mbd as mbd
+from freecad_mbd.document.study import add, create_study, result_is_current, stored_result
+from freecad_mbd.document.study.study_reader import read_study
+from freecad_mbd.examples.building import box
+
+
+def test_a_tick_and_a_picked_seat_give_a_run_with_stress():
+    document = plain_document(
+        "Beam", Wall=box((20, 80, 80), (-10, 0, 0)), Bar=box((400, 20, 10), (200, 0, 0))
+    )
+    study = create_study(document, analysis="static", gravity=(0, 0, 0))
+    add(study, mbd.Fixed("Clamp", bodies=("ground", "Bar"), point=(0, 0, 0)))
+    add(study, mbd.Torque("Twist", body="Bar", vector=(0, 10, 0)))
+    select(document.Bar)
+    command("Multibody_Body")
+    tick("Flexible")
+    assert "steel" in widget("Stiffness").text()
+    click("FlexibleMore")
+    tick("UseElementSize")
+    tick("UseModes")
+    click("Seat2Pick")
+    select(face(document.Wall, lambda each: each.BoundBox.XMin > -1))
+    assert "face of 'Bar'" in message()
+    select(face(document.Bar, lambda each: each.BoundBox.XMin > 399))
+    assert widget("Seat2Faces").text().startswith("Face")
+    click("Seat2Pick")
+    screenshot("flexible_panel")
+    ok()
+    (obj,) = document.getObjectsByLabel("Flexible: Bar")
+    assert read_study(study).model.flexible[0].mesh is None
+    double_click(obj)
+    type_in("ElementSize", "20 mm")
+    ok()
+    assert read_study(study).model.flexible[0].element_size == pytest.approx(0.02)
+    run()
+    stress = stored_result(study).flexible["Bar"].stress_at((0.2, 0, 0.005))[-1]
+    assert stress == pytest.approx(10 / (0.02 * 0.01**2 / 6), rel=0.01) and result_is_current(study)
