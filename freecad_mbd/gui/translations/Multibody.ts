@@ -424,6 +424,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>It bends, and has stresses. The first run meshes it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>It passes the waypoints on a spline, and does not stop at each.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -532,6 +536,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The faces that joints and loads act on, where those that are found will not do.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The force per m^exponent of depth.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -545,6 +553,10 @@
     </message>
     <message>
         <source>The force; only its direction counts if there is a magnitude.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The free vibration modes among its shapes.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -836,6 +848,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The share of critical damping at its lowest frequency as mounted.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The share of each move spent on speeding up; a third if absent.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -857,6 +873,10 @@
     </message>
     <message>
         <source>The share of the power that passes, in either direction.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The size of a flexible part&apos;s largest elements.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -992,7 +1012,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Whether a run starts from its static deflection.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Which way the route goes round, seen from the tip of the axis.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Young&apos;s modulus, in place of the material&apos;s.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1563,7 +1591,31 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Young&apos;s modulus: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Flexible Options</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pick a face of &apos;{}&apos;.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds the face that is selected next to those that this acts on</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Clear</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>automatic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Seat of {}</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1804,6 +1856,10 @@
     </message>
     <message>
         <source>Merge into one body</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Young&apos;s modulus</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2707,6 +2763,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Stress and deflection</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Traces</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2728,6 +2788,10 @@
     </message>
     <message>
         <source>Marks friction that holds with a cube, and slipping with a ball</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows flexible parts deformed, and coloured by their stress</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3031,6 +3095,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Deflected</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Deflection</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3043,11 +3111,19 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Element size</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Equilibrium</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Excluded</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Flexible</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3107,6 +3183,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Modes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Modulus</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Multiplier</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3127,7 +3211,31 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Make a part flexible, and run the study to see this.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Click the coloured part to choose a point.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Deflection x</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Enlarges the deflection that is shown; 1 is true size</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Goes to the place and the time of the part&apos;s peak stress</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Peak</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>CSV…</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3179,6 +3287,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Seats</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Smooth</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3192,6 +3304,10 @@
     </message>
     <message>
         <source>Solids2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Starts</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3380,6 +3496,10 @@
     </message>
     <message>
         <source>Results</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stress</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4271,6 +4391,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Undeformed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Unit</source>
         <translation type="unfinished"></translation>
     </message>
@@ -4946,6 +5070,18 @@
         <source>Edit linear model</source>
         <translation type="unfinished"></translation>
     </message>
+    <message>
+        <source>Peak {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>von Mises stress, {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Deflection x {:g}</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>Multibody_Body</name>
@@ -4954,7 +5090,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Sets the mass of the selected parts, frees them or merges them</source>
+        <source>Sets the mass of the selected parts, frees or merges them, or makes them flexible</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
