@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ from ..model.surfaces import Indices
 from ..spatial import Array
 
 BATCH_ENTRIES = 2_000_000
+UNUSED = 1e-9  # as a share of the greatest amount: a direction with less is round-off
 LEADERS = 64  # nodes that are looked at first, to rule others out
 # Rows whose squares add up to that of von Mises's stress, for the stresses xx, yy, zz, xy, xz and yz.
 VON_MISES = np.vstack(
@@ -16,8 +19,12 @@ VON_MISES = np.vstack(
 )
 
 
+def by_part(shapes: Array) -> NDArray[np.float32]:
+    """From (nodes, parts, shapes) to (parts, shapes, nodes)."""
+    return np.ascontiguousarray(shapes.transpose(1, 2, 0), np.float32)
+
+
 def _exact(shapes: NDArray[np.float32], mixtures: NDArray[np.float32]) -> tuple[Array, Indices]:
-    """`shapes` is (parts, shapes, nodes)."""
     sizes, nodes = np.empty(len(mixtures)), np.empty(len(mixtures), int)
     count = max(BATCH_ENTRIES // shapes[:, 0].size, 1)
     for batch in (slice(i, i + count) for i in range(0, len(mixtures), count)):
@@ -28,42 +35,41 @@ def _exact(shapes: NDArray[np.float32], mixtures: NDArray[np.float32]) -> tuple[
 
 
 class Extremes:
-    """For shapes (nodes, parts, shapes) and a row of their amounts for each instant.
+    """For shapes that are `by_part`, and a row of their amounts for each instant.
 
     A run uses few directions of all that the shapes span. Along those, the triangle inequality bounds the
     field tightly, and most nodes need never be looked at.
     """
 
-    def __init__(self, shapes: Array, mixtures: Array) -> None:
+    def __init__(self, shapes: NDArray[np.float32], mixtures: Array) -> None:
         directions = np.linalg.eigh(mixtures.T @ mixtures)[1]
         amounts = mixtures @ directions
         sizes = np.maximum(abs(amounts).max(axis=0), 1e-300)
-        turned = (shapes.reshape(-1, len(sizes)) @ (directions * sizes)).reshape(shapes.shape)
-        self._unit = float(abs(turned).max()) or 1.0  # so that single precision holds their squares
-        self._amounts = (amounts / sizes).astype(np.float32)
-        self._shapes = np.ascontiguousarray(turned.transpose(1, 2, 0) / self._unit, np.float32)
+        self._unit = float(sizes.max())  # so that single precision holds their squares
+        used = sizes >= UNUSED * self._unit
+        self._amounts = (amounts / sizes)[:, used].astype(np.float32)
+        self._shapes = (directions * sizes / self._unit).T[used].astype(np.float32) @ shapes
         self._norms = np.sqrt(np.einsum("psn,psn->sn", self._shapes, self._shapes))
 
+    @cached_property
     def _leading(self) -> Array:
         """A lower bound for each instant."""
         leaders = np.union1d(self._norms.argmax(axis=1), np.argsort(self._norms.sum(axis=0))[-LEADERS:])
         return _exact(self._shapes[:, :, leaders], self._amounts)[0]
 
-    def each(self) -> Array:
-        """The greatest size at each instant."""
-        sizes = self._leading()
+    def each(self, instants: int | None = None) -> Array:
+        """The greatest size at each instant, or at so many of the first."""
+        sizes, amounts = self._leading[:instants].copy(), self._amounts[:instants]
         count = max(BATCH_ENTRIES // (20 * self._norms.shape[1]), 8)
         for batch in (slice(i, i + count) for i in range(0, len(sizes), count)):
-            rivals = (abs(self._amounts[batch]) @ self._norms > sizes[batch, None]).any(axis=0)
+            rivals = (abs(amounts[batch]) @ self._norms > sizes[batch, None]).any(axis=0)
             if rivals.any():
-                sizes[batch] = np.maximum(
-                    sizes[batch], _exact(self._shapes[:, :, rivals], self._amounts[batch])[0]
-                )
+                sizes[batch] = np.maximum(sizes[batch], _exact(self._shapes[:, :, rivals], amounts[batch])[0])
         return self._unit * sizes
 
     def peak(self) -> tuple[float, int, int]:
         """The greatest size of all, its instant and its node."""
-        least = (1 - 1e-5) * self._leading().max()
+        least = (1 - 1e-5) * self._leading.max()
         nodes = np.flatnonzero(self._norms.sum(axis=0) >= least)
         instants = np.flatnonzero(abs(self._amounts) @ self._norms[:, nodes].max(axis=1) >= least)
         sizes, places = _exact(self._shapes[:, :, nodes], self._amounts[instants])

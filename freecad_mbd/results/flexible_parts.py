@@ -4,27 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ..elasticity.field_extremes import VON_MISES, Extremes
+from ..elasticity.field_extremes import VON_MISES, Extremes, by_part
 from ..elasticity.material_points import value_at
 from ..elasticity.seating import patches_of
-from ..elasticity.surface_patches import bearing_areas, rigid_fit, rigid_shifts
+from ..elasticity.surface_patches import Patch, bearing_areas, rigid_fit, rigid_shifts
 from ..errors import InputError, prefixed
 from ..model import Flexible
 from ..model.parameters import Point
 from ..model.surfaces import Indices
-from ..model.volume_mesh import COLUMNS, FLAT_TRIANGLES, ROWS, Reduction
+from ..model.volume_mesh import COLUMNS, FLAT_TRIANGLES, ROWS, Reduction, VolumeMesh
 from ..spatial import Array, Transform, Vec
 from ..spatial.transforms import inverse, transform_points
 from ..spatial.vectors import as_vec
 
 QUANTITIES = {"stress": "Pa", "deflection": "m"}
 FURTHEST_POINT = 0.25  # from the part, as a share of its size
+KEPT_FIELDS = 4  # since the runs of a sweep share them
 MOST_RANGE_SAMPLES = 4000  # that are compared with each other
 
 
@@ -48,6 +49,21 @@ class NodeFields:
 
     def stresses(self, x: Array) -> Array:
         return np.linalg.norm((self._stresses @ self._amounts(x[None])[0]).reshape(self._count, -1), axis=1)
+
+
+@lru_cache(KEPT_FIELDS)
+def _von_mises_parts(reduction: Reduction) -> NDArray[np.float32]:
+    return by_part(VON_MISES @ reduction.stresses)
+
+
+@lru_cache(KEPT_FIELDS)
+def _deflections(mesh: VolumeMesh, reduction: Reduction, supports: tuple[Patch, ...]) -> Array:
+    """The shifts of the shapes, less the rigid motion that best fits the supports."""
+    if not supports:
+        return reduction.shifts
+    centre, fit = rigid_fit(mesh, np.sum([bearing_areas(mesh, patch) for patch in supports], axis=0))
+    carried = np.tensordot(fit[:, mesh.surface_nodes], reduction.shifts, 2)
+    return reduction.shifts - rigid_shifts(mesh.nodes[mesh.surface_nodes] - centre) @ carried
 
 
 @dataclass(eq=False, repr=False)
@@ -82,14 +98,8 @@ class FlexibleResult:
 
     @cached_property
     def _deflection_shapes(self) -> Array:
-        mesh, patches, shifts = self.part.mesh, patches_of(self.part), self._reduction.shifts
-        if not self.supports:
-            return shifts
-        centre, fit = rigid_fit(
-            mesh, np.sum([bearing_areas(mesh, patches[i]) for i in self.supports], axis=0)
-        )
-        carried = np.tensordot(fit[:, mesh.surface_nodes], shifts, 2)
-        return shifts - rigid_shifts(mesh.nodes[mesh.surface_nodes] - centre) @ carried
+        patches = patches_of(self.part)
+        return _deflections(self.part.mesh, self._reduction, tuple(patches[i] for i in self.supports))
 
     def _stress_amounts(self, coordinates: Array) -> Array:
         if self.is_mode:
@@ -98,8 +108,8 @@ class FlexibleResult:
 
     def extremes(self, quantity: str, coordinates: Array) -> Extremes:
         if quantity == "stress":
-            return Extremes(VON_MISES @ self._reduction.stresses, self._stress_amounts(coordinates))
-        return Extremes(self._deflection_shapes, coordinates)
+            return Extremes(_von_mises_parts(self._reduction), self._stress_amounts(coordinates))
+        return Extremes(by_part(self._deflection_shapes), coordinates)
 
     def fields_at(self, nodes: Indices | slice) -> NodeFields:
         """For some places in `points`."""
@@ -160,7 +170,12 @@ class FlexibleResult:
         """For each sample, a vector in the same axes as `stress_tensor_at`."""
         return self.coordinates @ (self.frame[:3, :3] @ self._at(self._deflection_shapes, point)).T
 
-    def find_peaks(self, times: Array, coordinates: Array) -> None:
+    def find_peaks(self, times: Array, coordinates: Array) -> dict[str, Array]:
+        """Among these instants, which begin with the samples. Returns the greatest values in each sample."""
+        channels = {}
         for quantity in QUANTITIES:
-            value, instant, node = self.extremes(quantity, coordinates).peak()
+            extremes = self.extremes(quantity, coordinates)
+            value, instant, node = extremes.peak()
             self.peaks[quantity] = PlacedPeak(value, float(times[instant]), as_vec(self.points[node]))
+            channels[quantity] = extremes.each(len(self.coordinates))
+        return channels

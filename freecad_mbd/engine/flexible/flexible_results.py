@@ -39,16 +39,16 @@ def add_flexible_results(result: Result, system: System, recorder: StatisticsRec
         times, coordinates = result.time, result.table[:, [system.columns.freedom(k) for k in freedoms]]
         own = FlexibleResult(part, part.frame(body), _supports(system.model, part), coordinates, {})
         if panels:
-            nodes = (panels.starts[:, None] + panels.widths[:, None] * (1 + NODE_PLACES) / 2).ravel()
-            between = panels.values[:, :, first : first + len(freedoms)].reshape(len(nodes), -1)
+            nodes = (panels.starts[:, None] + panels.widths[:, None] * (1 + NODE_PLACES[1:]) / 2).ravel()
+            between = panels.values[:, 1:, first : first + len(freedoms)].reshape(len(nodes), -1)
             is_reached = nodes <= times[-1]
             times, coordinates = np.r_[times, nodes[is_reached]], np.r_[coordinates, between[is_reached]]
-        own.find_peaks(times, coordinates)
+        channels = own.find_peaks(times, coordinates)
         result.flexible[part.name], first = own, first + len(freedoms)
         for quantity, unit in QUANTITIES.items():
             column = result.table.shape[1] + len(columns)
             owner = result.channel_index.add(part.name, [(quantity, unit, column)], body.alias)
-            columns.append(own.extremes(quantity, own.coordinates).each())
+            columns.append(channels[quantity])
             statistics[f"{owner}.{quantity}"] = _statistics(own, quantity, result.time, columns[-1])
         result.warnings += _notices(own)
         result.message = result.message or _overtravel(result, system, part) or _collapse(own)
