@@ -35,7 +35,7 @@ class KnownStiffness(NamedTuple):
 
 
 class ChordDescent:
-    """As TrustRegionDescent, to which it leaves all that is not plain."""
+    """As TrustRegionDescent without friction, to which it leaves all that is not plain."""
 
     def __init__(self, statics: QuasiStatics, stops: Stops) -> None:
         self._statics, self._stops = statics, stops
@@ -46,7 +46,7 @@ class ChordDescent:
             return Equilibrium()
         statics, self._known = self._statics, None
         descent = TrustRegionDescent(statics, self._stops)
-        equilibrium = descent.run(keeps_unstable)
+        equilibrium = descent.run(keeps_unstable, rubs=False)
         if descent.last and not equilibrium.is_singular:
             chart, linear = descent.last
             has_barriers = statics.system.has_guards and not set(chart.freedoms) <= set(

@@ -90,8 +90,7 @@ class EquilibriumPath:
         self.column_count = system.columns.count + 2 * len(self.two_way_drives)
         self._switches, self.servos = Switches(system), Servos(self.statics)
         self.stops, self.cables = Stops(model, self.statics), StaticCables(self.statics)
-        is_plain = bool(system.elastic) and not self.statics.has_friction
-        self._chord = ChordDescent(self.statics, self.stops) if is_plain else None
+        self._chord = ChordDescent(self.statics, self.stops)
         self._keeps_shapes = bool(system.elastic)  # until the drives turn out to bend something
         self._stays_on_top, self._end = keeps_unstable, end
         self.time_scale = Breakpoints(system, end, ()).longest_step
@@ -323,9 +322,12 @@ class EquilibriumPath:
         statics = self.statics
         self.stops.release_all()
         rough, before = [k for site in statics.friction_sites for k in site.freedoms], statics.position
+        chord = (
+            self._chord if self.system.elastic and not self._settling and not self._friction_holds() else None
+        )
         equilibrium = self._equilibrium = self.servos.settle(
             lambda: self.cables.settle(
-                lambda: (self._settling or self._chord or TrustRegionDescent(statics, self.stops)).run(
+                lambda: (self._settling or chord or TrustRegionDescent(statics, self.stops)).run(
                     self._stays_on_top
                 )
             )
@@ -347,7 +349,7 @@ class EquilibriumPath:
                 "Creeping against friction did not settle, so the pose was found without the friction of the "
                 "joints that slide. Friction holds that pose, and others near it."
             )
-        elif (abs(statics.position - before) > LEAST_CREEP * statics.scale)[rough].any():
+        elif not chord and (abs(statics.position - before) > LEAST_CREEP * statics.scale)[rough].any():
             self.depends_on_steps = True
             if not self.cables.taut():  # which may be what moves it
                 self.log.warn(
@@ -363,7 +365,7 @@ class EquilibriumPath:
         self.system.mark_undetermined()
         row = (
             statics.release()[0]
-            if equilibrium.stuck or (independent and statics.has_friction)
+            if equilibrium.stuck or (independent and statics.has_friction and not chord)
             else statics.record()
         )
         marks, self.guards = self.system.undetermined_columns(), read_guards(self.system)
@@ -372,6 +374,21 @@ class EquilibriumPath:
         marks[self.cables.shared_columns()] = True
         self._marked |= marks
         return np.concatenate([row, efforts])
+
+    def _friction_holds(self) -> bool:
+        """Whether friction has a say in how the bodies bend.
+
+        In a joint that the drives move it has none, as with rigid bodies: it shows in their two efforts.
+        """
+        statics, system = self.statics, self.system
+        if not statics.has_friction:
+            return False
+        clusters = [system.freedoms_of(cluster) for cluster in range(len(system.topology.clusters))]
+        driven = {k for own in clusters if any(drive.freedom in own for drive in self._offsets) for k in own}
+        if not (self._keeps_shapes and all(site.freedoms[0] in driven for site in statics.friction_sites)):
+            return True
+        statics.place()
+        return not set(statics.tangents()[0]) <= set(system.elastic)
 
     def _held_while_driving(self, stuck: list[int]) -> list[int]:
         """The independent freedoms. A joint that sticks only because a body can bend slides once that has."""

@@ -127,15 +127,19 @@ class TrustRegionDescent:
         self._start, self.equilibrium, self._last_force = statics.position, Equilibrium(), math.inf
         self.last: tuple[Chart, LinearModel] | None = None  # from which it looked for its last step
 
-    def run(self, keeps_unstable: bool = False) -> Equilibrium:
-        """With `keeps_unstable`, an unstable equilibrium that it starts in is kept."""
+    def run(self, keeps_unstable: bool = False, rubs: bool = True) -> Equilibrium:
+        """With `keeps_unstable`, an unstable equilibrium that it starts in is kept.
+
+        Unless it `rubs`, friction is left out.
+        """
+        rubs = rubs and self._statics.has_friction
         statics, equilibrium, is_frictionless = self._statics, self.equilibrium, False
         for count in range(MOST_STEPS):
             if self._stops.passed():
                 self._stops.catch()
-            if statics.has_friction and count == PATIENCE:
+            if rubs and count == PATIENCE:
                 is_frictionless = equilibrium.ignores_friction = True
-            if statics.has_friction and not is_frictionless:
+            if rubs and not is_frictionless:
                 has_moved = self._follow_slip(keeps_unstable and count == 0)
             else:
                 with statics.system.holding(equilibrium.stuck):

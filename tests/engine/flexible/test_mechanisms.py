@@ -192,7 +192,7 @@ def test_a_column_that_stays_straight_beyond_its_buckling_load_is_told_of(column
 
 
 def test_a_column_that_collapses_fails_the_run():
-    with pytest.raises(mbd.SolveError, match="'bar' deflects by .* means nothing"):
+    with pytest.raises(mbd.SolveError, match=r"'bar' deflects by .* means nothing"):
         mbd.simulate(cantilever(thrust(0.3 * EULER)), end=1e-3, analysis="static")
 
 
@@ -218,10 +218,10 @@ def test_a_static_sweep_gives_the_rigid_torque_in_few_evaluations(monkeypatch):
 
 def test_the_efforts_to_move_it_are_those_of_pins_that_slide():
     model = mbd.set_joints(pressed_slider_crank(mbd.Friction(static=0.1, radius=0.01)), {"main": 1.0})
-    model = model.with_joint("main", drive=mbd.Drive(velocity=0))
-    bent, rigid = (mbd.simulate(own, step=own.end_time) for own in (model, model.replace(flexible=())))
-    for way in ("main.effort_forward", "main.effort_backward"):
-        assert bent[way] == pytest.approx(rigid[way], rel=1e-4)
+    bent, rigid = (mbd.simulate(own, end=4e-3, step=1e-3) for own in (model, model.replace(flexible=())))
+    for channel in ("main.effort", "main.effort_forward", "main.effort_backward"):
+        assert bent[channel] == pytest.approx(rigid[channel], rel=1e-4)
+    assert not bent.warnings
 
 
 def test_a_cancelled_run_keeps_its_stress():
