@@ -18,6 +18,7 @@ GROUPS = (
     "friction",
     "stepping",
     "solid_contact",
+    "flexible",
     "scale",
     "start_up",
     "interpreted",
