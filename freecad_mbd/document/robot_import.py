@@ -58,7 +58,9 @@ class _Importer:
         self._placed, robot, shapes = placed, placed.robot, LinkShapes(placed.robot)
         joints = [joint for joint in model.joints if not isinstance(joint, Mimic)]
         # Undo removes the oldest object first, and FreeCAD 1.1 fails on a joint that outlives its assembly.
-        self._blanks = {joint.name: blank_joint(document) for joint in joints}
+        # 1.0, whose joints refer to the assembly, crashes if they go before it.
+        go_first = App.Version()[:2] != ["1", "0"]
+        self._blanks = {joint.name: blank_joint(document) for joint in joints if go_first}
         self._assembly, self._group = new_assembly(document)
         self._parts = {name: self._part(link, shapes) for name, link in robot.links.items()}
         self._root = self._parts[robot.root]
@@ -99,7 +101,7 @@ class _Importer:
             properties |= {f"Enable{key}": True}
             properties[key] = math.degrees(value) if joint.type == "revolute" else millimetres(value)
         placed = [(part, placement_of(own)) for part, own in ends]
-        kind, blank = _ASSEMBLY_TYPES[joint.type], self._blanks[joint.name]
+        kind, blank = _ASSEMBLY_TYPES[joint.type], self._blanks.get(joint.name)
         obj = new_joint(self._assembly, self._group, kind, joint.name, placed, blank, **properties)
         obj.Visibility = False
         return obj

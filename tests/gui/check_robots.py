@@ -62,7 +62,9 @@ def test_importing_is_one_undo_step(tmp_path):
     assert named("arm visual").ViewObject.ShapeColor[:3] == pytest.approx((1, 0, 0))
     document.undo()
     assert not document.Objects
+    assert not complaints()
     document.redo()
+    assert all("Origin" in entry for entry in complaints())  # FreeCAD 1.0 says so of any part
     assert mbd.mobility(mbd.load(document)).dof == 2
 
 
