@@ -8,7 +8,6 @@ from PIL import Image
 import freecad_mbd as mbd
 from freecad_mbd.cli import main
 from freecad_mbd.errors import InputError
-from freecad_mbd.render import deformed_parts
 from freecad_mbd.render.deformed_parts import BANDS, DeformedParts
 from freecad_mbd.spatial.transforms import transform_points
 
@@ -59,9 +58,8 @@ def test_a_wrong_body_point_or_sample_is_refused(result):
 
 
 @pytest.mark.parametrize("most_nodes", [10**6, 10])
-def test_the_skin_is_enlarged_and_carries_what_hangs_on_it(result, monkeypatch, most_nodes):
-    monkeypatch.setattr(deformed_parts, "MOST_NODES", most_nodes)
-    parts = DeformedParts(result)
+def test_the_skin_is_enlarged_and_carries_what_hangs_on_it(result, most_nodes):
+    parts = DeformedParts(result, most_nodes=most_nodes)
     assert parts.scale == 5  # 8 % of 400 mm is 5.3 times the sag
     skin, (skins, further) = parts.skins["bar"], parts.at(0.0)
     shifts = transform_points(skins["bar"].move, skins["bar"].points) - skin.points

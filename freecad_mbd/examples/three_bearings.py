@@ -27,11 +27,11 @@ each turn takes the surface there through a stress range of 2 M / Z = 10.8 MPa."
 
 def build() -> App.Document:
     builder = Builder("ThreeBearings")
-    posts = [box((24, 12, 140), (x, y, -55)) for x in BEARINGS.values() for y in (-32, 32)]
+    posts = [box((24, 12, 200), (x, y, -85)) for x in BEARINGS.values() for y in (-32, 32)]
     frame = builder.part(
         "Frame",
         fused(
-            box((2 * SPAN + 80, 110, 14), (SPAN, 0, -132)),
+            box((2 * SPAN + 80, 110, 14), (SPAN, 0, -192)),
             *posts,
             holes=[pin(4, x, 0, (-38, 38)) for x in BEARINGS.values()],
         ),

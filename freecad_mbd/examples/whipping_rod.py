@@ -10,24 +10,23 @@ from ..model import Drive
 from .building import BLUE, FRONT, GREEN, ORANGE, ORIGIN, Builder, X, box, fused, pin, turned
 
 CRANK, ROD, DEPTH, WIDTH = 100.0, 400.0, 10.0, 20.0  # mm; the rod's depth lies in the plane of the motion
-# Square to the rod, where its bending is at a peak and so at rest. Any other start would set it ringing.
-START = math.degrees(math.atan2(ROD, CRANK))
+START = 66.0  # degrees: the bending is at its peak there, so the rod starts without ringing
 
 DESCRIPTION = """\
 A crank of r = 100 mm at 1200 rpm moves a slider of 0.5 kg through a flexible steel rod of L = 400 mm, \
 whose shank is 10 mm deep and 20 mm wide. The study has no gravity, and the run is two turns.
 
-Play it, and click the rod. Look at Rod.stress and Rod.deflection. Where the crank is square to the rod, \
-the rod's inertia loads it as a beam, from nothing at the slider to w = rho A r W^2 = 2479 N/m at the \
-crank. By hand that bends it by 0.00652 w L^4 / (E I) = 1.18 mm, with a stress of \
-w L^2 / (9 sqrt(3) Z) = 76.3 MPa at 0.577 L from the slider. The rod's own frequency of 147 Hz adds 2 %, \
-and the stress reverses in each turn."""
+Play it, and click the rod. Look at Rod.stress and Rod.deflection. The rod's own inertia loads it as a \
+beam, most of all 66 degrees from the outer dead centre: by 0.982 w at the crank and 0.055 w at the \
+slider, with w = rho A r W^2 = 2479 N/m. By hand that bends it by 1.22 mm, with a stress of 78.9 MPa. \
+Its own frequency of 147 Hz adds 2 % to both, and the pull along it adds 2 MPa. The bending reverses in \
+each turn."""
 
 
 def build() -> App.Document:
     builder = Builder("WhippingRod")
     x, z = CRANK * math.cos(math.radians(START)), CRANK * math.sin(math.radians(START))
-    wrist, across = (math.hypot(CRANK, ROD), 0, 0), (-WIDTH / 2, WIDTH / 2)
+    wrist, across = (x + math.sqrt(ROD**2 - z**2), 0, 0), (-WIDTH / 2, WIDTH / 2)
 
     frame = builder.part(
         "Frame",
@@ -59,7 +58,7 @@ def build() -> App.Document:
             *(pin(10, end, 0, across) for end in (0, ROD)),
             holes=[pin(5, end, 0, across) for end in (0, ROD)],
         ),
-        turned((x, 0, z), FRONT, START - 90),
+        turned((x, 0, z), FRONT, -math.degrees(math.asin(z / ROD))),
         ORANGE,
     )
     slider = builder.part(

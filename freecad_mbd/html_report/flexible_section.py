@@ -37,7 +37,7 @@ def flexible_bodies(html: HtmlWriter, result: Result, units: DisplayUnits) -> No
         html.drawing(
             svg_of(f"{name} deformed", partial(_deformed, Skin(result, name), scale, units)),
             f"At {peak.time:.5g} s, with the deflection \N{MULTIPLICATION SIGN} {scale:g}. "
-            "The ring marks the peak stress.",
+            "The part is turned to show its peak stress, which the ring marks.",
         )
         plot = Plot(at_peak.history, at_peak.plotted, units=units)
         html.drawing(
@@ -57,7 +57,7 @@ def _view(points: Array, shifts: Array, outwards: Array) -> Camera:
     right, sideways = positive_direction(length), shifts - np.outer(shifts @ length, length)
     bend = across(np.linalg.eigh(sideways.T @ sideways)[1][:, -1], right)
     top = positive_direction(unit(bend) if norm(bend) > 0.5 else breadth)
-    sides = (Camera(np.array([way * right, top, cross(way * right, top)])) for way in (1, -1))
+    sides = (Camera(np.array([right, way * top, cross(right, way * top)])) for way in (1, -1))
     cameras = [side.orbited(a * _AZIMUTH, e * _ELEVATION) for side in sides for a in (1, -1) for e in (1, -1)]
     return max(cameras, key=lambda camera: round(float(camera.axes[2] @ outwards), 2))
 

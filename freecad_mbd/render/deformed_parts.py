@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 SHOWN_DEFLECTION = 0.08  # of a part's size: the most to which the default scale enlarges its peak
 LARGEST_SCALE = 1e6
-MOST_NODES = 6000  # of a surface that is drawn with the nodes in the middles of its edges
 # From no stress to the peak, in equal bands.
 BANDS = np.array([
     (48, 62, 180), (52, 110, 235), (40, 165, 240), (30, 210, 205), (70, 225, 130),
@@ -61,14 +60,15 @@ class Shown(NamedTuple):
 class Skin:
     """A part's surface at time zero. Each face has its own nodes, so that its edges are sharp."""
 
-    def __init__(self, result: Result, name: str) -> None:
+    def __init__(self, result: Result, name: str, most_nodes: float = math.inf) -> None:
+        """A surface with more nodes is drawn by the corners of its elements alone."""
         from ..results.pose_interpolation import Motion
 
         own = self.own = result.flexible[name]
         self._times, self._motion = result.time, Motion(result, name)
         self._to_drawn = own.part.placement.transform @ inverse(own.frame)
         mesh, triangles = own.part.mesh, own.triangles
-        if len(own.points) > MOST_NODES:
+        if len(own.points) > most_nodes:
             triangles = np.searchsorted(mesh.surface_nodes, mesh.triangles[:, :3])
         faces = np.repeat(mesh.triangle_face, len(triangles) // len(mesh.triangles)).astype(np.int64)
         keys, places = np.unique(faces[:, None] * len(own.points) + triangles, return_inverse=True)
@@ -120,9 +120,9 @@ class Skin:
 class DeformedParts:
     """All of a run's flexible bodies, with one scale of deflection and one of stress."""
 
-    def __init__(self, result: Result, scale: float | None = None) -> None:
+    def __init__(self, result: Result, scale: float | None = None, most_nodes: float = math.inf) -> None:
         self.is_mode = result.analysis == "modes"
-        self.skins = {name: Skin(result, name) for name in result.flexible}
+        self.skins = {name: Skin(result, name, most_nodes) for name in result.flexible}
         usual = min(map(default_scale, result.flexible.values()), default=1.0)
         self.scale = usual if scale is None else scale
         peaks = (own.peaks["stress"].value for own in result.flexible.values())

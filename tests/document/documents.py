@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from freecad_mbd.document.session import import_freecad
+from freecad_mbd.model.drawn_solid import DrawnSolid
 from freecad_mbd.model.parameters import Record
 from freecad_mbd.model.shapes import Shape
 
@@ -45,6 +46,8 @@ def assert_same(actual, expected, where="", ignore=("alias",), tolerance=1e-12):
     elif isinstance(expected, Shape):  # rounding also decides which diagonals the triangles take
         for name in ("vertices", "face_kind", "face_geometry", "face_sense", "splines", "edge_middles"):
             assert_same(getattr(actual, name), getattr(expected, name), f"{where}.{name}", ignore, tolerance)
+    elif isinstance(expected, DrawnSolid):
+        assert actual.has_shape_of(expected), where
     elif isinstance(expected, tuple):
         assert isinstance(actual, tuple) and len(actual) == len(expected), where
         for index, pair in enumerate(zip(actual, expected, strict=True)):

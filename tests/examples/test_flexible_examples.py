@@ -16,17 +16,23 @@ def test_the_rod_whips_as_a_beam_under_its_own_inertia():
     result = mbd.simulate(mbd.load(examples.path("whipping-rod")))
     length, depth, width, crank, speed = 0.4, 0.01, 0.02, 0.1, 40 * math.pi
     line_mass, second_moment = DENSITY * depth * width, width * depth**3 / 12
-    load = line_mass * crank * speed**2
+    # The rigid linkage's accelerations across the rod load it as a simply supported beam.
+    angles = np.linspace(0, math.pi, 721)
+    pin = crank * np.exp(1j * angles)
+    wrist = pin.real + np.sqrt(length**2 - pin.imag**2)
+    ends = -pin, np.gradient(np.gradient(wrist, angles), angles)
+    at_pin, at_wrist = (line_mass * speed**2 * (end * length / (wrist - pin)).imag[:, None] for end in ends)
+    s = np.linspace(0, 1, 101)  # from the wrist
+    moments = length**2 / 6 * s * (1 - s) * (at_pin * (1 + s) + at_wrist * (2 - s))
     gain = 1 / (1 - speed**2 * line_mass * length**4 / (math.pi**4 * MODULUS * second_moment))
-    stress = gain * load * length**2 / (9 * math.sqrt(3)) * depth / 2 / second_moment
+    sag = gain * 5 * abs(at_pin + at_wrist).max() / 2 * length**4 / (384 * MODULUS * second_moment)
+    bending = gain * abs(moments).max() * depth / 2 / second_moment
     peaks = result.flexible["Rod"].peaks
-    assert peaks["deflection"].value == pytest.approx(
-        gain * 0.00652 * load * length**4 / (MODULUS * second_moment), rel=0.03
-    )
-    assert peaks["stress"].value == pytest.approx(stress, rel=0.03)
-    wrist = (math.hypot(crank, length), 0, 0)
-    assert math.dist(peaks["stress"].point, wrist) / length == pytest.approx(0.577, abs=0.05)
-    assert result.point_stress().range == pytest.approx(2 * stress, rel=0.03)
+    assert peaks["deflection"].value == pytest.approx(sag, rel=0.02)
+    assert peaks["stress"].value == pytest.approx(bending + 2e6, rel=0.02)  # the pull is 400 N there
+    place = math.dist(peaks["stress"].point, result.model.joint("WristPin").point) / length
+    assert place == pytest.approx(s[abs(moments).max(axis=0).argmax()], abs=0.05)
+    assert result.point_stress().range == pytest.approx(2 * bending, rel=0.02)
     assert not result.surprises and not result.warnings
 
 
@@ -37,7 +43,11 @@ def test_three_bearings_share_the_load_by_the_three_moment_equation():
     shares = wheel * np.array([13, 22, -3]) / 32 + line_weight * span * np.array([3, 10, 3]) / 8
     loads = shares + line_weight * overhang * np.array([1, 0, 1])
     for name, load in zip(("Left", "Middle", "Right"), loads, strict=True):
-        assert result[f"{name}.force.z"] == pytest.approx(load, abs=0.003 * wheel)
+        assert result[f"{name}.force.z"].mean() == pytest.approx(load, abs=0.002 * wheel)
+    # The flywheel sinks by 23/1536 P L^3 / (E I), and by 1/192 w L^4 / (E I) of the shaft's weight.
+    sag = (23 / 1536 * wheel + line_weight * span / 192) * span**3 / (MODULUS * math.pi * radius**4 / 4)
+    assert result["Flywheel.z"].mean() == pytest.approx(-sag, rel=0.02)
+    assert result["Shaft.deflection"].mean() == pytest.approx(sag, rel=0.05)
     moment = shares[0] * span / 4 - line_weight * (span / 4) ** 2 / 2
     found = result.point_stress("Shaft", (span / 4, 0, radius))
     assert found.range == pytest.approx(2 * moment / (math.pi * radius**3 / 4), rel=0.02)

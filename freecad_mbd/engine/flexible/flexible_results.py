@@ -111,8 +111,8 @@ def _supports(model: Model, part: Flexible) -> tuple[int, ...]:
     others = [joint for joint in model.joints if part.name not in joint.bodies]
     grounded = component_leaders(names, (joint.bodies for joint in others))
     held = [name for name in interfaces if grounded[name] == GROUND]
-    clamps = {body for joint in others if joint.dof == len(joint.drives) for body in joint.bodies}
-    return tuple(map(interfaces.index, [name for name in held if name in clamps] or held))
+    clamped = component_leaders(names, (joint.bodies for joint in others if joint.dof == len(joint.drives)))
+    return tuple(map(interfaces.index, [name for name in held if clamped[name] == GROUND] or held))
 
 
 def _notices(own: FlexibleResult) -> list[str]:

@@ -17,6 +17,7 @@ from ..services.displayed_poses import DisplayedPoses
 from ..services.document_access import DocumentObserver, bring_view_forward
 from ..services.fem_views import fem_views
 from ..services.tool_signals import signals
+from ..widgets.controls import timer
 from .animator import Playback, size_of
 from .overlays import CONTACTS, STICK_SLIP, STRESS, TRACES, Overlays
 from .stress_view import Picked, StressView
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from ..services.recording import Recording
 
 translate = FreeCAD.Qt.translate
+
+_STILL_AFTER = 300  # ms without a new frame, when flexible parts are drawn in full detail
 
 
 class Player(QtCore.QObject):
@@ -51,6 +54,7 @@ class Player(QtCore.QObject):
         self.picked: Picked | None = None
         self._clicks: ViewClicks | None = None
         self.traces: list[Array] = []  # of points that the user picked
+        self._refining = timer(_STILL_AFTER, self._refine, self)
         self.draws_overlays = True
         self.is_lent = False  # another tool moves the parts, through `poses`
         self.poses, self.transport = DisplayedPoses(), Transport()
@@ -180,12 +184,19 @@ class Player(QtCore.QObject):
             self._show_stress(float(self.playback.times[frame]))
             self.posed.emit(frame)
 
-    def _show_stress(self, time: float) -> None:
+    def _show_stress(self, time: float, is_still: bool = False) -> None:
         if self.stress is not None and self.draws_overlays and STRESS in self.layers:
             assert self.playback
-            self.playback.move_further(self.stress.show(time, self.deflection_scale, self.picked))
+            self.playback.move_further(self.stress.show(time, self.deflection_scale, self.picked, is_still))
+            self._refining.start()
         elif self.stress is not None:
             self.stress.remove()
+
+    def _refine(self) -> None:
+        if self.transport.is_playing:
+            self._refining.start()
+        elif self.stress is not None and self.stress.is_coarse:
+            self._show_stress(self.stress.time, is_still=True)
 
     def _pick(self, start: Array, way: Array, hidden_from: float) -> None:
         hit = self.stress and self.stress.hit(start, way)
@@ -199,6 +210,7 @@ class Player(QtCore.QObject):
         """Pause at an instant that may lie between frames. The overlays are those of the nearest."""
         self.transport.pause_at(self.transport.frame_at(time))
         self._glide(time)
+        self._refine()
         self.transport.show_time(time)
 
     def _glide(self, time: float) -> None:

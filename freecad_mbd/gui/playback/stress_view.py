@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 from typing import TYPE_CHECKING
 
 import FreeCAD
@@ -25,6 +26,7 @@ Picked = tuple[str, "Array"]  # a body, and a point of it at time zero
 _PARTS, _LEGEND = "MultibodyStress", "MultibodyStressLegend"
 _STEPS = 1e5  # in a part's size. Whole numbers of them are written and read much sooner than fractions.
 _TEXELS = 256
+_MOST_MOVING_NODES = 4000  # a larger surface is drawn more coarsely while it moves
 _PEAK_COLOUR, _PICK_COLOUR = (0.9, 0.0, 0.9), (1.0, 1.0, 1.0)
 _LEFT, _RIGHT, _BOTTOM, _TOP = -0.97, -0.94, -0.3, 0.75  # of the legend's bar, in a view from -1 to 1
 
@@ -38,15 +40,24 @@ class StressView:
         poses: DisplayedPoses,
     ) -> None:
         self._document_name, self._poses = document.Name, poses
-        self.parts = DeformedParts(result)
+        self.parts = self._fine = self._coarse = DeformedParts(result)
+        if any(len(own.points) > _MOST_MOVING_NODES for own in result.flexible.values()):
+            self._coarse = DeformedParts(result, most_nodes=_MOST_MOVING_NODES)
         self.usual_scale = self.parts.scale
         self._replaced = [member.obj for name in result.flexible for member in members.get(name, ())]
-        self._lasting = {name: _lasting_nodes(skin) for name, skin in self.parts.skins.items()}
+        self._lasting_nodes = cache(_lasting_nodes)
         self._shown: dict[str, Shown] = {}
         self._legend, self.time = "", 0.0
 
-    def show(self, time: float, scale: float | None, picked: Picked | None) -> dict[str, Transform]:
+    @property
+    def is_coarse(self) -> bool:
+        return self.parts is not self._fine
+
+    def show(
+        self, time: float, scale: float | None, picked: Picked | None, is_still: bool
+    ) -> dict[str, Transform]:
         """Returns the further moves of the bodies that go with the enlarged deflection."""
+        self.parts = self._fine if is_still else self._coarse
         parts, units, nodes = self.parts, display_units(), []
         self.time = time
         parts.scale = self.usual_scale if scale is None else scale
@@ -93,7 +104,7 @@ class StressView:
             inventor.transform(centre / MM, scaleFactor=[step / MM] * 3),
             f"Coordinate3 {{ point {_rows('%d %d %d', points)} }}",
             f"TextureCoordinate2 {{ point {_rows('%d 0', levels)} }}",
-            self._lasting[name],
+            self._lasting_nodes(self.parts.skins[name]),
         )
 
 
