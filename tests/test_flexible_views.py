@@ -111,9 +111,10 @@ def test_the_command_gives_the_range_and_writes_the_history(model, tmp_path, cap
     assert main(words) and "No body is flexible" in capsys.readouterr().err
 
 
-def test_a_mode_is_played_with_its_bending():
+def test_a_mode_is_played_with_its_bending(tmp_path):
     """At the middle, a cantilever's first shape and its curvature are both 0.3395 of their peaks."""
-    played = mbd.modes(cantilever().replace(gravity=(0, 0, 0))).animations[0]()
+    mbd.modes(cantilever().replace(gravity=(0, 0, 0))).animations[0]().save(tmp_path / "mode.npz")
+    played = mbd.Result.load(tmp_path / "mode.npz")
     parts = DeformedParts(played)
     skin, shown = parts.skins["bar"], parts.at(played.time[15])[0]["bar"]
     sideways = abs(transform_points(shown.move, shown.points) - skin.points)[:, 1]

@@ -213,7 +213,9 @@ def _add_flexible(run: Trajectory, saved: list[Any], coordinates: Array) -> None
     ):
         raise ValueError
     placed = np.array(frame, float).reshape(4, 4)
-    run.flexible[part.name] = FlexibleResult(part, placed, tuple(supports), coordinates.astype(float), peaks)
+    run.flexible[part.name] = FlexibleResult(
+        part, placed, tuple(supports), coordinates.astype(float), peaks, run.analysis == "modes"
+    )
 
 
 def _model(saved: object) -> Model | None:

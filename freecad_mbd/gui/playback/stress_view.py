@@ -28,7 +28,7 @@ _STEPS = 1e5  # in a part's size. Whole numbers of them are written and read muc
 _TEXELS = 256
 _MOST_MOVING_NODES = 4000  # a larger surface is drawn more coarsely while it moves
 _PEAK_COLOUR, _PICK_COLOUR = (0.9, 0.0, 0.9), (1.0, 1.0, 1.0)
-_LEFT, _RIGHT, _BOTTOM, _TOP = -0.97, -0.94, -0.3, 0.75  # of the legend's bar, in a view from -1 to 1
+_LEFT, _RIGHT, _BOTTOM, _TOP = -0.97, -0.94, -0.35, 0.75  # of the legend's bar, in a view from -1 to 1
 
 
 class StressView:
@@ -58,7 +58,7 @@ class StressView:
     ) -> dict[str, Transform]:
         """Returns the further moves of the bodies that go with the enlarged deflection."""
         self.parts = self._fine if is_still else self._coarse
-        parts, units, nodes = self.parts, display_units(), []
+        parts, nodes = self.parts, []
         self.time = time
         parts.scale = self.usual_scale if scale is None else scale
         for obj in self._replaced:
@@ -67,14 +67,9 @@ class StressView:
         self._shown, further = parts.at(time)
         for name, shown in self._shown.items():
             skin = parts.skins[name]
-            label = translate("Multibody", "Peak {}").format(parts.peak_text(name, "stress", units))
-            marks = _mark(
-                skin.carried(shown, np.array(skin.own.peaks["stress"].point)),
-                _PEAK_COLOUR,
-                "" if parts.is_mode else label,
-            )
+            marks = _mark(skin.carried(shown, np.array(skin.own.peaks["stress"].point)), _PEAK_COLOUR)
             if picked and picked[0] == name:
-                marks += _mark(skin.carried(shown, picked[1]), _PICK_COLOUR, "")
+                marks += _mark(skin.carried(shown, picked[1]), _PICK_COLOUR)
             placement = placement_of(shown.move)
             rotation = [*placement.Rotation.Axis, placement.Rotation.Angle]
             move = inventor.transform(tuple(placement.Base), rotation=rotation)
@@ -136,13 +131,13 @@ def _text(*lines: str) -> str:
     return f"{style} Text2 {{ string [ {quoted} ] }}"
 
 
-def _mark(point: Array, colour: inventor.Colour, label: str) -> str:
+def _mark(point: Array, colour: inventor.Colour) -> str:
     dots = "".join(
         f"BaseColor {{ rgb {inventor.numbers(rgb)}}} DrawStyle {{ pointSize {size} }} PointSet {{ }} "
         for rgb, size in (((0, 0, 0), 11), (colour, 7))
     )
     start = inventor.transform(point / MM), inventor.UNLIT, inventor.coordinates([0, 0, 0])
-    return inventor.group(*start, dots, label and _text("", "", f"  {label}"))
+    return inventor.group(*start, dots)
 
 
 def _ink() -> inventor.Colour:
@@ -173,9 +168,10 @@ def _legend(parts: DeformedParts) -> str:
     title = translate("Multibody", "von Mises stress, {}").format("%" if parts.is_mode else units.of("Pa")[0])
     scale = translate("Multibody", "Deflection x {:g}").format(parts.scale)
     camera = "viewportMapping LEAVE_ALONE position 0 0 1 nearDistance 0.5 farDistance 1.5 height 2"
-    nodes += [
-        written(_LEFT, _TOP + 0.08, title),
-        written(_LEFT, _BOTTOM - 0.14, "" if parts.is_mode else scale),
-    ]
+    nodes.append(written(_LEFT, _TOP + 0.08, title))
+    if not parts.is_mode:
+        peak = translate("Multibody", "{}: peak {} at the purple dot")
+        peaks = (peak.format(name, parts.peak_text(name, "stress", units)) for name in parts.skins)
+        nodes.append(written(_LEFT, _BOTTOM - 0.14, scale, *peaks))
     shown = inventor.on_top(f"OrthographicCamera {{ {camera} }} {inventor.UNLIT} {' '.join(nodes)}")
     return f"SoSkipBoundingGroup {{ mode EXCLUDE_BBOX {shown} }}"

@@ -5071,15 +5071,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Peak {}</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>von Mises stress, {}</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Deflection x {:g}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{}: peak {} at the purple dot</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
