@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import InputError, quoted
 from ..kernels import codes
@@ -69,7 +70,7 @@ def _set_velocities(system: System) -> list[str]:
 
 
 @contextmanager
-def _with_inertia(system: System, given: Array) -> Iterator[None]:
+def _with_inertia(system: System, given: NDArray[np.bool_]) -> Iterator[None]:
     """Lend inertia to the bodies whose spin or velocity is given, and that have too little for an impulse.
 
     The energy of a motion that is given is a constant, so the start of least energy stays the same.
