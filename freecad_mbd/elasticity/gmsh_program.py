@@ -49,7 +49,7 @@ def _script(sizes: Sizes, most_nodes: int, is_plain: bool) -> str:
         f"Mesh.MeshSizeMax = {sizes.largest / MM:.6g}; Mesh.MeshSizeMin = {sizes.least / MM:.6g};",
         f"Mesh.MeshSizeFromCurvature = {round(sizes.per_circle)};",
         "Mesh.MshFileVersion = 2.2; Mesh.Binary = 0; Mesh.SaveAll = 1; General.NumThreads = 1;",
-        "Mesh.Algorithm = 1;" * is_plain,  # slower, but it copes with more surfaces
+        "Mesh.Algorithm = 1;" * is_plain,
     ]
     groups: dict[str, list[int]] = {}
     for tag, size in sizes.on_surfaces.items():
@@ -60,8 +60,7 @@ def _script(sizes: Sizes, most_nodes: int, is_plain: bool) -> str:
     if groups:
         lines.append(f"Field[1] = Min; Field[1].FieldsList = {{2:{len(groups) + 1}}}; Background Field = 1;")
     lines += ["Mesh 3;", "SetOrder 2;", 'Printf("%.0f", Mesh.NbNodes) > "count";']
-    lines += [f"If (Mesh.NbNodes <= {most_nodes})", 'OptimizeMesh "HighOrder";' * (not is_plain)]
-    return "\n".join([*lines, 'Save "part.msh";', "EndIf", ""])
+    return "\n".join([*lines, f"If (Mesh.NbNodes <= {most_nodes})", 'Save "part.msh";', "EndIf", ""])
 
 
 def run_gmsh(
@@ -69,7 +68,8 @@ def run_gmsh(
 ) -> Meshed | int:
     """The mesh, or only the count of its nodes if they are too many. `check_in` raises to cancel.
 
-    With `is_plain`, curved elements are left as they come, and may be inside out.
+    Curved elements may be inside out: gmsh's own mending of them can take minutes, and then fail.
+    `is_plain` chooses a slower method, which copes with more surfaces.
     """
     program = find_gmsh()
     with tempfile.TemporaryDirectory(prefix="freecad_mbd-", ignore_cleanup_errors=True) as name:

@@ -16,7 +16,7 @@ from .gmsh_program import Meshed, MeshingFailed, Sizes, run_gmsh
 from .mesh_mending import faces_of_surfaces, outward_triangles, untangled_nodes
 from .surface_patches import surface_of
 
-METHOD = 2  # raise it when a change here outdates the meshes that are cached
+METHOD = 3  # raise it when a change here outdates the meshes that are cached
 WANTED_UNKNOWNS = 100_000  # at most, where the size of the elements is left open
 # Elements to a circle. Stress gathers in holes and fillets; a face that bulges only has to keep its shape.
 IN_HOLLOWS, ON_BULGES, FEWEST = 24, 12, 6

@@ -42,12 +42,15 @@ class SeatFinder:
     def _seat(self, load: AppliedLoad, region: LoadRegion) -> Seat:
         contacts = region.contacts or self._assumed_contacts(load, region)
         is_whole = all(self._is_covered(face, contacts) for face in region.faces)
+        # Only a carriage, which is much shorter than its rail, keeps its whole faces loaded as it slides.
+        own = max(self._faces.faces[face].Area for face in region.faces)
+        is_carriage = is_whole and own < _COVERED * max((mate.Area for mate in region.mates), default=np.inf)
         return Seat(
             load.name,
             faces=sorted(face + 1 for face in region.faces),
             point=as_vec(load.point),
             spots=() if is_whole else _spots(contacts),
-            is_guide=not is_whole,
+            is_guide=not is_carriage,
         )
 
     def _assumed_contacts(self, load: AppliedLoad, region: LoadRegion) -> list[tuple[int, Array]]:

@@ -134,6 +134,7 @@ class LoadRegionFinder:
             low, high = max(low, min(ends)), min(high, max(ends))
             region.bounds += [self._splitter.cut(faces, axis, low), self._splitter.cut(faces, -axis, -high)]
             for index, mate in fits:
+                region.mates.append(mate.face)
                 points = self._splitter.points[index]
                 levels, half = (points - mate.centre) @ axis, mate.length / 2
                 region.contacts.append((index, points + np.outer(levels.clip(-half, half) - levels, axis)))
@@ -152,15 +153,18 @@ class LoadRegionFinder:
 
     def _touching(self, load: AppliedLoad, mates: list[Primitive]) -> LoadRegion | None:
         """The faces that lie against the other side's, as far as those reach."""
-        contacts = []
+        contacts, bearing = [], []
         for index, face in self._primitives.items():
             self._checkpoint()
             for mate in mates:
                 if _fits(face, mate) and (shared := _shared(face, mate)):
                     contacts += [(index, edge_points(piece.Edges, 13)) for piece in shared]
+                    bearing.append(mate.face)
         if not contacts:
             return None
-        region = LoadRegion(list(dict.fromkeys(index for index, _ in contacts)), contacts=contacts)
+        region = LoadRegion(
+            list(dict.fromkeys(index for index, _ in contacts)), contacts=contacts, mates=bearing
+        )
         points = np.vstack([points for _, points in contacts])
         for way in _SIX_WAYS:
             self._trim(region, way, (points @ way).min(), 0.05 * np.ptp(points @ way))

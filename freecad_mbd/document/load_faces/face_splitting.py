@@ -38,6 +38,7 @@ class LoadRegion:
     # The forces on patches with these centres, where it is known how the load is spread.
     expected: Callable[[Array], Array] | None = None
     contacts: list[tuple[int, Array]] = field(default_factory=list)  # a face, and points round a mate on it
+    mates: list[Part.Face] = field(default_factory=list)  # the other side's faces that bear
 
 
 class Patch(NamedTuple):

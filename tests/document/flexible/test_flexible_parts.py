@@ -99,6 +99,18 @@ def test_a_bearing_that_is_not_drawn_is_one_diameter_long():
     assert (*spot.centre, spot.radius) == pytest.approx((0.08, 0, 0, math.hypot(0.005, 0.005)), abs=1e-7)
 
 
+@pytest.mark.parametrize(("length", "is_guide"), [(30, False), (95, True), (300, True)])
+def test_a_slide_travels_over_a_part_unless_that_is_its_carriage(length, is_guide):
+    builder = Builder()
+    barrel = fused(box((100, 30, 30), (50, 0, 0)), holes=[cylinder(5, ORIGIN, (100, 0, 0))])
+    parts = (
+        builder.part("Barrel", barrel, grounded=True),
+        builder.part("Rod", cylinder(5, ORIGIN, (length, 0, 0))),
+    )
+    builder.joint("Slider", "Slide", *parts, (10, 0, 0), X)
+    assert drawn(builder.finish(), flexible="Rod").seats[0].is_guide == is_guide
+
+
 def test_the_bolts_of_a_flange_share_its_seat():
     builder, turns = Builder(), np.arange(18) * math.tau / 18
     places = [(40 * math.cos(turn), 40 * math.sin(turn)) for turn in turns]
@@ -124,6 +136,16 @@ def test_solids_that_touch_are_one_part_and_loose_ones_are_refused():
         mbd.load(scene.study, flexible="Bar")
     set_body(scene.study, scene.bar, flexible=True)
     assert mentions(mbd.load(scene.study).faults, "'Bar' cannot be flexible")
+
+
+@needs_gmsh
+@pytest.mark.slow
+def test_the_command_line_makes_a_part_flexible(tmp_path):
+    from freecad_mbd.cli import main
+
+    cantilever().document.saveAs(file := str(tmp_path / "bar.FCStd"))
+    assert main(["run", file, "--flexible", "Bar", "--out", str(tmp_path / "bar.npz")]) == 0
+    assert np.load(tmp_path / "bar.npz")["Tip.y"][-1] == pytest.approx(6.095e-3, rel=5e-3)
 
 
 def test_a_part_that_stands_still_is_not_made_flexible():
