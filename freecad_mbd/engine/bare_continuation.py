@@ -22,7 +22,9 @@ class BareContinuation(Continuation):
     def place(self, rates: Array | None = None) -> Array:
         w = self._w
         w.u[:], w.fault = [0.0] * self.count if rates is None else rates.tolist(), codes.DONE
-        if not (solve_kinematics(w, 0.0, True) and all(find_basis(w, c) for c in range(w.cluster_count))):
+        if not (
+            solve_kinematics(w, 0.0, True) and all(find_basis(w, c, True) for c in range(w.cluster_count))
+        ):
             return super().place(rates)  # which makes room, if that is what was lacking
         w.typical_pivot[:] = map(max, w.typical_pivot, w.min_pivot)
         return np.array(w.u, dtype=float)

@@ -14,6 +14,7 @@ from ..jacobians import independent_motions
 from ..state_answers import FreedomState
 from ..system import System
 
+ACCELERATION = FreedomState._fields.index("acceleration")
 DIFFERENCE = 1e-5  # the step for slopes, as a share of the strain
 
 
@@ -29,8 +30,7 @@ class Bending:
         freedoms = [k for k in freedoms if w.solved_in[k] < 0]
         travels = dict(zip(w.elastic_freedom, w.unit_strain_travel, strict=True))
         self._scales = np.array([travels[k] for k in freedoms])
-        offset = FreedomState._fields.index("acceleration")
-        self._columns = [system.columns.freedom(k) + offset for k in freedoms]
+        self._columns = [system.columns.freedom(k) + ACCELERATION for k in freedoms]
         self.residual = self.accelerations()
         self._q, self._u = list(w.q), list(w.u)
         least = max(w.load_scale * min(w.part_compliance), 1e-12)
@@ -80,6 +80,25 @@ class Bending:
         for cluster in range(0 if as_rates else w.cluster_count):
             displace(w, cluster, travel.tolist())
         return self.accelerations()
+
+    def drift(self, seconds: float) -> Array:
+        """How the accelerations change in that time, if the bodies keep their shapes."""
+        w, now = self._system.w, self._system.w.time
+        self.move(np.zeros(self.motions.shape[1]))
+        columns = self._system.columns
+        rates = (
+            np.array(self._u)
+            + seconds
+            * record(self._system)[[columns.freedom(k) + ACCELERATION for k in range(w.freedom_count)]]
+        )
+        rates[self._system.elastic] = np.take(self._u, self._system.elastic)
+        for cluster in range(w.cluster_count):
+            displace(w, cluster, (seconds * np.array(self._u)).tolist())
+        w.u[:], w.time = rates.tolist(), now + seconds
+        try:
+            return self.accelerations() - self.residual
+        finally:
+            w.q[:], w.u[:], w.time = self._q, self._u, now
 
     def slopes(self, as_rates: bool = False) -> Array:
         """Of the accelerations: a column for each of the motions, or for its rate."""

@@ -25,6 +25,7 @@ from ..system import System
 from ..topology import component_leaders
 
 LARGE_DEFLECTION = 0.1  # of the part's size: a cantilever's then comes out 1 % too large
+LARGE_STRAIN = 0.02  # which is told of where no yield strength is known
 COLLAPSE = 0.5  # the same share, beyond which a run fails
 LONGEST_SLIDE = 0.02  # of the part's size, over a seat that stays where it is
 
@@ -132,6 +133,14 @@ def _notices(own: FlexibleResult) -> list[str]:
             f"at {format_point(stress.point)}, and its material yields at {allowed}."
         )
         notices.append(Notice(WarningKind.YIELDS, finding, "The run keeps it elastic: strengthen it there."))
+    elif not part.yield_strength and stress.value > LARGE_STRAIN * part.modulus:
+        finding = (
+            f"The stress in '{part.name}' reaches {format_quantity(stress.value, 'Pa')} at "
+            f"{stress.time:.4g} s, a strain of {100 * stress.value / part.modulus:.2g} %, at which few "
+            "materials are elastic."
+        )
+        remedy = "Look for a drive that forces it against a stop, or give its material a yield strength."
+        notices.append(Notice(WarningKind.YIELDS, finding, remedy))
     return notices
 
 

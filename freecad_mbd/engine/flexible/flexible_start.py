@@ -21,6 +21,7 @@ from .bending import Bending
 
 MOST_ITERATIONS = 40
 CONVERGED = 1e-7  # as a share of the strain so far: the change at which Newton's method ends
+INSTANT, STEADY_RATE = 1e-8, 0.01  # s, over which the loads' rate is taken; the share by which it may vary
 TOUCHING = 1e-13  # as a share of the mechanism's size: the round-off in a gap
 MOST_SELECTIONS = 3  # deflecting may change what sticks, and that the deflection
 CONSTRAINED, NO_INERTIA = 1e-7, 1e-13  # scaled singular values and eigenvalues below these are round-off
@@ -72,6 +73,7 @@ def deflect(system: System, select_modes: Callable[[], object], log: RunLog) -> 
             if modes == list(w.site_mode):
                 break
         if is_balanced:
+            _follow_loads(system, wanted, select_modes)
             return
     w.q[:], w.u[:] = drawn
     log.warn("No static deflection bears the loads at time zero, so the run starts undeformed.")
@@ -87,6 +89,22 @@ def _close_what_touches(system: System) -> None:
             own = range(site, site + 1 + rubs)
             if all(norm(site_velocity(w, i)) <= AT_REST * w.site_scale[i] for i in own):
                 w.site_mode[own.start : own.stop] = [0.0] * len(own)
+
+
+def _follow_loads(system: System, freedoms: list[int], select_modes: Callable[[], object]) -> None:
+    """Give the deflection the rate at which its loads change. A shaft's sag must not turn with it."""
+    w, bending = system.w, Bending(system, freedoms)
+    still, inverse = (list(w.q), list(w.u)), np.linalg.pinv(bending.slopes(), 1e-15)
+    with suppress(Failure):
+        early, late = (-inverse @ bending.drift(seconds) / seconds for seconds in (INSTANT, 2 * INSTANT))
+        # A load that jumps has no rate, and nor has round-off.
+        if np.linalg.norm(early - late) < STEADY_RATE * np.linalg.norm(late):
+            bending.move(late, as_rates=True)
+            if _find_deflection(system, freedoms):
+                select_modes()
+                return
+    w.q[:], w.u[:] = still
+    select_modes()
 
 
 def _find_deflection(system: System, freedoms: list[int]) -> bool:

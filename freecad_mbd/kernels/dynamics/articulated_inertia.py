@@ -150,12 +150,15 @@ def project_residual(w: Workspace, cluster: int, count: int, target: Floats, sta
                 target[start + i] += w.basis[entry + i * (end - first)] * residual
 
 
-def find_basis(w: Workspace, cluster: int) -> bool:
-    """List the independent freedoms, and find G by solving the loops for a unit rate of each."""
+def find_basis(w: Workspace, cluster: int, bends: bool) -> bool:
+    """List the independent freedoms, and find G by solving the loops for a unit rate of each.
+
+    Unless it `bends`, the elastic ones are left out.
+    """
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     count = 0
     for k in range(first, end):
-        if w.solved_in[k] < 0 and w.status[k] != HELD:
+        if w.solved_in[k] < 0 and w.status[k] != HELD and (bends or w.pivot_weight[k] == 1.0):
             if count == w.cluster_capacity[cluster]:
                 return fail(w, OUT_OF_CAPACITY)
             start = basis_offset(w, cluster, count)
@@ -311,11 +314,15 @@ def pass_inertia_to_root(w: Workspace, cluster: int) -> None:
 
 def factor_inertia(w: Workspace) -> bool:
     """Reduce every cluster, leaves first. False if one has too many independent freedoms."""
+    return factor_clusters(w, True)
+
+
+def factor_clusters(w: Workspace, bends: bool) -> bool:
     find_body_inertias(w)
     for cluster in range(w.cluster_count - 1, -1, -1):
         w.is_lone_joint[cluster] = 1 if reduce_lone_joint(w, cluster) else 0
         if not w.is_lone_joint[cluster]:
-            if not find_basis(w, cluster):
+            if not find_basis(w, cluster, bends):
                 return False
             reduce_cluster(w, cluster)
         if w.cluster_root[cluster] != 0:

@@ -37,6 +37,8 @@ from ..spatial_algebra import (
 from ..workspace import Workspace
 from .articulated_inertia import (
     basis_offset,
+    factor_clusters,
+    find_basis,
     inward_pass,
     momentum,
     outward_pass,
@@ -191,13 +193,27 @@ def twice_kinetic_energy(w: Workspace, twists: Floats, rates: Floats) -> float:
 
 
 def reflected_inertia(w: Workspace, freedom: int) -> float:
-    """The inertia that a drive feels while the other drives hold still. Spoils the last evaluation."""
+    """The inertia that a drive feels while the other drives hold still. Spoils the last evaluation.
+
+    Flexible bodies keep their shapes, since they would leave all but the mass at the drive's seat behind.
+    """
+    loose = 0
+    for cluster in range(w.cluster_count if w.part_count > 0 else 0):
+        find_basis(w, cluster, False)
+        loose += w.independent_count[cluster]
+    if loose > 0:
+        factor_clusters(w, False)
     fill(w.bias_wrench, 0, 6 * w.body_count, 0.0)
     fill(w.effort, 0, w.freedom_count, 0.0)
     fill(w.imposed, 0, w.freedom_count, 0.0)
     w.imposed[freedom] = 1.0
     solve_impulsive(w)
-    return twice_kinetic_energy(w, w.A_WB, w.u_dot)
+    inertia = twice_kinetic_energy(w, w.A_WB, w.u_dot)
+    if loose > 0:
+        factor_clusters(w, True)
+    for cluster in range(w.cluster_count if w.part_count > 0 and loose == 0 else 0):
+        find_basis(w, cluster, True)
+    return inertia
 
 
 def match_velocities(w: Workspace) -> None:

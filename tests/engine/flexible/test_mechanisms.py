@@ -173,6 +173,67 @@ def test_a_flexible_coupler_keeps_a_parallelogram_through_its_change_point():
     assert result["D.position"][-1] == pytest.approx(3.0, abs=1e-3)
 
 
+def shaft(speed, inertia=0.0):
+    """Turning about its length, on a bearing at each end that lets it tilt. A flywheel is at the far end."""
+    return mbd.Model(
+        bodies=[
+            bar(),
+            mbd.Body("hub", mass=0),
+            mbd.Body("wheel", mass=1e-6, com=TIP, inertia=np.diag([inertia, inertia / 2, inertia / 2])),
+        ],
+        joints=[
+            mbd.Revolute(
+                "in", bodies=("ground", "hub"), point=ORIGIN, axis=X, drive=mbd.Drive(velocity=speed)
+            ),
+            mbd.Universal("cross", bodies=("hub", "bar"), point=ORIGIN, axis=Y, axis2=Z),
+            mbd.PointOnLine("far", bodies=("ground", "bar"), point=TIP, axis=X),
+            mbd.Fixed("key", bodies=("bar", "wheel"), point=TIP),
+        ],
+        probes=[mbd.Probe("middle", body="bar", point=MIDDLE)],
+        flexible=[flexible()],
+    )
+
+
+@pytest.mark.parametrize("has_loose_part", [False, True])
+def test_a_drive_feels_the_inertia_beyond_a_flexible_shaft(has_loose_part):
+    model = shaft(10, inertia=0.08)
+    if has_loose_part:
+        pivot = mbd.Revolute("pivot", bodies=("wheel", "idler"), point=TIP, axis=X)
+        idler = mbd.Body("idler", mass=1, com=TIP, inertia=np.eye(3))
+        model = model.replace(bodies=[*model.bodies, idler], joints=[*model.joints, pivot])
+    inertia = mbd.simulate(model, end=0.01)["in.inertia"]
+    assert inertia == pytest.approx(0.08 + MASS * (WIDTH**2 + THICKNESS**2) / 12, rel=1e-6)
+
+
+def test_the_sag_of_a_turning_shaft_does_not_ring():
+    """Its stiffness across its width is four times that across its thickness."""
+    result = mbd.simulate(shaft(20).replace(gravity=GRAVITY), end=0.03)
+    sag, angle = 5 * 9.81 * MASS * LENGTH**3 / (384 * RIGIDITY), 20 * result.time
+    assert result["middle.y"] == pytest.approx(-sag * (np.cos(angle) ** 2 + np.sin(angle) ** 2 / 4), rel=5e-3)
+    assert result["middle.z"] == pytest.approx(-0.75 * sag * np.cos(angle) * np.sin(angle), abs=2e-3 * sag)
+
+
+def test_a_weight_that_hits_the_tip_bends_it_by_its_momentum():
+    start = (LENGTH, 0.011, 0)
+    model = cantilever()
+    model = model.replace(
+        bodies=[bar(), mbd.Body("ball", mass=5, com=start, velocity=(0, -0.3, 0))],
+        joints=[*model.joints, mbd.Prismatic("guide", bodies=("ground", "ball"), point=start, axis=Y)],
+        contacts=[
+            mbd.SphereSphere(
+                "hit", body="ball", other="bar", point=start, radius=0.005, point2=TIP, radius2=0.005
+            )
+        ],
+    )
+    lowest = -5 * 0.3 / math.sqrt((5 + 33 / 140 * MASS) * STIFFNESS)
+    assert mbd.simulate(model, end=0.04)["tip.y"].min() == pytest.approx(lowest, rel=1e-2)
+
+
+def test_a_rod_that_a_drive_tears_at_a_stop_is_told_of():
+    model = slider_crank().with_joint("rail", limits=mbd.Limits(min=-0.05))
+    assert any("a strain of" in text for text in mbd.simulate(model, end=0.006).surprises)
+
+
 def thrust(magnitude):
     return [mbd.Force("thrust", body="bar", point=TIP, vector=(-1, 0, 0), magnitude=magnitude)]
 
