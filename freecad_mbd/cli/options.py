@@ -17,7 +17,7 @@ from ..api.sources import reading
 from ..errors import InputError
 from ..files import is_robot_file, require_no_design, require_not_input, same_file
 from .amounts import amount_in
-from .console import say
+from .console import ProgressBar, say
 from .motor_options import data_sheets, with_motors
 from .path_options import add_path_option, with_tool_paths
 
@@ -81,7 +81,9 @@ def split_assignment(text: str, option: str, form: str, example: str) -> tuple[s
 
 
 def load_model(options: Namespace) -> Model:
-    return with_settings(mbd.load(options.file, **reading_choices(options)), options)
+    with ProgressBar() as progress:
+        model = mbd.load(options.file, **reading_choices(options), progress=progress)
+    return with_settings(model, options)
 
 
 def load_with_choices(options: Namespace) -> tuple[Model, dict[str, Any]]:

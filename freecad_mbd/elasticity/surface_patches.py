@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..model.flexible import Seat
 from ..model.volume_mesh import FLAT_TRIANGLES, VolumeMesh
@@ -60,7 +61,7 @@ def _distances_to_triangles(mesh: VolumeMesh, point: Vec) -> Array:
     return np.where(is_over, to_planes, to_edges).min(axis=1)
 
 
-def _is_middle_of_end(surface: Surface, on_face: Array, point: Vec, thickness: float) -> bool:
+def _is_middle_of_end(surface: Surface, on_face: NDArray[np.bool_], point: Vec, thickness: float) -> bool:
     """Whether a point is the centre of a face about as large as the part's section, like a strip's end."""
     areas = surface.areas[on_face]
     centre = np.tensordot(areas, surface.positions[on_face], 2) / areas.sum()

@@ -1,13 +1,15 @@
 """Making a part flexible in the body's settings, and running it, as a user does."""
 
+import random
+
 import pytest
-from gui_driver import click, command, run, screenshot, widget
+from gui_driver import click, command, dock, run, screenshot, spin, verdict, wait_until, widget
 from gui_editing import double_click, face, message, ok, plain_document, select, tick, type_in
 
 import freecad_mbd as mbd
-from freecad_mbd.document.study import add, create_study, result_is_current, stored_result
+from freecad_mbd.document.study import add, create_study, result_is_current, set_body, stored_result
 from freecad_mbd.document.study.study_reader import read_study
-from freecad_mbd.examples.building import box
+from freecad_mbd.examples.building import box, cylinder
 
 
 def test_a_tick_and_a_picked_seat_give_a_run_with_stress():
@@ -41,3 +43,17 @@ def test_a_tick_and_a_picked_seat_give_a_run_with_stress():
     run()
     stress = stored_result(study).flexible["Bar"].stress_at((0.2, 0, 0.005))[-1]
     assert stress == pytest.approx(10 / (0.02 * 0.01**2 / 6), rel=0.01) and result_is_current(study)
+
+
+def test_a_run_is_cancelled_while_its_part_is_reduced():
+    length = random.uniform(800, 900)  # so that it is not in the cache
+    document = plain_document("Shaft", Rod=cylinder(10, (0, 0, 0), (length, 0, 0)))
+    study = create_study(document, analysis="static")
+    add(study, mbd.Fixed("Clamp", bodies=("ground", "Rod"), point=(0, 0, 0)))
+    set_body(study, "Rod", flexible=True)
+    command("Multibody_Run")
+    job = dock().runner.job
+    wait_until(lambda: "Reducing 'Rod'" in job.status.text() and job.progress.value() >= 5)
+    spin(1.5)
+    job.cancel.click()
+    assert verdict() == "Cancelled" and stored_result(study) is None

@@ -29,9 +29,9 @@ class SeatFinder:
         self._faces = FaceSplitter(solid, lambda: None)
         self._regions = LoadRegionFinder(self._faces, mates, lambda: None)
 
-    def numbers(self, faces: Sequence[Part.Face]) -> list[int]:
+    def numbers(self, faces: Sequence[Part.Face]) -> tuple[int, ...]:
         """Those of the solid's faces that these lie on."""
-        return sorted({parent_face(face, self._faces) + 1 for face in faces} - {0})
+        return tuple(sorted({parent_face(face, self._faces) + 1 for face in faces} - {0}))
 
     def seats(self, loads: Sequence[AppliedLoad]) -> list[Seat]:
         """For those joints that have a pin, a bore or faces in contact."""
@@ -47,9 +47,9 @@ class SeatFinder:
         is_carriage = is_whole and own < _COVERED * max((mate.Area for mate in region.mates), default=np.inf)
         return Seat(
             load.name,
-            faces=sorted(face + 1 for face in region.faces),
+            faces=tuple(sorted(face + 1 for face in region.faces)),
             point=as_vec(load.point),
-            spots=() if is_whole else _spots(contacts),
+            spots=() if is_whole else tuple(_spots(contacts)),
             is_guide=not is_carriage,
         )
 

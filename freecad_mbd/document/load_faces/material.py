@@ -74,11 +74,11 @@ def _elasticity(obj: App.DocumentObject) -> Elasticity | None:
 def elasticity_of(name: str, members: list[Member]) -> tuple[Elasticity, list[str]]:
     """With a warning where it is assumed."""
     pieces = [piece for member in members for piece, _ in object_tree.leaves(member.obj)]
-    first, *others = list(dict.fromkeys(filter(None, map(_elasticity, pieces)))) or [None]
-    if first is None:
+    found = list(dict.fromkeys(filter(None, map(_elasticity, pieces))))
+    if not found:
         return Elasticity(), [f"'{name}' has no material with a Young's modulus, so that of steel is used."]
-    titles = quoted(entry.title for entry in (first, *others) if entry)
-    return first, [f"'{name}' is of {titles}, and is taken to be all '{first.title}'."] * bool(others)
+    first, titles = found[0], quoted(entry.title for entry in found)
+    return first, [f"'{name}' is of {titles}, and is taken to be all '{first.title}'."] * (len(found) > 1)
 
 
 def material_of(name: str, members: list[Member], density: float) -> tuple[dict[str, str], list[str]]:

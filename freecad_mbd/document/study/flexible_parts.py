@@ -92,8 +92,11 @@ class _PartBuilder:
         given = {key: getattr(settings, key) for key in ("element_size", "damping", "starts", "modes")}
         try:
             solid = self._solids[1]
-            picked = list(self._picked_seats(settings, holder))
-            found = [seat for seat in self._joint_seats() if all(seat.of != own.of for own in picked)]
+            found = {seat.of: seat for seat in self._joint_seats()}
+            picked = [  # a slide travels over a rail, whichever of its faces are picked
+                seat.replace(is_guide=found.pop(seat.of, seat).is_guide)
+                for seat in self._picked_seats(settings, holder)
+            ]
         except InputError:
             raise
         except shape_errors():
@@ -105,7 +108,7 @@ class _PartBuilder:
             modulus=settings.modulus or material.modulus,
             poisson=min(material.poisson, 0.495),  # a card may give rubber's as a half
             yield_strength=material.yield_strength,
-            seats=picked + found,
+            seats=(*picked, *found.values()),
             **{key: value for key, value in given.items() if value is not None},
         )
 
