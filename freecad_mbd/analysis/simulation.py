@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from ..elasticity.seating import with_reductions
+from ..engine.buckling import buckling_notices
 from ..engine.event_stepper import EventDrivenStepper
 from ..engine.failures import EARLY, Failure
-from ..engine.flexible.buckling import buckling_notices
 from ..engine.flexible.division import divided
 from ..engine.flexible.flexible_results import (
     add_flexible_results,

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
+from ..engine.buckling import buckling_notices
 from ..engine.failures import Failure, record
-from ..engine.flexible.buckling import buckling_notices
 from ..engine.flexible.flexible_results import add_flexible_results
 from ..engine.period_stepper import PeriodStepper
 from ..engine.result_builder import energy_limit, judge_energy, new_result

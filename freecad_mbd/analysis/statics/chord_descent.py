@@ -93,5 +93,5 @@ class ChordDescent:
     def _is_stale(self, known: KnownStiffness) -> bool:
         statics = self._statics
         loads, travel = statics.elastic_loads(), statics.size(statics.position - known.position)
-        change = np.linalg.norm(loads - known.loads) + travel * np.linalg.norm(loads)
+        change = float(np.linalg.norm(loads - known.loads) + travel * np.linalg.norm(loads))
         return travel > STALE_TRAVEL or change > STALE_SHARE * known.least or statics.taut() != known.taut

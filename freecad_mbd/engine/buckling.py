@@ -10,15 +10,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...model.notices import Notice, WarningKind
-from ...results.flexible_parts import FlexibleResult
-from ...results.result import Result
-from ..event_stepper import EventDrivenStepper
-from ..failures import Failure
-from ..given_state import choose_modes_at_rest
-from ..state_recovery import sampled_state
-from ..stepper import StepperOptions
-from .bending import Bending
+from ..model.notices import Notice, WarningKind
+from ..results.flexible_parts import FlexibleResult
+from ..results.result import Result
+from .event_stepper import EventDrivenStepper
+from .failures import Failure
+from .flexible.bending import Bending
+from .given_state import choose_modes_at_rest
+from .state_recovery import sampled_state
+from .stepper import StepperOptions
 
 # Of the stress that buckles the part between pins. A cantilever buckles at a quarter of that.
 SUSPECT = 0.2
