@@ -64,7 +64,9 @@ def test_stiffness_and_strength_come_from_the_material_or_else_steel():
     library = Materials.MaterialManager().Materials.values()
     scene.bar.ShapeMaterial = next(material for material in library if material.Name == "Aluminum-6061-T6")
     part = drawn(scene.study, flexible="Bar")
-    assert (part.modulus, part.poisson, part.yield_strength) == pytest.approx((68.9e9, 0.33, 276e6), rel=0.01)
+    assert (part.modulus, part.poisson) == pytest.approx((68.9e9, 0.33), rel=0.01)
+    scene.bar.ShapeMaterial = next(material for material in library if material.Name == "Steel-S235JR")
+    assert drawn(scene.study, flexible="Bar").yield_strength == pytest.approx(235e6)
 
 
 @pytest.mark.parametrize("kind", ["Ball", "Revolute", "Cylindrical"])
@@ -144,8 +146,10 @@ def test_the_command_line_makes_a_part_flexible(tmp_path):
     from freecad_mbd.cli import main
 
     cantilever().document.saveAs(file := str(tmp_path / "bar.FCStd"))
-    assert main(["run", file, "--flexible", "Bar", "--out", str(tmp_path / "bar.npz")]) == 0
-    assert np.load(tmp_path / "bar.npz")["Tip.y"][-1] == pytest.approx(6.095e-3, rel=5e-3)
+    assert main(["run", file, "--flexible", "Bar", "--out", str(tmp_path / "bar.csv")]) == 0
+    heading, *_, last = (line.split(",") for line in (tmp_path / "bar.csv").read_text().splitlines())
+    (tip,) = (value for name, value in zip(heading, last, strict=True) if name.startswith("Tip.y"))
+    assert float(tip) == pytest.approx(6.095e-3, rel=5e-3)
 
 
 def test_a_part_that_stands_still_is_not_made_flexible():
