@@ -13,6 +13,7 @@ from gui_driver import (
     screenshot,
     shown_centre,
     spin,
+    wait_until,
     widget,
 )
 from gui_mouse import click_at, on_screen
@@ -49,7 +50,8 @@ def test_the_part_is_shown_deformed_and_a_click_plots_its_stress():
     study, bar, block = loaded_cantilever()
     view = Gui.ActiveDocument.ActiveView
     view.setAnimationEnabled(False)
-    spin(0.3)
+    wait_until(lambda: dock() and front_tab())
+    spin(0.5)  # until the dock has taken its room from the view
     view.viewTop()
     view.fitAll()
     Gui.ActiveDocument.Modified = False
@@ -58,8 +60,9 @@ def test_the_part_is_shown_deformed_and_a_click_plots_its_stress():
     assert "Deflection x 5" in scene and "von Mises stress, MPa" in scene
     assert shown_centre(block)[1] == pytest.approx(5 * SAG * (1 + 1.5 * 10 / 400), rel=0.02)
 
-    click_at(on_screen((LENGTH / 2, 5 * 5 / 16 * SAG / 1000 + 0.003, 0.01)))
     spin(0.3)
+    click_at(on_screen((LENGTH / 2, 5 * 5 / 16 * SAG / 1000 + 0.003, 0.01)))
+    wait_until(lambda: dock().tabs.current_name == "stress")
     screenshot("stress-picked")
     found = front_tab().found
     assert found.point == pytest.approx((0.2, 0.003, 0.01), abs=1.5e-3)
