@@ -134,9 +134,15 @@ def deepest_contact(w: Workspace) -> tuple[float, int]:
     return depth, deepest
 
 
+def is_at_a_corner(w: Workspace) -> bool:
+    """Just past a law's corner at zero speed, a rate is less than noise. Set to zero, it would never pass."""
+    return w.guard_count > 0 and w.time > 0.0 and w.time in (w.due_time, w.corner_time)
+
+
 def follow_rates(w: Workspace) -> bool:
     """Renew all that depends on the rates, at the present poses."""
-    remove_noise(w, w.u, 1.0)
+    if not is_at_a_corner(w):
+        remove_noise(w, w.u, 1.0)
     complete_rates(w)
     find_contact_points(w)
     if not (place_cables(w, True) and apply_loads(w)):

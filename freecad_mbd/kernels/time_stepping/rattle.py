@@ -83,6 +83,7 @@ from .step_control import (
     power_error,
     step_to_parting,
 )
+from .stiff_elements import fit_ramps
 from .works import FIRST_KICK, SECOND_KICK, account_for_kick, add_works
 
 # The step changes by SAFETY * error ** (-1 / 3), within these limits. One that fails outright is cut to
@@ -232,7 +233,7 @@ def start_stepping(w: Workspace) -> bool:
     w.step_start = w.time
     mark_stuck_freedoms(w, False)
     fill(w.start_u_dot, 0, w.freedom_count, 0.0)
-    fill(w.guard_ramp, 0, w.guard_count, 0.0)  # they are too stiff for these steps
+    fit_ramps(w)
     if not place(w, w.time, True):
         return False
     begin_regularisation(w)

@@ -4,11 +4,15 @@ Their forces are among the applied loads. Each direction in which one is stiff i
 whose impulse is only the change of that force over the kick.
 """
 
-from ..codes import AXIS, BUSHING, COUPLE, DRAG, LINE, POINT_FORCE
-from ..dynamics.force_elements import attachment
+import math
+
+from ..codes import AXIS, BUSHING, COUPLE, DRAG, FORCE_COLUMNS, LINE, POINT_FORCE
+from ..dynamics.force_elements import attachment, law_value
 from ..dynamics.force_slopes import bushing_direction, slopes_of
 from ..float_limits import TINY
+from ..integrators.law_guards import is_on_ramp
 from ..kinematics.forward_kinematics import point_velocity
+from ..register_machine import CHOOSING, LOCKED
 from ..spatial_algebra import (
     ZERO3,
     Vec,
@@ -28,7 +32,11 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
+from .kick_solver import NOISE, fine_speed
 from .manifold_list import ELASTIC, OF_ELEMENT, OF_RATE, add_constraint, add_manifold, manifold_motion
+
+# In contact tolerances a second: half a ramp's width, which is far above the speeds that count as rest.
+CREEP = 5.0
 
 
 def add_direction(
@@ -74,9 +82,51 @@ def add_drag(w: Workspace, element: int) -> bool:
     return added
 
 
+def own_rate(w: Workspace, element: int, speed: float) -> float:
+    """The rate of an element's coordinate that moves the mechanism at this speed, m/s."""
+    if w.force_kind[element] == AXIS:
+        return speed * w.freedom_scale[w.force_bodies[2 * element]] / w.length
+    return speed / w.length if w.force_kind[element] == COUPLE else speed
+
+
+def least_ramp(w: Workspace, guard: int) -> float:
+    """How far a guard's signal changes as its own element gains the creeping speed. Spoils the signals."""
+    ramp = 0.0
+    for element in range(w.force_count):
+        kind, readings = w.force_kind[element], FORCE_COLUMNS * element
+        position, rate = w.force_readings[readings + 1], w.force_readings[readings + 2]
+        if kind in (AXIS, LINE):
+            position -= w.force_rest[element]
+        law_value(w, element, position, rate + own_rate(w, element, CREEP * w.contact_tolerance), 0.0)
+        faster = w.guard_signal[guard]
+        law_value(w, element, position, rate, 0.0)
+        change = abs(faster - w.guard_signal[guard])
+        ramp = change if ramp < change < math.inf else ramp
+    return ramp
+
+
+def fit_ramps(w: Workspace) -> None:
+    """A guard's ramp is dropped as too stiff for these steps, unless it is a damper in the matrix."""
+    for guard in range(w.guard_count):
+        if w.guard_ramp[guard] > 0.0:
+            least = least_ramp(w, guard)
+            w.guard_ramp[guard] = max(w.guard_ramp[guard], least) if least > 0.0 else 0.0
+
+
+def ramp_noise(w: Workspace, element: int) -> float:
+    """While a law is on its ramp: an element's force at a speed that counts as rest. Spoils the signals."""
+    for guard in range(w.guard_count):
+        if is_on_ramp(w, guard):
+            return slopes_of(w, element, w.contact_tolerance)[1] * own_rate(w, element, NOISE * fine_speed(w))
+    return 0.0
+
+
 def add_scalar_element(w: Workspace, element: int) -> bool:
     """An element with one coordinate. Its readings must be those of the present state."""
+    mode = w.guard_mode
+    w.guard_mode = LOCKED if mode == CHOOSING else mode  # a ramp is narrower than the nudges
     kind, (stiffness, damping) = w.force_kind[element], slopes_of(w, element, w.contact_tolerance)
+    w.guard_mode = mode
     if stiffness + damping == 0.0:
         return True
     if kind == AXIS:

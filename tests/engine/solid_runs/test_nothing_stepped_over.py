@@ -7,6 +7,7 @@ import pytest
 from engine.narrow_features.cases import KINDS, blow, buffer, crossed_bump, driven_over_load, narrow_case
 from engine.time_stepping.stepping import with_solids
 from mechanisms import X, block, parallelogram, pin, slider
+from scipy.integrate import solve_ivp
 
 import freecad_mbd as mbd
 from freecad_mbd.engine.event_stepper import EventDrivenStepper, starting_state
@@ -65,7 +66,37 @@ def test_a_brief_condition_throws_its_switch():
 def test_a_law_that_flips_holds_and_lets_go_again():
     """It is dry friction of 3 N, which a load of 10 N/s overcomes at 0.3 s."""
     result = mbd.simulate(crank_and_cart("-3 * sign(v)", "10 * t"))
+    assert result["rail.velocity"] == pytest.approx(2.5 * np.maximum(result.time - 0.3, 0) ** 2, abs=1e-5)
+    assert result["effort1.effort"] == pytest.approx(-np.minimum(10 * result.time, 3), abs=0.02)
+
+
+def test_a_law_of_a_channel_that_flips_holds_too():
+    result = mbd.simulate(crank_and_cart("-3 * sign(rail.velocity)", "10 * t"))
     assert result["rail.velocity"] == pytest.approx(2.5 * np.maximum(result.time - 0.3, 0) ** 2, abs=1e-3)
+
+
+def test_a_law_that_flips_gives_the_force_that_holds():
+    result = mbd.simulate(crank_and_cart("-2 * sign(v)", 0.5))
+    assert abs(result["rail.position"]).max() < 2e-6
+    assert result["effort1.effort"][1:] == pytest.approx(-0.5, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("law", "drag", "friction"),
+    [
+        ("-2 * v * abs(v)", lambda v: -2 * v * abs(v), 0),
+        ("if(rail.velocity > 0, -1, -3) * v", lambda v: -v if v > 0 else -3 * v, 0),
+        ("-2 * sign(v)", lambda v: 0, 2),
+    ],
+    ids=["square law", "one-way damper", "dry"],
+)
+def test_a_spring_swings_through_a_corner_at_zero_speed(law, drag, friction):
+    def rates(_, y):
+        return y[1], (20 - 200 * y[0] + drag(y[1]) - friction * np.sign(y[1])) / 2
+
+    result = mbd.simulate(crank_and_cart(law, "20 - 200 * x"))
+    expected = solve_ivp(rates, (0, 1), (0, 0), t_eval=result.time, rtol=1e-10, atol=1e-12).y[0]
+    assert result["rail.position"] == pytest.approx(expected, abs=5e-5)
 
 
 @pytest.mark.parametrize("angle", [0, math.pi / 2])

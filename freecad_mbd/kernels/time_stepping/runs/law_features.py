@@ -1,7 +1,8 @@
 """Keeping a time step from passing over a corner or a pulse of a law or a condition.
 
 The guards are those of integrators/law_guards.py. A step keeps to their branches and ends just past a corner,
-where the run starts again. A ramp would be too stiff for these steps, so a guard that chatters is set free.
+where the run starts again. A guard that chatters gets a ramp. Where that is dropped as too stiff, or does not
+help, it goes on chattering and is set free.
 """
 
 import math
@@ -10,6 +11,7 @@ from ...integrators.event_detection import (
     RETRY_MARGIN,
     band_of,
     may_leave_band,
+    signal_count,
     smooth_exit,
     store_signals,
 )
@@ -23,6 +25,8 @@ from ...integrators.law_guards import (
     has_armed_conditions,
     has_corners,
     passes_a_corner,
+    ramp_width,
+    set_ramp,
 )
 from ...lobatto import NODES, first_exit
 from ...register_machine import LOCKED
@@ -34,6 +38,7 @@ PAST_CORNER = 0.25  # in that precision: how far beyond a corner a step is aimed
 PAST_NOISE = 3.0  # the same in its signal's noise, which is more for one that hardly moves
 # In that precision: corners that follow each other within the first chatter, and beyond the second do not.
 CHATTER_TIME, CALM_TIME = 1e2, 1e5
+FREEING_FLIPS = 3 * CHATTER_FLIPS
 FREE_TIME = 0.01  # as a fraction of the run: for how long a guard that chatters is not watched
 CHATTER_STEP = 0.1  # the longest step meanwhile, as a fraction of the run times the root of the tolerance
 # A pulse takes fewer steps in a row that are below this fraction of the run. More are those of a stiff law.
@@ -48,7 +53,7 @@ def corner_precision(w: Workspace) -> float:
 def lock_branches(w: Workspace) -> None:
     w.guard_mode = LOCKED
     for guard in range(w.guard_count):
-        if w.guard_flips[guard] >= CHATTER_FLIPS:
+        if w.guard_flips[guard] >= FREEING_FLIPS:
             w.guard_branch[guard] = math.nan
 
 
@@ -107,13 +112,23 @@ def passes_a_feature(w: Workspace) -> bool:
     return False
 
 
+def give_ramp(w: Workspace, guard: int) -> None:
+    first = w.site_count + guard
+    change = abs(w.signals[(NODES - 1) * signal_count(w) + first] - w.signals[first])
+    if change < math.inf:
+        w.guard_rate[guard] = change / (w.step_end - w.step_start)
+        set_ramp(w, guard, max(ramp_width(w, guard), w.guard_ramp[guard]))
+
+
 def count_flips(w: Workspace) -> None:
     interval, w.corner_time = (w.step_end - w.corner_time) / corner_precision(w), w.step_end
     for guard in range(w.guard_count):
         if corner_margin(w, guard) < 0.0:
             flips = w.guard_flips[guard] if interval < CALM_TIME else 0
             w.guard_flips[guard] = flips + 1 if interval < CHATTER_TIME else flips
-            if w.guard_flips[guard] >= CHATTER_FLIPS:
+            if w.guard_flips[guard] == CHATTER_FLIPS:
+                give_ramp(w, guard)
+            if w.guard_flips[guard] >= FREEING_FLIPS:
                 w.chatter_end = w.step_end + FREE_TIME * w.end_time
 
 

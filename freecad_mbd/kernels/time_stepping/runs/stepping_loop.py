@@ -15,6 +15,7 @@ from ...spatial_algebra import copy
 from ...workspace import Workspace
 from ...workspace.solid_run_fields import BUFFERED, END, START
 from ..rattle import take_time_step, undo_time_step
+from ..stiff_elements import ramp_noise
 from .law_features import (
     limit_load_step,
     lock_branches,
@@ -143,7 +144,8 @@ def resolves_loads(w: Workspace) -> bool:
     for element in range(w.force_count):
         if w.force_law[element] >= 0:
             column = force_column(w, 0) + FORCE_COLUMNS * element
-            worst = max(worst, bend_of(w, column, w.load_scale * w.load_arm[column]))
+            noise = ramp_noise(w, element) / (LOAD_ERROR * math.sqrt(w.tolerance))
+            worst = max(worst, bend_of(w, column, max(w.load_scale * w.load_arm[column], noise)))
     for k in range(w.freedom_count if w.is_driven else 0):
         if w.drive_program[k] >= 0:
             noise = w.load_scale / w.total_mass * w.freedom_scale[k] / w.length
