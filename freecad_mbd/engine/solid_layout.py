@@ -7,6 +7,7 @@ import numpy as np
 from ..kernels.workspace.solid_run_fields import WATCHED
 from ..model.colliding_pairs import NO_LAW, CollidingPairs, colliding_pairs
 from .drawn_overlaps import DrawnOverlaps
+from .flush_faces import lifts_over_seams
 from .jacobians import body_transforms
 from .layout.allocation import allocate
 from .layout.parallel_layers import in_separate_layers
@@ -44,9 +45,19 @@ def keep_drawn_overlaps(system: System, pairs: CollidingPairs) -> list[str]:
     if w.has_measured_fits:
         return []
     laws = np.reshape(w.solid_pair_law, (w.solid_count, w.solid_count))
-    queries = SolidQueries(model.solids, laws, w.contact_tolerance, system.is_compiled)
-    queries.place(body_transforms(system)[[system.topology.bodies[solid.body] for solid in model.solids]])
-    drawn = DrawnOverlaps(model, pairs, queries, system)
+    moves = body_transforms(system)[[system.topology.bodies[solid.body] for solid in model.solids]]
+
+    def measure() -> tuple[SolidQueries, DrawnOverlaps]:
+        queries = SolidQueries(model.solids, laws, w.contact_tolerance, system.is_compiled)
+        queries.place(moves)
+        return queries, DrawnOverlaps(model, pairs, queries, system)
+
+    queries, drawn = measure()
+    notices, lifts = drawn.notices(), lifts_over_seams(model, queries, drawn.play)
+    if lifts.any():
+        moves[:, :3, 3] += lifts
+        w.p_BS[:] = (np.array(w.p_BS) + np.einsum("sji,sj->si", moves[:, :3, :3], lifts).ravel()).tolist()
+        _, drawn = measure()
     for pair in drawn.passing:
         leave_out(w, *pair)
     if drawn.passing:
@@ -55,4 +66,4 @@ def keep_drawn_overlaps(system: System, pairs: CollidingPairs) -> list[str]:
         each.ravel().tolist() for each in (drawn.play, drawn.play, drawn.depth)
     )
     w.has_measured_fits = 1
-    return drawn.notices()
+    return notices

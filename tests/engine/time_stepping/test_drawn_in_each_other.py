@@ -109,3 +109,30 @@ def test_a_lever_drawn_into_its_stop_rests_as_on_one_that_it_just_touches(depth,
     assert result["lever_stop.normal"] == approx(MASS * G / 2, rel=1e-6)
     said = [text for text in result.warnings if "deep in 'stop', and is taken to touch there" in text]
     assert len(said) == (depth > 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_guided", [False, True], ids=["loose", "guided"])
+@pytest.mark.parametrize("step_up", [0.0, 1e-3])
+def test_a_block_drawn_into_a_plate_slides_on_to_one_that_is_flush(is_guided, step_up):
+    def box(name, size, at, **body):
+        return mbd.Solid(name, shape=mbd.Shape.box(*size), placement=mbd.Move(shift=at), **body)
+
+    block = box("block", (0.04, 0.04, 0.01), (-0.05, 0, 0.005 - 1e-4), body="block")
+    plates = [
+        box("first", (0.2, 0.2, 0.02), (-0.1, 0, -0.01)),
+        box("second", (0.8, 0.2, 0.02), (0.4, 0, step_up - 0.01)),
+    ]
+    guide = mbd.Prismatic("guide", bodies=("ground", "block"), point=(-0.05, 0, 0.1), axis=(1, 0, 0))
+    model = mbd.Model(
+        bodies=[block.as_body(7850).replace(velocity=(1, 0, 0))],
+        joints=[guide] * is_guided,
+        solids=[*plates, block],
+        collisions=[mbd.Collision(friction=mbd.Friction(static=0.3))],
+        gravity=(0, 0, -G),
+        end_time=0.5,
+    )
+    result = mbd.simulate(model)
+    travel = 0.03 if step_up else 0.5 if is_guided else 1 / (2 * 0.3 * G)
+    assert result["block.x"][-1] == approx(travel - 0.05, abs=1e-3 if step_up else 1e-6)
+    assert result["block.z"][-1] == approx(0.005 - 1e-4, abs=2e-6)
