@@ -23,7 +23,7 @@ from ..model.colliding_pairs import (
 )
 from ..model.parameters import GROUND
 from ..model.surfaces import Indices
-from ..spatial import Array, Transform
+from ..spatial import Array, Mask, Transform
 from .drawn_overlaps import DrawnOverlaps
 from .rim_points import with_rim_points
 from .solid_queries import ContactPoints, SolidQueries
@@ -117,6 +117,13 @@ class SolidPoints:
         one, other = (one, other) if self.model.solids[first].body == self.contact(key).body else (other, one)
         across = np.subtract(one, other)
         return np.array(one), across / np.linalg.norm(across) if across.any() else np.eye(3)[2], gap
+
+    def clearance(self, moving: Mask, enough: float) -> float:
+        """The least distance from the `moving` solids to any that they can touch, up to `enough`, m."""
+        for first, second in self._queries.pairs_within(enough):
+            if enough > 0 and (moving[first] or moving[second]):
+                enough = self._queries.distance(first, second, enough, 0.1 * enough)[0]
+        return enough
 
     def have_crossed(self) -> bool:
         """Whether any two solids lie so deep in each other that their points could be missed."""

@@ -22,6 +22,7 @@ SOON = 0.01  # as a share of the mechanism's size: a point with a smaller gap is
 LARGEST_TURN = 0.4  # rad, in a step
 FAR = 1e6  # times the mechanism's size: the gap of a slot that holds no point
 Found = TypeVar("Found")
+UNMOVED = 1e-10  # m or rad
 
 
 class NeedsRoom(Exception):
@@ -182,6 +183,14 @@ class SolidStatics(ContactStatics):
             total = (np.maximum(1 - (gaps - gaps.min()) / depth, 0.0) ** exponent).sum()
             self.compliances[sites, :2] = self._soft_laws[sites, :2] / total
             self._w.site_compliance[:] = self.compliances.ravel().tolist()
+
+    def solid_poses(self) -> Array:
+        return self._present_poses()[self._bodies]
+
+    def clearance(self, before: Array, enough: float) -> float:
+        """Of the solids that have left the `solid_poses` given, up to `enough`, m."""
+        self._place_solids()
+        return self._solids.clearance((abs(self.solid_poses() - before) > UNMOVED).any(axis=1), enough)
 
     def pose_with_points(self, touching: float) -> PoseWithPoints:
         """The present one, for another system of the slots' model. A gap up to `touching`, m, is closed."""

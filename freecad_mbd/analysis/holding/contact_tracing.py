@@ -58,6 +58,7 @@ class ContactTracer(BranchTracer):
         self._statics.place()
         self._statics.record()
         self._drawn = self._rest = self._statics.begin(self._reach)
+        self._poses = np.empty(0)  # of the solids, before the last move
         self._heirs = np.zeros(0, bool)  # the nearest points of contacts whose own have been lost
         self._touching = max(10 * self._closed, touching * slots.solids.tolerance if slots else 0.0)
 
@@ -130,10 +131,12 @@ class ContactTracer(BranchTracer):
     def _longest_move(self, is_straight: bool, last: float) -> float:
         """A plain slide takes ever longer moves, unless they could pass a point unseen."""
         statics, length = self._statics, self.system.length
-        is_clear = not statics.has_changeable_points or not (self._gaps() < self._reach).any()
-        longest = max(2 * last, USUAL_MOVE) if is_straight and is_clear else USUAL_MOVE
-        if isinstance(statics, SolidStatics):
-            longest = min(longest, max(USUAL_MOVE, 0.5 * self._gaps().min() / length))
+        longest = max(2 * last, USUAL_MOVE) if is_straight else USUAL_MOVE
+        if isinstance(statics, SolidStatics):  # parts that are left behind at rest do not count
+            gap = statics.clearance(self._poses, max(2 * longest * length, self._reach)) if is_straight else 0
+            longest = USUAL_MOVE if gap < self._reach else min(longest, 0.5 * gap / length)
+        elif statics.has_changeable_points and (self._gaps() < self._reach).any():
+            longest = USUAL_MOVE
         return min(longest, statics.longest_travel() / length)
 
     def segments(self, index: int, sign: float) -> Iterator[Segment]:
@@ -142,6 +145,8 @@ class ContactTracer(BranchTracer):
         self.is_endless = False
         for _ in range(MOST_SEGMENTS):
             rest, start = self._rest, self.here(np.zeros(0), 0.0)
+            if isinstance(statics, SolidStatics):
+                self._poses = statics.solid_poses()
             try:
                 self.move(index, sign * size * statics.scale[index])
             except Obstacle as obstacle:

@@ -172,3 +172,21 @@ def test_the_push_that_holds_a_block_on_a_slope(degrees):
     (effort,) = holding.efforts
     assert (effort.least, effort.most) == approx((max(weight - grip, 0), weight + grip), abs=1e-6)
     assert "Efforts that hold" in str(holding)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ceiling", [0.7, math.inf])
+def test_a_ram_that_leaves_a_part_behind_goes_on_to_what_is_in_its_way(ceiling):
+    def box(name, size, z, **body):
+        return mbd.Solid(name, shape=mbd.Shape.box(*size), placement=mbd.Move(shift=(0, 0, z)), **body)
+
+    part, ram = box("part", (0.04, 0.04, 0.02), 0.01, body="part"), box("ram", (0.02,) * 3, 0.03, body="ram")
+    roof = [box("roof", (0.1, 0.1, 0.002), ceiling + 0.041)] if ceiling < math.inf else []
+    model = mbd.Model(
+        bodies=[part.as_body(7850), ram.as_body(7850)],
+        joints=[mbd.Prismatic("guide", bodies=("ground", "ram"), point=(0, 0, 0.03), axis=Z)],
+        solids=[box("bed", (0.2, 0.2, 0.02), -0.01), part, ram, *roof],
+        collisions=[mbd.Collision(friction=mbd.Friction(static=0.2))],
+        gravity=(0, 0, -G),
+    )
+    assert mbd.hold(model, "guide").range.searched == approx((0, ceiling), abs=2e-6)
