@@ -239,8 +239,8 @@ def _missed(model: Model, result: Result) -> Surprise | None:
     if not names:
         return None
     return Surprise(
-        f"Nothing catches {quoted(names)}, which end below all the parts that are held, in free fall.",
-        "If that is not meant, let a floor or a bin collide with them, or check the direction of gravity.",
+        f"Nothing catches {quoted(names)}, left in free fall below all the parts that are held.",
+        "If that is not meant, let a floor or a bin collide too, or check the direction of gravity.",
     )
 
 

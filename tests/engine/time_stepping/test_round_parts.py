@@ -72,6 +72,26 @@ def test_a_push_that_grows_as_it_goes_round_tips_both_kinds_alike():
     assert solid == pytest.approx(simple, abs=0.03 * np.linalg.norm(simple))
 
 
+def test_under_a_turning_push_it_leans_as_on_a_true_circle():
+    """The reference is for a small lean, in polar form."""
+    inertia = RADIUS**2 / 4 + 4 * HEIGHT**2 / 3
+
+    def rates(time, y):
+        lean, azimuth, rate, swing = y
+        push, askew = G * RADIUS * time, 4 * time - azimuth
+        tipping = push * math.cos(askew) - G * RADIUS + (G * HEIGHT + inertia * swing**2) * lean
+        turning = push * math.sin(askew) / inertia - 2 * rate * swing
+        return rate, swing, tipping / (inertia + RADIUS**2), turning / lean
+
+    early, jerk = 1e-3, G * RADIUS / (inertia + RADIUS**2)
+    start = jerk * early**3 / 6, 4, jerk * early**2 / 2, 0
+    expected = solve_ivp(rates, (1 + early, 1.1), start, method="LSODA", rtol=1e-7, atol=1e-14).y[0, -1]
+    pushes = [(way(turn), f"t * cos(4 * t - {turn})") for turn in (0, math.pi / 2)]
+    assert np.linalg.norm(leaning(mbd.simulate(can(True, pushes, 1.1)))[-1]) == pytest.approx(
+        expected, rel=0.01
+    )
+
+
 def test_it_slides_and_spins_near_tipping_alike_on_both_steppers():
     model = can(False, [], 0.4, 0.3, velocity=(-0.39, -0.19, 0), angular_velocity=(0, 0, 39))
     right = mbd.simulate(model.replace(solids=[], collisions=[]), step=0.02)
