@@ -53,7 +53,7 @@ def _chosen_gmsh() -> str:
 def find_gmsh() -> str:
     """The one that is chosen in FreeCAD's preferences, else the one that FreeCAD ships, else any."""
     chosen = _chosen_gmsh()
-    shipped = (Path(sys.prefix, folder, "gmsh") for folder in ("bin", "Library/bin", "."))
+    shipped = (str(Path(sys.prefix, folder, "gmsh")) for folder in ("bin", "Library/bin", "."))
     places = [chosen] if chosen else [*shipped, "gmsh", "/Applications/Gmsh.app/Contents/MacOS/gmsh"]
     for place in places:
         if found := shutil.which(place) or shutil.which(f"{place}.exe"):
