@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..elasticity.seating import with_reductions
-from ..engine.buckling import buckling_notices
+from ..engine.buckling import judge_buckling
 from ..engine.event_stepper import EventDrivenStepper
 from ..engine.failures import EARLY, Failure
 from ..engine.flexible.division import divided
@@ -299,7 +299,7 @@ def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, S
     result.model = job.model
     if model.flexible:
         add_flexible_results(result, system, recorder)
-        result.warnings += buckling_notices(result, job.compiled)
+        judge_buckling(result, job.compiled)
     if recorder and len(result.time):
         result.summary_source = partial(
             _summarise, recorder, result.time, table, result.undetermined, set(result) if is_static else None

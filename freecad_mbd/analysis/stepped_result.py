@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
-from ..engine.buckling import buckling_notices
+from ..engine.buckling import judge_buckling
 from ..engine.failures import Failure, record
 from ..engine.flexible.flexible_results import add_flexible_results
 from ..engine.period_stepper import PeriodStepper
@@ -47,7 +47,7 @@ def stepped_result(
         )
     if model.flexible:
         add_flexible_results(result, system, recorder)
-        result.warnings += buckling_notices(result, system.is_compiled)
+        judge_buckling(result, system.is_compiled)
     if len(result.time):
         further, recorder.further = recorder.further, dict
         summary = recorder.summary(result.time, result.table, result.undetermined, None)

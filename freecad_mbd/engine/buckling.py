@@ -6,8 +6,6 @@ out goes only roughly as far as it should, since that depends on terms which the
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ..model.notices import Notice, WarningKind
@@ -23,10 +21,12 @@ from .stepper import StepperOptions
 # Of the stress that buckles the part between pins. A cantilever buckles at a quarter of that.
 SUSPECT = 0.2
 LEAST_STIFFNESS = 0.1  # as a share of that without a load
+BOWED = 0.01  # as a share of its size: a deflection that is more than the shortening of a straight part
 PROBING_DAMPING = 1.0  # s: so large that no other force on a rate counts beside it
 
 
-def buckling_notices(result: Result, compiled: bool) -> Iterator[Notice]:
+def judge_buckling(result: Result, compiled: bool) -> None:
+    """A body that is near buckling gets a warning, and one that has bowed out too fails the run."""
     for name, own in result.flexible.items():
         share, sample = _most_compressed(own)
         try:
@@ -34,12 +34,16 @@ def buckling_notices(result: Result, compiled: bool) -> Iterator[Notice]:
                 continue
         except (Failure, np.linalg.LinAlgError):  # as in a singular position, where loads mean little
             continue
-        yield Notice(
+        notice = Notice(
             WarningKind.BUCKLES,
             f"At {result.time[sample]:.4g} s '{name}' is near its buckling load or beyond it, so its "
             "deflection and stress may be far larger than shown.",
             "Stiffen it, or lessen its load.",
         )
+        if own.extremes("deflection", own.coordinates[[sample]]).each()[0] > BOWED * own.part.mesh.size:
+            result.message = result.message or str(notice)
+        else:
+            result.warnings.append(notice)
 
 
 def _most_compressed(own: FlexibleResult) -> tuple[float, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -35,10 +35,12 @@ def add_flexible_results(result: Result, system: System, recorder: StatisticsRec
         return
     result.channel_index, columns, statistics = result.channel_index.copy(), list[Array](), {}
     panels, first = recorder.elastic_panels() if recorder else None, 0
+    loads = ((c, result.table[:, system.columns.contact(i)]) for i, c in enumerate(system.model.contacts))
+    props = [(contact.body, contact.other) for contact, normal in loads if np.median(normal) > 0]
     for part in system.model.flexible:
         body, freedoms = system.model.body(part.name), system.elastic_freedoms[part.name]
         times, coordinates = result.time, result.table[:, [system.columns.freedom(k) for k in freedoms]]
-        own = FlexibleResult(part, part.frame(body), _supports(system.model, part), coordinates, {})
+        own = FlexibleResult(part, part.frame(body), _supports(system.model, part, props), coordinates, {})
         if panels:
             nodes = (panels.starts[:, None] + panels.widths[:, None] * (1 + NODE_PLACES[1:]) / 2).ravel()
             between = panels.values[:, 1:, first : first + len(freedoms)].reshape(len(nodes), -1)
@@ -105,12 +107,12 @@ def _interfaces(model: Model, part: Flexible) -> list[str]:
     ]
 
 
-def _supports(model: Model, part: Flexible) -> tuple[int, ...]:
-    """The interfaces from which joints lead to the ground; only the clamped ones, if there are any."""
+def _supports(model: Model, part: Flexible, props: Sequence[tuple[str, str]] = ()) -> tuple[int, ...]:
+    """The interfaces from which joints or `props` lead to the ground; only the clamped ones, if any are."""
     interfaces = _interfaces(model, part)
     names = [GROUND, *(body.name for body in model.bodies)]
     others = [joint for joint in model.joints if part.name not in joint.bodies]
-    grounded = component_leaders(names, (joint.bodies for joint in others))
+    grounded = component_leaders(names, [*(joint.bodies for joint in others), *props])
     held = [name for name in interfaces if grounded[name] == GROUND]
     clamped = component_leaders(names, (joint.bodies for joint in others if joint.dof == len(joint.drives)))
     return tuple(map(interfaces.index, [name for name in held if clamped[name] == GROUND] or held))

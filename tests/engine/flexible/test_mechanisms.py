@@ -83,6 +83,7 @@ def test_a_bar_that_lies_on_a_prop_starts_at_rest_there():
     result = mbd.simulate(hinged_bar([LOAD.replace(point=MIDDLE)]).replace(contacts=[floor(0.0)]), end=0.02)
     assert result["middle.y"] == pytest.approx(-100 * LENGTH**3 / (48 * RIGIDITY), rel=5e-3)
     assert result["floor.normal"] == pytest.approx(50, rel=1e-3)
+    assert result["bar.deflection"] == pytest.approx(100 * LENGTH**3 / (48 * RIGIDITY), rel=1e-2)
 
 
 @BOTH
@@ -259,7 +260,9 @@ def test_a_column_that_collapses_fails_the_run():
 
 def test_a_static_column_bows_out_for_as_long_as_it_is_beyond_eulers_load():
     model = pinned_bar(thrust(f"{1.02 * EULER} * sin(pi * time)"))
-    result = mbd.simulate(model, end=1, step=0.01, analysis="static")
+    with pytest.raises(mbd.SolveError, match="buckling load") as failure:  # since how far it bows is rough
+        mbd.simulate(model, end=1, step=0.01, analysis="static")
+    result = failure.value.result
     onset = math.asin(1 / 1.02) / math.pi
     assert result.time[abs(result["middle.y"]) > 1e-4][[0, -1]] == pytest.approx([onset, 1 - onset], abs=0.01)
 
