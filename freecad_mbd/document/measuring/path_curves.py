@@ -14,10 +14,8 @@ from .edge_chains import curve_of
 from .outline_sources import wires_of
 
 
-class PickedCurve(Curve):
-    """A Curve that remembers its pick, so that a study keeps the link in place of the edges."""
-
-    pick: Picked
+class LinkedCurve(Curve):
+    """A Curve that remembers its picks, so that a study keeps the links in place of the edges."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Curve) and self.edges == other.edges
@@ -27,6 +25,10 @@ class PickedCurve(Curve):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Curve, (self.edges,)
+
+
+class PickedCurve(LinkedCurve):
+    pick: Picked
 
 
 def picked_curve(structure: Structure, pick: Picked) -> PickedCurve:

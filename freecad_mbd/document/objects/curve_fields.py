@@ -15,6 +15,7 @@ from ...model.parameters import BodyName, as_tuple
 from ...spatial import Transform
 from ..measuring.edge_chains import moved_curve
 from ..measuring.outlines import TRACED, Tracing
+from ..measuring.path_curves import LinkedCurve
 from ..parts import Structure
 from ..picks.geometric_signature import Signature
 from ..picks.selection import Picked
@@ -30,19 +31,8 @@ GIVEN = "NotTraced"
 _PICK = "App::PropertyLinkSubHidden"
 
 
-class TracedCurve(Curve):
-    """A Curve that remembers its picks, so that a study keeps the links in place of the edges."""
-
+class TracedCurve(LinkedCurve):
     tracing: Tracing
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Curve) and self.edges == other.edges
-
-    def __hash__(self) -> int:
-        return hash((self.edges,))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Curve, (self.edges,)
 
 
 def traced_values(tracing: Tracing) -> dict[str, Any]:
