@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..model.surfaces import Indices
 from ..model.volume_mesh import COLUMNS, ROWS, Reduction, VolumeMesh
 from ..spatial import Array
+from .bores import bore_of
 from .elements import Elements
 from .surface_patches import Patch, bearing_areas, rigid_fit, rigid_shifts
 
@@ -110,7 +111,8 @@ def reduce_mesh(
 ) -> Reduction:
     report(0.0)
     elements = Elements(mesh, poisson)
-    interfaces = [rigid_fit(mesh, bearing_areas(mesh, patch)) for patch in patches]
+    areas = [bearing_areas(mesh, patch) for patch in patches]
+    interfaces = [rigid_fit(mesh, own) for own in areas]
     fits = np.reshape([fit for _, fit in interfaces], (-1, mesh.nodes.size))
     report(0.05)
     part = FreePart(elements)
@@ -133,6 +135,9 @@ def reduce_mesh(
     for share, own in elements.geometric_stiffness(shapes, stressing):
         geometric += own
         report(0.75 + 0.2 * share)
+    bores = [bore for own in areas if (bore := bore_of(mesh, own))]
+    loads = (part.stiffness @ basis).reshape(-1, 3, count)
+    pressed = [part.deflection(bore.loads).reshape(len(shapes), 3, -1) for bore in bores]
     return Reduction(
         source=source,
         centres=np.reshape([centre for centre, _ in interfaces], (-1, 3)),
@@ -140,5 +145,8 @@ def reduce_mesh(
         geometric=geometric,
         moments=moments,
         shifts=shapes[mesh.surface_nodes],
-        stresses=elements.surface_stresses(stressing),
+        stresses=elements.surface_stresses(np.concatenate([stressing, *pressed], axis=2)),
+        bore_forces=np.reshape(
+            [bore.across @ loads[bore.nodes].sum(axis=0) for bore in bores], (-1, 2, count)
+        ),
     )

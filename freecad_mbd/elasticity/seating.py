@@ -21,7 +21,7 @@ from .part_cache import cached
 from .surface_patches import Patch, nearest_seat
 
 Progress = Callable[[float, str], object]  # gets the share that is done and a text, and raises to cancel
-METHOD = 1  # raise it when a change in reduction.py outdates what is stored
+METHOD = 2  # raise it when a change in reduction.py outdates what is stored
 MOST_INTERFACES = 16  # the work of an evaluation goes with the cube of their number
 SAME_POINT = 1e-5  # as a share of the part's size
 

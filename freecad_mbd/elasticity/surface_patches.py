@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..model.flexible import Seat
 from ..model.volume_mesh import FLAT_TRIANGLES, VolumeMesh
-from ..spatial import Array, Vec
+from ..spatial import Array, Mask, Vec
 from .simplices import conical_rule, tangents
 
 RULE_ORDER = 4
@@ -35,6 +35,7 @@ class Surface(NamedTuple):
     """The points of a Gauss rule on each triangle."""
 
     positions: Array  # (triangles, points, 3)
+    normals: Array  # of unit length, outward
     areas: Array  # (triangles, points)
     volume: float
 
@@ -46,7 +47,8 @@ def surface_of(mesh: VolumeMesh) -> Surface:
     normals = np.cross(along[..., 0], along[..., 1]) * rule.weights[:, None]
     positions = rule.values @ corners
     volume = float(np.vdot(positions - mesh.nodes.mean(axis=0), normals)) / 3
-    return Surface(positions, np.linalg.norm(normals, axis=2), abs(volume))
+    areas = np.linalg.norm(normals, axis=2)
+    return Surface(positions, normals / np.maximum(areas, 1e-300)[..., None], areas, abs(volume))
 
 
 def _distances_to_triangles(mesh: VolumeMesh, point: Vec) -> Array:
@@ -113,6 +115,13 @@ def rigid_shifts(arms: Array) -> Array:
     return np.concatenate([np.broadcast_to(np.eye(3), turns.shape), turns], axis=-1)
 
 
+def nodal_loads(mesh: VolumeMesh, chosen: Mask, forces: Array) -> Array:
+    """(nodes, 3, cases), from the forces (triangles, points, 3, cases) on the chosen triangles."""
+    loads, values = np.zeros((len(mesh.nodes), *forces.shape[2:])), conical_rule(2, RULE_ORDER).values
+    np.add.at(loads, mesh.triangles[chosen], np.einsum("pa,tpim->taim", values, forces))
+    return loads
+
+
 def rigid_fit(mesh: VolumeMesh, areas: Array) -> tuple[Array, Array]:
     """The centre of these areas, and the matrix (6, nodes, 3) from the nodes' shifts to their fit there."""
     bears = areas.any(axis=1)
@@ -120,9 +129,6 @@ def rigid_fit(mesh: VolumeMesh, areas: Array) -> tuple[Array, Array]:
     centre = np.tensordot(areas, positions, 2) / areas.sum()
     motions = rigid_shifts(positions - centre)
     weighted = motions * areas[..., None, None]
-    works = np.zeros((len(mesh.nodes), 3, 6))
-    np.add.at(
-        works, mesh.triangles[bears], np.einsum("pa,tpim->taim", conical_rule(2, RULE_ORDER).values, weighted)
-    )
+    works = nodal_loads(mesh, bears, weighted)
     gram = weighted.reshape(-1, 6).T @ motions.reshape(-1, 6)
     return centre, np.linalg.solve(gram, works.reshape(-1, 6).T).reshape(6, -1, 3)

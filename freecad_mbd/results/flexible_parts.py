@@ -102,9 +102,9 @@ class FlexibleResult:
         return _deflections(self.part.mesh, self._reduction, tuple(patches[i] for i in self.supports))
 
     def _stress_amounts(self, coordinates: Array) -> Array:
-        if self.is_mode:
-            return self.part.modulus * coordinates @ self._reduction.strain
-        return self.part.modulus * self._reduction.strain_coordinates(coordinates)
+        reduction = self._reduction
+        y = coordinates @ reduction.strain if self.is_mode else reduction.strain_coordinates(coordinates)
+        return self.part.modulus * reduction.stress_amounts(y, presses=not self.is_mode)
 
     def extremes(self, quantity: str, coordinates: Array) -> Extremes:
         if quantity == "stress":
