@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.flexible.mesh_doubt import MeshDoubt
 from ...engine.held_inputs import InputKind
 from ...engine.held_state import HeldState, slices
 from ...engine.site_forces import Role
@@ -76,6 +77,7 @@ class Equations:
     driven: dict[int, int]  # the coordinates whose accelerations are inputs, with those inputs
     floors: Floors
     least_acceleration: float
+    mesh_doubt: MeshDoubt
 
     @property
     def matrices(self) -> tuple[Array, Array, Array]:
@@ -88,13 +90,12 @@ class Equations:
         )
 
     def slack_motions(self) -> Array:
-        """Orthonormal columns in which the stiffness is round-off, or the rounding of a drawing."""
+        """Orthonormal columns in which the stiffness is round-off, or the rounding of a drawing or a mesh."""
         M, _, K = self.matrices
         stiff, slack = resisted(K, self.floors.stiffness)
         stiff = stiff @ np.linalg.svd(K @ stiff)[2].T if stiff.size else stiff
-        counts = np.linalg.norm(K @ stiff, axis=0) > self.least_acceleration * ((M @ stiff) * stiff).sum(
-            axis=0
-        )
+        drawn = self.least_acceleration * ((M @ stiff) * stiff).sum(axis=0)
+        counts = np.linalg.norm(K @ stiff, axis=0) > drawn + self.mesh_doubt.along(self.motions @ stiff)
         return np.hstack([slack, stiff[:, ~counts]])
 
     def without_noise(self) -> Equations:
@@ -244,6 +245,7 @@ class EquationBuilder:
             {self._kept.index(k): i for k, i in self._drives.items()},
             floors,
             held.least_acceleration,
+            MeshDoubt(held.system),
         )
 
 

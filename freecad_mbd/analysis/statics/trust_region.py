@@ -15,6 +15,7 @@ import numpy as np
 from ...engine.contact_statics import Rest
 from ...engine.continuation import HOP
 from ...engine.failures import Failure
+from ...engine.flexible.mesh_doubt import MeshDoubt
 from ...engine.quasi_statics import BALANCED, QuasiStatics
 from ...spatial import Array
 from .barriers import UnboundedLoad, share_before_barrier
@@ -84,6 +85,10 @@ class LinearModel:
         if (weak := counts & (np.maximum(sizes, forces) < 10 * BALANCED * work)).any():
             inertias = (directions * (chart.mass_matrix() @ directions)).sum(axis=0)
             counts &= ~weak | (np.maximum(sizes, forces) > statics.least_acceleration * inertias)
+        doubts = MeshDoubt(statics.system).along(chart.motions @ directions)
+        counts &= np.maximum(sizes, forces) > doubts
+        # A bent shaft that really has a soft way turns to it, although that stiffness is below the floor.
+        self._damping = doubts[counts & (doubts > 0)].min(initial=self.floor)
         self.directions: Array = directions[:, counts]
         self.force: Array = self.directions.T @ force
         self.imbalance = float(np.linalg.norm(self.force) / (work + TYPICAL_DEFLECTION * stiffest + 1e-300))
@@ -102,7 +107,7 @@ class LinearModel:
             return math.copysign(radius, max(escape, key=abs)) * escape, False
         identity, least_damping = np.eye(len(self.force)), max(-self.least, 0.0)
         extra = (
-            self.floor
+            self._damping
             + FORCE_DAMPING * np.linalg.norm(self.force) / radius
             + INSTABILITY_DAMPING * least_damping
         )

@@ -69,3 +69,33 @@ def test_a_connecting_rods_stress_is_what_calculix_finds_for_its_fem_export(tmp_
     is_high = theirs > theirs.max() / 4  # where bending and tension cancel, a share says nothing
     assert is_high.sum() > 20 and abs(ours / theirs - 1)[is_high].max() < 0.05
     assert abs(ours - theirs).max() < 0.05 * theirs.max()
+
+
+@pytest.mark.parametrize("degrees", [0, 110])
+def test_a_pin_presses_on_one_side_of_its_bore(degrees):
+    """With 2 F cos(angle) / (pi r t). The mesh errs by some 5 % of the hoop stress, which is far greater."""
+    lug = fused(box((100, 40, 6), (50, 0, 0)), holes=[cylinder(10, (80, 0, -5), (80, 0, 5))])
+    way = np.radians(degrees)
+    force, centre = 1000 * np.array([np.cos(way), np.sin(way), 0]), np.array([0.08, 0, 0])
+    result = mbd.simulate(mbd.load(clamped(lug, tuple(force), centre).study, flexible="all"))
+    greatest = 2 * 1000 / (np.pi * 0.01 * 0.006)
+    for angle in np.radians([0, 45, -45, 135, 180]):
+        outward = np.array([np.cos(way + angle), np.sin(way + angle), 0])
+        traction = result.flexible["Bar"].stress_tensor_at(centre + 0.01 * outward)[-1] @ outward
+        assert traction == pytest.approx(-greatest * max(np.cos(angle), 0) * outward, abs=0.15 * greatest)
+
+
+@pytest.mark.parametrize("has_flat", [False, True])
+def test_a_loaded_shaft_that_is_free_to_turn_stays_unless_it_has_a_soft_way(has_flat):
+    study = shaft("Revolute", (5, 805), (5, 805), gravity=(0, 0, 0))
+    if has_flat:
+        (part,) = study.Document.getObjectsByLabel("Shaft")
+        part.Shape = part.Shape.cut(box((200, 40, 10), (120, 0, 11)).rotated((0, 0, 0), (1, 0, 0), 30))
+    set_body(study, "Shaft", flexible=True, element_size=0.02)
+    add(study, mbd.Force("Load", body="Shaft", point=(0.405, 0, 0), vector=(0, 0, -500)))
+    model = mbd.load(study)
+    result = mbd.simulate(model)
+    assert np.degrees(result["Bearing1.position"][-1]) == pytest.approx(-30 * has_flat, abs=0.5)
+    assert mbd.modes(model)[0].kind == ("oscillating" if has_flat else "neutral")
+    if not has_flat:  # clamped at both ends
+        assert result["Load.travel"][-1] == pytest.approx(500 * 0.8**3 / (192 * 210e9 * 7.854e-9), rel=0.02)
