@@ -11,6 +11,7 @@ from ...elasticity.seating import patches_of
 from ...elasticity.surface_patches import Patch
 from ...kernels.lobatto import NODE_PLACES
 from ...model import Flexible, Model
+from ...model.couplings import Transmission
 from ...model.divided_bodies import ElasticJoint
 from ...model.notices import Notice, WarningKind
 from ...model.parameters import GROUND
@@ -108,14 +109,20 @@ def _interfaces(model: Model, part: Flexible) -> list[str]:
 
 
 def _supports(model: Model, part: Flexible, props: Sequence[tuple[str, str]] = ()) -> tuple[int, ...]:
-    """The interfaces from which joints or `props` lead to the ground; only the clamped ones, if any are."""
+    """The interfaces from which joints or `props` lead to the ground; only the clamped ones, if any are.
+
+    Gears and belts load a shaft, and do not hold it. Nor do rods and cams, if it has bearings in the ground.
+    """
     interfaces = _interfaces(model, part)
     names = [GROUND, *(body.name for body in model.bodies)]
     others = [joint for joint in model.joints if part.name not in joint.bodies]
+    others = [joint for joint in others if not isinstance(joint, Transmission)]
     grounded = component_leaders(names, [*(joint.bodies for joint in others), *props])
     held = [name for name in interfaces if grounded[name] == GROUND]
     clamped = component_leaders(names, (joint.bodies for joint in others if joint.dof == len(joint.drives)))
-    return tuple(map(interfaces.index, [name for name in held if clamped[name] == GROUND] or held))
+    bearings = [name for name in held if any({*joint.bodies} == {name, GROUND} for joint in others)]
+    held = [name for name in held if clamped[name] == GROUND] or (bearings if len(bearings) > 1 else held)
+    return tuple(map(interfaces.index, held))
 
 
 def _notices(own: FlexibleResult) -> list[str]:

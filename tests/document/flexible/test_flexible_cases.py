@@ -99,3 +99,20 @@ def test_a_loaded_shaft_that_is_free_to_turn_stays_unless_it_has_a_soft_way(has_
     assert mbd.modes(model)[0].kind == ("oscillating" if has_flat else "neutral")
     if not has_flat:  # clamped at both ends
         assert result["Load.travel"][-1] == pytest.approx(500 * 0.8**3 / (192 * 210e9 * 7.854e-9), rel=0.02)
+
+
+@pytest.mark.parametrize("through", ["gears", "rod"])
+def test_a_shafts_deflection_counts_from_its_bearings_and_not_from_what_loads_it(through):
+    study = shaft("Ball", (5, 805), (5, 805), gravity=(0, 0, 0))
+    set_body(study, "Shaft", flexible=True, element_size=0.02)
+    add(study, mbd.Force("Load", body="Shaft", point=(0.405, 0, 0), vector=(0, 0, -100)))
+    model, middle, beside, x = mbd.load(study), (0.405, 0, 0), (0.405, 0.1, 0), (1, 0, 0)
+    wheel = mbd.Body("Wheel", mass=1, com=beside, inertia=1e-3 * np.eye(3))
+    joints = [mbd.Revolute("Hub", bodies=("ground", "Wheel"), point=beside, axis=x)]
+    if through == "gears":
+        ends = {"bodies": ("Shaft", "Wheel"), "point": middle, "point2": beside, "axis": x}
+        joints.append(mbd.Gear("Mesh", radius=0.05, radius2=0.05, axis2=x, **ends))
+    else:
+        joints.append(mbd.Distance("Rod", bodies=("Shaft", "Wheel"), point=middle, point2=(0.405, 0.1, 0.05)))
+    result = mbd.simulate(model.replace(bodies=[*model.bodies, wheel], joints=[*model.joints, *joints]))
+    assert result["Shaft.deflection"][-1] == pytest.approx(100 * 0.8**3 / (48 * 210e9 * 7.854e-9), rel=0.02)
