@@ -28,6 +28,7 @@ from .stored_arrays import Arrays
 from .volume_mesh import Reduction, VolumeMesh
 
 STEEL_MODULUS, STEEL_POISSON = 210e9, 0.3
+MOST_POISSON = 0.495  # a card may give rubber's as a half, at which no element can change its volume
 MOST_MODES = 40
 
 
@@ -104,7 +105,7 @@ class Flexible(Element):
     )
     placement: Move = declare(Nested(Move), "From the mesh's axes to the body as drawn.", Move())
     modulus: float = declare(Number("Pa", least=0, nonzero=True), "Young's modulus.", STEEL_MODULUS)
-    poisson: float = declare(Number(least=-0.9, most=0.495), "Poisson's ratio.", STEEL_POISSON)
+    poisson: float = declare(Number(least=-0.9, most=MOST_POISSON), "Poisson's ratio.", STEEL_POISSON)
     yield_strength: float | None = declare(
         Number("Pa", least=0, nonzero=True), "The stress above which a run objects.", None
     )

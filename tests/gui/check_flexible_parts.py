@@ -4,7 +4,7 @@ import random
 
 import pytest
 from gui_driver import click, command, dock, run, screenshot, spin, verdict, wait_until, widget
-from gui_editing import double_click, face, message, ok, plain_document, select, tick, type_in
+from gui_editing import choose, double_click, face, message, ok, plain_document, select, tick, type_in
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, create_study, result_is_current, set_body, stored_result
@@ -43,6 +43,19 @@ def test_a_tick_and_a_picked_seat_give_a_run_with_stress():
     run()
     stress = stored_result(study).flexible["Bar"].stress_at((0.2, 0, 0.005))[-1]
     assert stress == pytest.approx(10 / (0.02 * 0.01**2 / 6), rel=0.01) and result_is_current(study)
+
+
+def test_a_material_that_is_chosen_gives_all_its_elastic_constants():
+    document = plain_document("Link", Bar=box((400, 20, 10), (200, 0, 0)))
+    study = create_study(document)
+    add(study, mbd.Fixed("Clamp", bodies=("ground", "Bar"), point=(0, 0, 0)))
+    select(document.Bar)
+    command("Multibody_Body")
+    tick("Flexible")
+    choose("Material", "Aluminum-6061-T6")
+    ok()
+    (part,) = read_study(study).model.flexible
+    assert (part.modulus, part.poisson, part.yield_strength) == pytest.approx((68.9e9, 0.33, 276e6), rel=0.01)
 
 
 def test_a_run_is_cancelled_while_its_part_is_reduced():

@@ -111,7 +111,8 @@ class SeatFaces(Kind):
         raise InputError(f'must be a dictionary such as {{"Pin": ["Face3"]}}, not {value!r:.60}.')
 
 
-FLEXIBLE_SETTINGS = ("flexible", "element_size", "modulus", "damping", "starts", "modes", "seats")
+ELASTIC_SETTINGS = ("modulus", "poisson", "yield_strength")
+FLEXIBLE_SETTINGS = ("flexible", "element_size", *ELASTIC_SETTINGS, "damping", "starts", "modes", "seats")
 
 
 @dataclass(frozen=True)
@@ -140,6 +141,12 @@ class BodySettings(Record):
     )
     modulus: float | None = _optional_like(
         Flexible, "modulus", "Young's modulus, in place of the material's."
+    )
+    poisson: float | None = _optional_like(
+        Flexible, "poisson", "Poisson's ratio, in place of the material's."
+    )
+    yield_strength: float | None = _optional_like(
+        Flexible, "yield_strength", "The yield strength, in place of the material's."
     )
     damping: float | None = _optional_like(Flexible, "damping")
     starts: str = declared_like(Flexible, "starts")

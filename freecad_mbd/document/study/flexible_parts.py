@@ -13,6 +13,7 @@ from ...errors import InputError, prefixed
 from ...model import Flexible, Model, Move, Seat
 from ...model.couplings import Transmission
 from ...model.drawn_solid import DrawnSolid
+from ...model.flexible import MOST_POISSON
 from ...model.overrides import listed_parts
 from ...model.parameters import GROUND
 from ...spatial.transforms import inverse
@@ -106,8 +107,8 @@ class _PartBuilder:
             solid=solid,
             placement=Move.from_transform(self._frame),
             modulus=settings.modulus or material.modulus,
-            poisson=min(material.poisson, 0.495),  # a card may give rubber's as a half
-            yield_strength=material.yield_strength,
+            poisson=min(material.poisson, MOST_POISSON) if settings.poisson is None else settings.poisson,
+            yield_strength=settings.yield_strength or material.yield_strength,
             seats=(*picked, *found.values()),
             **{key: value for key, value in given.items() if value is not None},
         )

@@ -38,8 +38,9 @@ def set_body(
     is returned. One whose settings are all taken back is removed.
 
     The settings are mass, density, com, inertia, massless, velocity, angular_velocity and support
-    ("as_assembled", "free" or "grounded"). With flexible=True come element_size, modulus, damping, starts,
-    modes and seats, such as {"Pin": ["Face3"]}. None takes back a number, a com or an inertia.
+    ("as_assembled", "free" or "grounded"). With flexible=True come element_size, modulus, poisson,
+    yield_strength, damping, starts, modes and seats, such as {"Pin": ["Face3"]}. None takes back a number, a
+    com or an inertia.
     `into` names the object to change, which then serves these parts in place of its own. `at` ties `com` to a
     pick, as in `add`.
     """

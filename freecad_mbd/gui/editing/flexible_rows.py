@@ -10,6 +10,7 @@ from PySide import QtWidgets
 
 from ...document.geometry.brep import element_type
 from ...document.load_faces.material import elasticity_of
+from ...document.objects.settings import ELASTIC_SETTINGS
 from ...document.picks import selection
 from ...document.picks.selection import Selected
 from ...elasticity.attachments import attachments_on
@@ -17,12 +18,12 @@ from ...errors import InputError
 from ..services.user_units import in_user_units
 from ..widgets.controls import Label, Rows, beside, tool_button
 from .edit_panel import EditPanel, FieldRef
-from .mass_rows import chosen_modulus
+from .mass_rows import chosen_elasticity
 from .rows import add_rows
 
 translate = FreeCAD.Qt.translate
 
-_OPTIONS = ("element_size", "modulus", "damping", "starts", "modes")
+_OPTIONS = ("element_size", *ELASTIC_SETTINGS, "damping", "starts", "modes")
 
 
 def flexible_rows(rows: Rows, panel: EditPanel, parts: list[FreeCAD.DocumentObject]) -> None:
@@ -33,7 +34,7 @@ def flexible_rows(rows: Rows, panel: EditPanel, parts: list[FreeCAD.DocumentObje
 
     def switch(is_on: bool) -> None:
         if is_on and values["modulus"] is None:
-            values["modulus"] = chosen_modulus(panel)
+            values.update({key: own for key, own in chosen_elasticity(panel).items() if values[key] is None})
         ref("flexible").put_and_rebuild(is_on)
 
     box = ref("flexible").named(QtWidgets.QCheckBox(ref("flexible").label, checked=values["flexible"]))

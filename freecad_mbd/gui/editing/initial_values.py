@@ -30,6 +30,8 @@ _FIRST: dict[str, Values] = {
         "damping": 0.01,
         "modes": 8,
         "modulus": 210e9,
+        "poisson": 0.3,
+        "yield_strength": 235e6,
         "element_size": 0.005,
     },
     "study": {"step": 0.01},

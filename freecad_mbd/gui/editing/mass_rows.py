@@ -10,6 +10,7 @@ import FreeCAD
 from ...document.internal_units import to_si
 from ...document.mass_properties.part_mass import MassCalculator
 from ...document.objects.quantities import get_number
+from ...model.flexible import MOST_POISSON
 from ..services.user_units import in_user_units
 from ..widgets.controls import Label, Rows, value_combo, widen_popup
 from .edit_panel import EditPanel
@@ -17,6 +18,7 @@ from .edit_panel import EditPanel
 translate = FreeCAD.Qt.translate
 
 _MATERIAL = "Material"  # the key under which the one that gave the density is noted
+_ELASTIC = {"modulus": "YoungsModulus", "poisson": "PoissonRatio", "yield_strength": "YieldStrength"}
 _LEAST_DENSITY = 10.0  # kg/m^3; lighter ones are gases and placeholders
 
 
@@ -28,8 +30,9 @@ def _library_values(quantity: str, least: float) -> dict[str, float]:
     found = {}
     for material in Materials.MaterialManager().Materials.values():
         value = material.getPhysicalValue(quantity) if material.hasPhysicalProperty(quantity) else None
-        if hasattr(value, "Unit") and to_si(value) > least:
-            found[material.Name] = float(f"{to_si(value):.12g}")
+        number = to_si(value) if hasattr(value, "Unit") else value
+        if isinstance(number, float) and number > least:
+            found[material.Name] = float(f"{number:.12g}")
     return dict(sorted(found.items(), key=lambda item: item[0].casefold()))
 
 
@@ -37,13 +40,16 @@ def library_densities() -> dict[str, float]:
     return _library_values("Density", _LEAST_DENSITY)
 
 
-def chosen_modulus(panel: EditPanel) -> float | None:
-    """That of the material which gave the density, if one did."""
+def chosen_elasticity(panel: EditPanel) -> dict[str, float | None]:
+    """The settings for the material which gave the density, if one did."""
     name = panel.typed_units.noted(_MATERIAL)
     is_chosen = (
         panel.values["density"] is not None and library_densities().get(name) == panel.values["density"]
     )
-    return _library_values("YoungsModulus", 0.0).get(name) if is_chosen else None
+    found = {
+        key: _library_values(card, 0.0).get(name) if is_chosen else None for key, card in _ELASTIC.items()
+    }
+    return found | {"poisson": found["poisson"] and min(found["poisson"], MOST_POISSON)}
 
 
 def mass_rows(rows: Rows, panel: EditPanel, parts: list[FreeCAD.DocumentObject]) -> None:
@@ -53,7 +59,7 @@ def mass_rows(rows: Rows, panel: EditPanel, parts: list[FreeCAD.DocumentObject])
         panel.typed_units.note(_MATERIAL, name)
         values.update(density=densities.get(name), mass=None, massless=False)
         if values["flexible"]:
-            values["modulus"] = chosen_modulus(panel)
+            values.update(chosen_elasticity(panel))
         panel.rebuild()
 
     options = [(translate("Multibody", "As in the design"), ""), *((name, name) for name in densities)]

@@ -43,6 +43,8 @@ _LABELS = {
     "pause": QT_TRANSLATE_NOOP("Multibody", "Pause at corners"),
     "merge": QT_TRANSLATE_NOOP("Multibody", "Merge into one body"),
     "modulus": QT_TRANSLATE_NOOP("Multibody", "Young's modulus"),
+    "poisson": QT_TRANSLATE_NOOP("Multibody", "Poisson's ratio"),
+    "yield_strength": QT_TRANSLATE_NOOP("Multibody", "Yield strength"),
     "peak": QT_TRANSLATE_NOOP("Multibody", "Peak torque"),
     "continuous": QT_TRANSLATE_NOOP("Multibody", "Continuous torque"),
     "jointed": QT_TRANSLATE_NOOP("Multibody", "Also parts that share a joint"),

@@ -480,6 +480,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Poisson&apos;s ratio, in place of the material&apos;s.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Solids of `body`; all if none is named.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1005,6 +1009,10 @@
     </message>
     <message>
         <source>The wanted travel from the joint&apos;s start, as a law of time or channels.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The yield strength, in place of the material&apos;s.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1860,6 +1868,14 @@
     </message>
     <message>
         <source>Young&apos;s modulus</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Poisson&apos;s ratio</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Yield strength</source>
         <translation type="unfinished"></translation>
     </message>
     <message>

@@ -36,6 +36,7 @@ def test_the_settings_are_saved_and_reading_them_needs_no_mesher(reopen, no_gmsh
     scene = cantilever()
     top = pick(scene.bar, "Face", scene.bar.Placement.inverse().multVec(App.Vector(200, 0, 10)))[1]
     given = {"element_size": 0.02, "modulus": 7e10, "damping": 0.03, "starts": "undeformed", "modes": 3}
+    given |= {"poisson": 0.35, "yield_strength": 2e8}
     obj = set_body(scene.study, scene.bar, flexible=True, seats={"Load": top}, **given)
     assert obj.Label == "Flexible: Bar"
     by_label(scene.document, "Load").Label = "Push"
