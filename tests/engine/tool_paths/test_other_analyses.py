@@ -83,9 +83,10 @@ def test_modes_and_linear_models_have_the_joints_held():
         assert linear.D[0, 0] == pytest.approx(inertia, rel=1e-6)
 
 
-def test_an_export_names_the_path(tmp_path):
+def test_urdf_names_the_path_as_lost_and_mjcf_drives_its_joints(tmp_path):
     assert "tool" in " ".join(mbd.export(ARM, tmp_path / "arm.urdf").notes)
-    assert "tool" in " ".join(mbd.export(ARM, tmp_path / "arm.xml").notes)
+    notes = mbd.export(ARM, tmp_path / "arm.xml").notes
+    assert [note.partition(": its law is a series")[0] for note in notes] == ["Joint 'j1'", "Joint 'j2'"]
 
 
 def test_stepping_goes_on_for_as_long_as_the_path_is_known():
