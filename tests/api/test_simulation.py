@@ -335,7 +335,7 @@ def test_a_flexible_part_bends_under_an_input():
     tip = mbd.Force("load", body="bar", point=beam.TIP, vector=Y, magnitude=0)
     simulation = stepped(beam.cantilever([tip], damping=0.7), 0.01, 40, lambda step: {"load": 5})
     close(simulation["bar.deflection"], 5 * beam.LENGTH**3 / (3 * beam.RIGIDITY), 0.02)
-    close(simulation.result()["bar.stress"][-1], simulation["bar.stress"])
+    close(simulation.result()["bar.stress"][-1], simulation["bar.stress"], 1e-6)  # single precision
 
 
 def test_a_tool_path_is_followed_up_to_the_models_end():
