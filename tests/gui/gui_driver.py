@@ -242,7 +242,8 @@ def _is_freecads_own(entry):
     broken_pivy = "No SWIG wrapped library" in entry and "Mod/Assembly/JointObject.py" in entry
     saved_by_older_freecad = "Recomputation required" in entry and "geo element version change" in entry
     from_the_start = "Migrating Start Workbench" in entry or entry.startswith("StyleParameters: ")
-    return broken_pivy or saved_by_older_freecad or from_the_start
+    step_transfer = entry.startswith(("OCCT: ", "OCCT(trace): "))  # 26.3 logs each STEP file so
+    return broken_pivy or saved_by_older_freecad or from_the_start or step_transfer
 
 
 @pytest.fixture(autouse=True)
