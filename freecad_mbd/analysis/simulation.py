@@ -258,8 +258,7 @@ def _parts_of_step(result: Result, step: float) -> int:
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     if job.model.flexible:
         job = replace(job, model=with_reductions(job.model, job.report))
-    model = with_paths_solved(job.model, job.end, lambda: job.report(0.0))
-    model = divided(model) if model.flexible else model
+    model = divided(with_paths_solved(job.model, job.end, lambda: job.report(0.0)))
     if job.analysis != "static":
         return _solve_model(job, model, None)
     return with_room(model, partial(_solve_model, job), partial(job.report, 0.0, COMPILING))

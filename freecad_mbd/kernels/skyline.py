@@ -20,6 +20,11 @@ def row_origin(ends: Ints, row: int) -> int:
     return ends[row + 1] - 1 - row
 
 
+def entry_of(ends: Ints, one: int, other: int) -> int:
+    """Where the entry that couples two rows is."""
+    return row_origin(ends, max(one, other)) + min(one, other)
+
+
 def first_column(ends: Ints, row: int) -> int:
     return ends[row] - row_origin(ends, row)
 

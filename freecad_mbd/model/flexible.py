@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import InputError, quoted
+from ..errors import quoted
 from ..spatial import Transform, Vec
 from .bodies import Body, Move
 from .drawn_solid import DrawnSolid
@@ -23,6 +23,7 @@ from .parameters import (
     Several,
     Text,
     declare,
+    whole_number,
 )
 from .stored_arrays import Arrays
 from .volume_mesh import Reduction, VolumeMesh
@@ -47,10 +48,7 @@ class Count(Kind):
     most: int = 2**31 - 1
 
     def clean(self, value: object) -> int:
-        number = Number(least=self.least, most=self.most).clean(value)
-        if not number.is_integer():
-            raise InputError(f"must be a whole number, not {number:g}.")
-        return int(number)
+        return whole_number(Number(least=self.least, most=self.most).clean(value))
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,12 @@ class Number(Kind):
         return number
 
 
+def whole_number(number: float) -> int:
+    if not number.is_integer():
+        raise InputError(f"must be a whole number, not {number:g}.")
+    return int(number)
+
+
 @dataclass(frozen=True)
 class Vector(Kind):
     """Three components in world axes."""

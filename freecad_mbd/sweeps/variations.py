@@ -13,7 +13,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..model.laws.formula import Parser
-from ..model.parameters import Kind, Number, Record, Several, declare
+from ..model.parameters import Kind, Number, Record, Several, declare, whole_number
 from ..spatial import Array
 from ..units.tokens import read_unit
 from ..units.unit_table import Unit
@@ -28,10 +28,7 @@ class Count(Number):
     """A whole number."""
 
     def clean(self, value: Any) -> int:
-        number = super().clean(value)
-        if number != int(number):
-            raise InputError(f"must be a whole number, not {number:g}.")
-        return int(number)
+        return whole_number(super().clean(value))
 
 
 @dataclass(frozen=True)

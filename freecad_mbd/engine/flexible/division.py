@@ -15,9 +15,13 @@ from ...spatial.transforms import transform_points
 from ...spatial.vectors import as_vec
 
 
+def _is_divided(model: Model) -> bool:
+    return any(isinstance(joint, ElasticJoint) for joint in model.joints)
+
+
 def divided(model: Model) -> Model:
     """Each joint and load of a flexible body is moved to an InterfaceBody, which hangs on an ElasticJoint."""
-    if not model.flexible or any(isinstance(joint, ElasticJoint) for joint in model.joints):
+    if not model.flexible or _is_divided(model):
         return model
     model = with_reductions(model)
     taken = {element.name for element in (*model.bodies, *model.joints)}
@@ -37,7 +41,7 @@ def divided(model: Model) -> Model:
 
 def divided_as_in(model: Model, parts: Sequence[Flexible]) -> Model:
     """The model with the flexible bodies of a run, whose reductions are made already."""
-    if any(isinstance(joint, ElasticJoint) for joint in model.joints) or not (parts or model.flexible):
+    if _is_divided(model) or not (parts or model.flexible):
         return model
     if not {part.name for part in parts} <= {body.name for body in model.bodies}:
         return model

@@ -13,7 +13,7 @@ from ..dynamics.force_elements import attachment
 from ..dynamics.force_slopes import bushing_direction, slopes_of
 from ..float_limits import TINY
 from ..kinematics.forward_kinematics import from_origin
-from ..skyline import row_origin
+from ..skyline import entry_of
 from ..spatial_algebra import (
     ZERO3,
     ZERO6,
@@ -114,7 +114,7 @@ def add_square(w: Workspace, matrix: Floats, direction: Six, factor: float) -> N
         row, own = w.motion_row[one], factor * w.motion_share[one]
         for other in range(one + 1 if own != 0.0 else 0):
             column = w.motion_row[other]
-            matrix[row_origin(w.row_ends, max(row, column)) + min(row, column)] += own * w.motion_share[other]
+            matrix[entry_of(w.row_ends, row, column)] += own * w.motion_share[other]
 
 
 def add_spring(w: Workspace, direction: Six, stiffness: float, damping: float) -> None:
@@ -132,7 +132,7 @@ def add_body_inertia(w: Workspace, body: int) -> None:
         )
         for other in range(one + 1):
             column = w.motion_row[other]
-            entry = row_origin(w.row_ends, max(row, column)) + min(row, column)
+            entry = entry_of(w.row_ends, row, column)
             w.tangent_mass[entry] += dot6(momentum, six_at(w.motion_slope, other))
 
 
@@ -197,7 +197,7 @@ def add_flexible_body(w: Workspace, part: int) -> None:
                 stiffness += rows[a + n + k] * rows[b + n + k]
                 mass += rows[a + 2 * n + k] * rows[b + k]
             row, column = w.motion_row[one], w.motion_row[other]
-            entry = row_origin(w.row_ends, max(row, column)) + min(row, column)
+            entry = entry_of(w.row_ends, row, column)
             w.tangent_mass[entry] += mass
             w.tangent_stiffness[entry] += stiffness
             w.tangent_damping[entry] += w.part_damping[part] * stiffness
