@@ -5,33 +5,27 @@ from __future__ import annotations
 import math
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..elasticity.seating import with_reductions
 from ..engine.buckling import judge_buckling
 from ..engine.event_stepper import EventDrivenStepper
 from ..engine.failures import EARLY, Failure
-from ..engine.flexible.division import divided
-from ..engine.flexible.flexible_results import (
-    add_flexible_results,
-    flexible_panel_values,
-    with_flexible_channels,
-)
+from ..engine.flexible.flexible_results import add_flexible_results, extreme_in_panels
 from ..engine.layout.follower_arrays import pulling_warnings
 from ..engine.layout.law_arrays import RecordedLaw
 from ..engine.mesh_play import parting_warnings, topology_for
+from ..engine.preparation import prepared
 from ..engine.result_builder import energy_limit, judge_energy, new_result
 from ..engine.solid_statics import Slots, with_room
 from ..engine.state import State
 from ..engine.statistics import Panels, StatisticsRecorder
 from ..engine.stepper import StepperOptions
 from ..engine.system import System, ask_for_time_stepper, is_always_interpreted
-from ..engine.tool_paths import with_paths_solved
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from ..model.parameters import parameters
@@ -144,25 +138,18 @@ def checked(result: Result, job: Job) -> Result:
 
 
 def simulate_with_panels(
-    job: Job, keep: Callable[[Channels], list[int]], checks_motors: bool = False
+    job: Job, keep: Callable[[Channels], list[int]], checks_motors: bool = False, extremes: Sequence[str] = ()
 ) -> tuple[Result, Panels]:
-    """Also give the chosen columns at the nodes of every panel, from which they follow at any time."""
-    columns: list[int] = []
+    """Also give the chosen columns at the nodes of every panel, from which they follow at any time.
 
-    def keep_in_kernels(channels: Channels) -> list[int]:
-        columns[:] = keep(with_flexible_channels(channels, job.model))
-        return [max(column, 0) for column in columns]
-
-    result, recorder = (_solve_and_check_motors if checks_motors else solve)(
-        replace(job, keep=keep_in_kernels)
-    )
+    Before those come the `extremes`, which are flexible bodies' channels and have no columns until the end.
+    """
+    result, recorder = (_solve_and_check_motors if checks_motors else solve)(replace(job, keep=keep))
     checked(result, job)
     assert recorder
     panels = recorder.panels()
-    for place, column in enumerate(columns):
-        if column < 0:
-            panels.values[:, :, place] = flexible_panel_values(result, recorder, column)
-    return result, panels
+    values = [*(extreme_in_panels(result, recorder, name) for name in extremes), panels.values]
+    return result, panels._replace(values=np.dstack(values)) if extremes else panels
 
 
 def _solve_and_check_motors(job: Job) -> tuple[Result, StatisticsRecorder | None]:
@@ -256,9 +243,8 @@ def _parts_of_step(result: Result, step: float) -> int:
 
 
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
-    if job.model.flexible:
-        job = replace(job, model=with_reductions(job.model, job.report))
-    model = divided(with_paths_solved(job.model, job.end, lambda: job.report(0.0)))
+    reduced, model = prepared(job.model, job.end, job.report)
+    job = job if reduced is job.model else replace(job, model=reduced)
     if job.analysis != "static":
         return _solve_model(job, model, None)
     return with_room(model, partial(_solve_model, job), partial(job.report, 0.0, COMPILING))

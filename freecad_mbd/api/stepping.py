@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING, NoReturn
 
 from ..analysis.simulation import MOST_VALUES, require_runnable, setting
 from ..analysis.stepped_result import stepped_result
-from ..elasticity.seating import with_reductions
 from ..engine.failures import Failure
-from ..engine.flexible.division import divided
 from ..engine.flexible.flexible_results import flexible_reader
 from ..engine.mesh_play import topology_for
 from ..engine.period_stepper import LARGEST, REFUSED, PeriodStepper
+from ..engine.preparation import prepared
 from ..engine.state import State
 from ..engine.system import System, ask_for_time_stepper
-from ..engine.tool_paths import with_paths_solved
 from ..errors import InputError, SolveError
 from ..model import Model
 from ..results.result import Result
@@ -39,11 +37,12 @@ class Simulation:
 
     def __init__(self, model: Model, *, step: float | None = None, tolerance: float | None = None) -> None:
         require_runnable(model)
-        self.model, self._tolerance = with_reductions(model), setting(model, "tolerance", tolerance)
+        self._tolerance = setting(model, "tolerance", tolerance)
         spacing = 0.0 if step is None else setting(model, "step", step)
         # A tool path that never rests is solved up to the model's end, and a step must be able to end there.
-        longer = self.model.replace(end_time=1.000001 * model.end_time) if model.paths else self.model
-        model = divided(with_paths_solved(longer, math.inf))
+        longer = model.replace(end_time=1.000001 * model.end_time) if model.paths else model
+        reduced, plain = prepared(longer, math.inf)
+        self.model, model = reduced.replace(end_time=model.end_time) if model.paths else reduced, plain
         with waiting_after_first_run():
             if model.has_solid_contact:
                 ask_for_time_stepper(lambda: None)

@@ -113,9 +113,11 @@ class StatisticsRecorder:
     def panels(self) -> Panels:
         return self._kept(slice(self._wanted))
 
-    def elastic_panels(self) -> Panels | None:
-        """Of the flexible bodies' coordinates, from which their stress between the samples follows."""
-        return self._kept(slice(self._wanted, None)) if self._panels else None
+    def elastic_panels(self, body: str) -> Panels | None:
+        """Of a flexible body's coordinates, from which its stress between the samples follows."""
+        own = self.system.elastic_freedoms[body]
+        first = self._wanted + self.system.elastic.index(own[0])
+        return self._kept(slice(first, first + len(own))) if self._panels else None
 
     def _kept(self, columns: slice) -> Panels:
         rows = np.concatenate(self._panels)

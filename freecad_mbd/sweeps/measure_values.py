@@ -11,6 +11,7 @@ from ..analysis.holding import hold
 from ..analysis.modes.vibration import modes
 from ..analysis.simulation import Progress, job_for, simulate_with_panels
 from ..analysis.surprises import find_surprises
+from ..engine.flexible.flexible_results import extreme_of
 from ..engine.panel_polynomials import ALIKE
 from ..engine.statistics import Panels
 from ..errors import quoted
@@ -41,7 +42,10 @@ class MeasureEvaluator:
         progress: Progress | None,
     ) -> None:
         self._varied, self._progress = varied, progress
-        self._names = list(dict.fromkeys(name for measure in measures for name in measure.channels))
+        names = dict.fromkeys(name for measure in measures for name in measure.channels)
+        self._extremes = [name for name in names if extreme_of(model, name)]
+        self._plain = [name for name in names if name not in self._extremes]
+        self._names = self._extremes + self._plain
         owners = [name.rsplit(".", parts)[0] for name in self._names for parts in (1, 2)]
         owners += [reduction.name for measure in measures for reduction in measure.reductions.values()]
         self._model = with_named_pairs(model, owners)
@@ -52,9 +56,10 @@ class MeasureEvaluator:
     @cached_property
     def _run(self) -> tuple[Result, Panels]:
         def keep(channels: Channels) -> list[int]:
-            return [*(channels.column(_present(channels, name)) for name in self._names), 0]
+            return [*(channels.column(_present(channels, name)) for name in self._plain), 0]
 
-        return simulate_with_panels(job_for(self._model, progress=self._progress), keep, self._checks_motors)
+        job = job_for(self._model, progress=self._progress)
+        return simulate_with_panels(job, keep, self._checks_motors, self._extremes)
 
     @cached_property
     def result(self) -> Result:

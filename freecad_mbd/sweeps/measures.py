@@ -219,13 +219,14 @@ def channels_of(model: Model) -> dict[str, str]:
 
 
 def _channels(model: Model) -> Channels:
-    from ..engine.flexible.flexible_results import with_flexible_channels
+    from ..engine.flexible.flexible_results import add_flexible_channels
     from ..engine.mesh_play import topology_for
     from ..engine.system import System
 
     model = with_path_motors(model)
     system = System(model, compiled=False, topology=topology_for(model, model.analysis))
-    return with_flexible_channels(system.channels, model)
+    add_flexible_channels(channels := system.channels.copy(), model, system.columns.count)
+    return channels
 
 
 def motor_measures(model: Model) -> dict[str, list[str]]:

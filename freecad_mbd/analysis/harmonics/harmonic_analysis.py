@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ...engine.flexible.flexible_results import extreme_of
 from ...engine.mesh_play import topology_for
 from ...engine.panel_polynomials import NODE_SHARES
 from ...engine.statistics import Panels
@@ -20,7 +20,6 @@ from ...model.laws.periods import MOST_TURNS, PROBE_SHARES
 from ...model.parameters import Number
 from ...results.channel_names import Channels
 from ...results.event_log import IMPACTS
-from ...results.flexible_parts import QUANTITIES
 from ...results.result import Result
 from ...spatial import Array
 from ..simulation import Progress, job_for, simulate_with_panels
@@ -116,8 +115,8 @@ def harmonics(
 
 
 def _refuse_extremes(model: Model, channels: Sequence[str]) -> None:
-    for part, quantity in itertools.product(model.flexible, QUANTITIES):
-        if (name := f"{part.name}.{quantity}") in channels:
+    for name in channels:
+        if extreme_of(model, name):
             raise InputError(
                 f"'{name}' is the greatest in the whole part, whose place moves, so it has no harmonics. "
                 "Take those of a probe on the part, or of the loads of its joints."

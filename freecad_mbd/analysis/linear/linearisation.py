@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from ...engine.failures import Failure
-from ...engine.flexible.division import divided
 from ...engine.held_coordinates import Coordinate
 from ...engine.held_inputs import proper_input
 from ...engine.held_state import HeldState
-from ...engine.tool_paths import with_paths_solved
+from ...engine.preparation import prepared
 from ...errors import InputError, SolveError, listed, quoted
 from ...model import Model
 from ...results.linear_model import LinearModel
@@ -63,7 +62,7 @@ def linearise(
     """
     require_runnable(model)
     result, time = at if isinstance(at, tuple | list) and len(at) == 2 else (at, None)
-    model = with_paths_solved(model, result.time.max(initial=0.0) if isinstance(result, Trajectory) else None)
+    model = prepared(model, result.time.max(initial=0.0) if isinstance(result, Trajectory) else None).plain
     names = [proper_input(model, name) for name in _names(inputs, "inputs")]
     if len(set(names)) < len(names):
         raise InputError(f"'{max(names, key=names.count)}' is an input twice. Give it once.")
@@ -73,7 +72,6 @@ def linearise(
         partial(_linear_model, None if outputs is None else _names(outputs, "outputs")),
         stuck == "held",
     )
-    model = divided(model)
     try:
         if at is None or isinstance(at, Mapping):
             return about_pose(model, names, use, at, locks)

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...engine.failures import Failure
-from ...engine.flexible.division import divided
 from ...engine.flexible.flexible_results import add_flexible_results
+from ...engine.preparation import prepared
 from ...engine.result_builder import new_result
 from ...engine.system import System
 from ...errors import SolveError
@@ -172,7 +172,7 @@ def modes(model: Model) -> Modes:
     """
     require_runnable(model)
     try:
-        return about_equilibrium(divided(model), (), _modes)
+        return about_equilibrium(prepared(model, solves_paths=False).plain, (), _modes)
     except Failure as failure:
         note = " Dry friction does not count here." if rough_joints(model) else ""
         raise SolveError(f"{failure}{note}") from None

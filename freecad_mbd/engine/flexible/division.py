@@ -20,10 +20,12 @@ def _is_divided(model: Model) -> bool:
 
 
 def divided(model: Model) -> Model:
-    """Each joint and load of a flexible body is moved to an InterfaceBody, which hangs on an ElasticJoint."""
+    """Each joint and load of a flexible body is moved to an InterfaceBody, which hangs on an ElasticJoint.
+
+    The model must be one `with_reductions`.
+    """
     if not model.flexible or _is_divided(model):
         return model
-    model = with_reductions(model)
     taken = {element.name for element in (*model.bodies, *model.joints)}
     moved: dict[int, Element] = {}
     joints: list[ElasticJoint] = []
@@ -45,7 +47,7 @@ def divided_as_in(model: Model, parts: Sequence[Flexible]) -> Model:
         return model
     if not {part.name for part in parts} <= {body.name for body in model.bodies}:
         return model
-    return divided(model.replace(flexible=parts))
+    return divided(with_reductions(model.replace(flexible=parts)))
 
 
 def _elastic_joints(part: Flexible, model: Model, taken: set[str]) -> list[ElasticJoint]:

@@ -35,23 +35,19 @@ def add_flexible_results(result: Result, system: System, recorder: StatisticsRec
     if not len(result.time):
         return
     result.channel_index, columns, statistics = result.channel_index.copy(), list[Array](), {}
-    panels, first = recorder.elastic_panels() if recorder else None, 0
+    owners = add_flexible_channels(result.channel_index, system.model, result.table.shape[1])
     loads = ((c, result.table[:, system.columns.contact(i)]) for i, c in enumerate(system.model.contacts))
     props = [(contact.body, contact.other) for contact, normal in loads if np.median(normal) > 0]
-    for part in system.model.flexible:
+    for part, owner in zip(system.model.flexible, owners, strict=True):
         body, freedoms = system.model.body(part.name), system.elastic_freedoms[part.name]
         times, coordinates = result.time, result.table[:, [system.columns.freedom(k) for k in freedoms]]
         own = FlexibleResult(part, part.frame(body), _supports(system.model, part, props), coordinates, {})
-        if panels:
+        if recorder and (panels := recorder.elastic_panels(part.name)):
             nodes = (panels.starts[:, None] + panels.widths[:, None] * (1 + NODE_PLACES[1:]) / 2).ravel()
-            between = panels.values[:, 1:, first : first + len(freedoms)].reshape(len(nodes), -1)
-            is_reached = nodes <= times[-1]
+            between, is_reached = panels.values[:, 1:].reshape(len(nodes), -1), nodes <= times[-1]
             times, coordinates = np.r_[times, nodes[is_reached]], np.r_[coordinates, between[is_reached]]
-        channels = own.find_peaks(times, coordinates)
-        result.flexible[part.name], first = own, first + len(freedoms)
-        for quantity, unit in QUANTITIES.items():
-            column = result.table.shape[1] + len(columns)
-            owner = result.channel_index.add(part.name, [(quantity, unit, column)], body.alias)
+        channels, result.flexible[part.name] = own.find_peaks(times, coordinates), own
+        for quantity in QUANTITIES:
             columns.append(channels[quantity])
             statistics[f"{owner}.{quantity}"] = _statistics(own, quantity, result.time, columns[-1])
         result.warnings += _notices(own)
@@ -61,35 +57,46 @@ def add_flexible_results(result: Result, system: System, recorder: StatisticsRec
         recorder.further = lambda: statistics
 
 
-def with_flexible_channels(channels: Channels, model: Model) -> Channels:
-    """Those that a run's result will have. Until it ends they have no columns, and count down from -1."""
-    channels, columns = channels.copy(), itertools.count(-1, -1)
-    for part in model.flexible:
-        own = [(quantity, unit, next(columns)) for quantity, unit in QUANTITIES.items()]
-        channels.add(part.name, own, model.body(part.name).alias)
-    return channels
+def add_flexible_channels(channels: Channels, model: Model, first_column: int) -> list[str]:
+    """Returns the name that each flexible body has among them."""
+    columns = itertools.count(first_column)
+    return [
+        channels.add(
+            part.name,
+            [(quantity, unit, next(columns)) for quantity, unit in QUANTITIES.items()],
+            model.body(part.name).alias,
+        )
+        for part in model.flexible
+    ]
 
 
-def flexible_panel_values(result: Result, recorder: StatisticsRecorder, column: int) -> Array:
-    """For one of those columns, by panel and node."""
-    index, quantity = divmod(-1 - column, len(QUANTITIES))
-    parts, panels = list(result.flexible.values()), recorder.elastic_panels()
-    assert panels
-    first, own = sum(part.coordinates.shape[1] for part in parts[:index]), parts[index]
-    coordinates = panels.values[:, :, first : first + own.coordinates.shape[1]]
-    values = own.extremes(list(QUANTITIES)[quantity], coordinates.reshape(-1, coordinates.shape[2])).each()
-    return values.reshape(coordinates.shape[:2])
+def extreme_of(model: Model, channel: str) -> tuple[Flexible, str] | None:
+    """The body and the quantity, if the channel is a flexible body's greatest stress or deflection."""
+    owner, _, quantity = channel.rpartition(".")
+    for part in model.flexible if quantity in QUANTITIES else ():
+        if owner in (part.name, model.body(part.name).alias):
+            return part, quantity
+    return None
+
+
+def extreme_in_panels(result: Result, recorder: StatisticsRecorder, channel: str) -> Array:
+    """Such a channel by panel and node."""
+    found = extreme_of(recorder.system.model, channel)
+    panels = found and recorder.elastic_panels(found[0].name)
+    assert found and panels
+    extremes = result.flexible[found[0].name].extremes(found[1], np.concatenate(panels.values))
+    return extremes.each().reshape(panels.values.shape[:2])
 
 
 def flexible_reader(system: System, channel: str) -> Callable[[], float] | None:
-    """If the channel is a flexible body's stress or deflection, what finds it in the row of outputs."""
-    owner, _, quantity = channel.rpartition(".")
-    for part in system.model.flexible if quantity in QUANTITIES else ():
-        if owner in (part.name, (body := system.model.body(part.name)).alias):
-            columns = [system.columns.freedom(k) for k in system.elastic_freedoms[part.name]]
-            own = FlexibleResult(part, part.frame(body), _supports(system.model, part), np.empty(0), {})
-            return lambda: float(own.extremes(quantity, np.take(system.w.output_row, [columns])).each()[0])
-    return None
+    """For such a channel, what finds it in the row of outputs."""
+    if not (found := extreme_of(system.model, channel)):
+        return None
+    part, quantity = found
+    columns = [system.columns.freedom(k) for k in system.elastic_freedoms[part.name]]
+    frame, supports = part.frame(system.model.body(part.name)), _supports(system.model, part)
+    own = FlexibleResult(part, frame, supports, np.empty(0), {})
+    return lambda: float(own.extremes(quantity, np.take(system.w.output_row, [columns])).each()[0])
 
 
 def _statistics(own: FlexibleResult, quantity: str, times: Array, values: Array) -> Statistics:
