@@ -52,10 +52,10 @@ def test_a_material_that_is_chosen_gives_all_its_elastic_constants():
     select(document.Bar)
     command("Multibody_Body")
     tick("Flexible")
-    choose("Material", "Aluminum-6061-T6")
+    choose("Material", "PA6-Generic")
     ok()
     (part,) = read_study(study).model.flexible
-    assert (part.modulus, part.poisson, part.yield_strength) == pytest.approx((68.9e9, 0.33, 276e6), rel=0.01)
+    assert (part.modulus, part.poisson, part.yield_strength) == pytest.approx((2.93e9, 0.39, 70.5e6))
 
 
 def test_a_run_is_cancelled_while_its_part_is_reduced():
