@@ -14,6 +14,7 @@ from .rows import Row, Unmeasured
 
 GROUPS = (
     "peers",
+    "robots",
     "excavator",
     "friction",
     "stepping",
