@@ -21,6 +21,7 @@ GROUPS = (
     "solid_contact",
     "flexible",
     "scale",
+    "many_joints",
     "start_up",
     "interpreted",
     "sweeps",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import Any
 
@@ -17,7 +17,7 @@ from ...model.parameters import GROUND
 from ...model.payloads import laden
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus
-from ..topology import Link, Loop, Topology, freedom_names
+from ..topology import Cluster, Link, Loop, Topology, freedom_names
 from .allocation import Fields, allocate, starts_of
 from .follower_arrays import add_followers
 from .span_arrays import no_spans
@@ -25,6 +25,8 @@ from .span_arrays import no_spans
 # A loop whose joints all but coincide takes this fraction of the mechanism's size as its own.
 SMALLEST_LOOP = 1e-2
 # By a motion's kind and the number of curves that it follows.
+# A hub lies in at least so many loops, and its cluster has at least so many for each hub.
+HUB_LOOPS, LOOPS_A_HUB = 6, 3
 MOTION_KINDS = {
     ("slide", 0): codes.SLIDE,
     ("turn", 0): codes.TURN,
@@ -160,8 +162,20 @@ def _add_link(f: Fields, link: Link, bodies: dict[str, int], middle: Vec) -> Non
                 f["freedom_start"][link.freedoms[name]] = start
 
 
+def _hubs(cluster: Cluster) -> list[int]:
+    """The links that lie in many loops, if they are few beside the loops."""
+    if len(cluster.loops) < HUB_LOOPS:
+        return []
+    counts = Counter(link.index for loop in cluster.loops for link, _ in loop.members)
+    hubs = [link for link, count in counts.items() if count >= HUB_LOOPS]
+    return hubs if LOOPS_A_HUB * len(hubs) <= len(cluster.loops) else []
+
+
 def _add_loops(f: Fields, topology: Topology, length: float) -> None:
     band: dict[int, int] = {}
+    hubs = [_hubs(cluster) for cluster in topology.clusters]
+    hub_band = {link: -1 - index for own in hubs for index, link in enumerate(own)}
+    f["cluster_hubs"], f["hub_link"] = starts_of(map(len, hubs)), list(hub_band)
     link_length = [length] * f["link_count"]
     for index, loop in enumerate(topology.loops):
         f["link_pose"][loop.closing.index] = f["body_count"] + index
@@ -170,11 +184,12 @@ def _add_loops(f: Fields, topology: Topology, length: float) -> None:
         for link, sign in loop.members:
             f["member_link"].append(link.index)
             f["member_sign"].append(sign)
-            band.setdefault(link.index, len(band))
             link_length[link.index] = f["loop_length"][-1]
-        f["loop_band"] += [min(band[link.index] for link, _ in loop.members), len(band)]
+        banded = (link.index for link, _ in loop.members if link.index not in hub_band)
+        f["loop_band"] += [min(band.setdefault(link, len(band)) for link in banded), len(band)]
     f["loop_members"] = starts_of(len(loop.members) for loop in topology.loops)
     f["band_link"] = list(band)
+    band |= hub_band
     f["link_band"] = [band.get(link.index, -1) for link in topology.links]
     f["freedom_scale"] = [link_length[link.index] for link in topology.freedom_links]
     for link in topology.links:

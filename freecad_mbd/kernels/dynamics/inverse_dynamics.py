@@ -3,9 +3,10 @@
 The loops add J' multipliers. Redundant rows leave *self-stresses* open: sets of wrenches that balance by
 themselves. Of all valid sets, the one of least norm is taken, by projecting those out. In that norm each
 joint's moments are divided by its own arms; see engine/layout/bearing_stiffness.py.
-"""
 
-import math
+The self-stresses' Gram matrix is banded but for the *hubs*: links that lie in many loops, as the first of a
+row of bolts does. With their wrenches U it is B + U U', which is solved as [[B, U], [U', -1]].
+"""
 
 from ..codes import OUT_OF_CAPACITY
 from ..faults import fail
@@ -98,26 +99,37 @@ def weighted_wrench(w: Workspace, link: int, wrench: Six, undo: bool) -> Six:
     )
 
 
-def stress_on(w: Workspace, stress: int, band: int) -> Six:
-    """A self-stress's weighted wrench on the link at `band`."""
-    return six_at(w.stress_wrench, w.stress_place[stress] + band - w.stress_band[2 * stress])
+def stress_entry(w: Workspace, stress: int, link: int) -> int:
+    """Where a self-stress's wrench on a link is, or -1. Its band comes first, then its hubs backwards."""
+    band, start, end = w.link_band[link], w.stress_place[stress], w.stress_place[stress + 1]
+    entry = end + band if band < 0 else start + band - w.stress_band[2 * stress]
+    return entry if start <= entry < end and w.stress_link[entry] == link else -1
 
 
-def store_self_stress(w: Workspace, stress: int, earliest: int, latest: int) -> bool:
-    """Store the link wrenches of the multipliers in a range of loops."""
-    low, high = w.link_count, w.loop_band[2 * latest + 1]
+def stress_at(w: Workspace, entry: int) -> Six:
+    """An entry of the self-stresses as a true wrench."""
+    return weighted_wrench(w, w.stress_link[entry], six_at(w.stress_wrench, entry), True)
+
+
+def store_self_stress(w: Workspace, cluster: int, earliest: int, latest: int) -> bool:
+    """Store as the next self-stress the link wrenches of the multipliers in a range of loops."""
+    stress, low, high = w.stress_count, w.link_count, w.loop_band[2 * latest + 1]
     for loop in range(earliest, latest + 1):
         low = min(low, w.loop_band[2 * loop])
-    start = w.stress_place[stress]
-    if start + high - low > w.stress_capacity:
+    start, first_hub = w.stress_place[stress], w.cluster_hubs[cluster]
+    end = start + high - low + w.cluster_hubs[cluster + 1] - first_hub
+    if end > w.stress_capacity:
         return fail(w, OUT_OF_CAPACITY)
-    w.stress_band[2 * stress], w.stress_band[2 * stress + 1] = low, high
-    w.stress_place[stress + 1] = start + high - low
-    fill(w.stress_wrench, 6 * start, 6 * w.stress_place[stress + 1], 0.0)
+    w.stress_band[2 * stress], w.stress_band[2 * stress + 1], w.stress_place[stress + 1] = low, high, end
+    for entry in range(start, end):
+        band = low + entry - start
+        w.stress_link[entry] = w.band_link[band] if band < high else w.hub_link[first_hub + end - 1 - entry]
+        set_six(w.stress_wrench, entry, ZERO6)
     for loop in range(earliest, latest + 1):
         for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
-            wrench = weighted_wrench(w, w.member_link[member], loop_wrench_on(w, loop, member), False)
-            add_to_six(w.stress_wrench, start + w.link_band[w.member_link[member]] - low, wrench, 1.0)
+            link = w.member_link[member]
+            wrench = weighted_wrench(w, link, loop_wrench_on(w, loop, member), False)
+            add_to_six(w.stress_wrench, stress_entry(w, stress, link), wrench, 1.0)
     return True
 
 
@@ -126,28 +138,65 @@ def gram_row(w: Workspace, stress: int) -> int:
     return w.gram_place[stress] - w.gram_first[stress]
 
 
-def extend_gram(w: Workspace, stress: int) -> bool:
-    """Add a row to the Cholesky factor of the self-stresses' inner products."""
-    first = stress
-    while first > 0 and w.stress_band[2 * first - 1] > w.stress_band[2 * stress]:
-        first -= 1
+def open_gram_row(w: Workspace, first: int) -> bool:
+    """Make room for the next row, from a column on."""
+    stress = w.stress_count
     w.gram_first[stress] = first
     w.gram_place[stress + 1] = w.gram_place[stress] + stress - first + 1
-    if w.gram_place[stress + 1] > 6 * w.stress_capacity:
-        return fail(w, OUT_OF_CAPACITY)
-    row = gram_row(w, stress)
-    for other in range(first, stress + 1):
-        total = 0.0
-        for band in range(
-            max(w.stress_band[2 * stress], w.stress_band[2 * other]), w.stress_band[2 * other + 1]
-        ):
-            total += dot6(stress_on(w, stress, band), stress_on(w, other, band))
-        floor, other_row = GRAM_ROUND_OFF * total + TINY, gram_row(w, other)
+    return w.gram_place[stress + 1] <= 6 * w.stress_capacity or fail(w, OUT_OF_CAPACITY)
+
+
+def close_gram_row(w: Workspace) -> None:
+    """Replace that row by its part of the factors L D L', with the inverse of D on the diagonal."""
+    stress = w.stress_count
+    first, row = w.gram_first[stress], gram_row(w, stress)
+    for other in range(first + 1, stress):
+        total, other_row = w.gram[row + other], gram_row(w, other)
         for i in range(max(first, w.gram_first[other]), other):
             total -= w.gram[row + i] * w.gram[other_row + i]
-        w.gram[row + other] = (
-            math.sqrt(max(total, floor)) if other == stress else total / w.gram[other_row + other]
-        )
+        w.gram[row + other] = total
+    pivot = diagonal = w.gram[row + stress]
+    for other in range(first, stress):
+        entry = w.gram[row + other] * w.gram[w.gram_place[other + 1] - 1]
+        pivot -= entry * w.gram[row + other]
+        w.gram[row + other] = entry
+    pivot = min(pivot, diagonal) if diagonal < 0.0 else max(pivot, GRAM_ROUND_OFF * diagonal + TINY)
+    w.gram[row + stress], w.stress_count = 1.0 / pivot, stress + 1
+
+
+def add_band_row(w: Workspace) -> bool:
+    """Add the row of B for the self-stress just stored."""
+    first = stress = w.stress_count
+    low = w.stress_band[2 * stress]
+    while first > 0 and w.stress_band[2 * first - 1] > low:
+        first -= 1
+    if not open_gram_row(w, first):
+        return False
+    row, own = gram_row(w, stress), w.stress_place[stress] - low
+    for other in range(first, stress + 1):
+        total, start = 0.0, w.stress_place[other] - w.stress_band[2 * other]
+        for band in range(max(low, w.stress_band[2 * other]), w.stress_band[2 * other + 1]):
+            total += dot6(six_at(w.stress_wrench, own + band), six_at(w.stress_wrench, start + band))
+        w.gram[row + other] = total
+    close_gram_row(w)
+    return True
+
+
+def add_hub_rows(w: Workspace, cluster: int, first: int) -> bool:
+    """Add the rows of U' for a cluster's self-stresses from `first` on. Each counts as one with no wrench."""
+    end = w.stress_count
+    for i in range(6 * (w.cluster_hubs[cluster + 1] - w.cluster_hubs[cluster]) if end > first else 0):
+        stress = w.stress_count
+        w.stress_band[2 * stress] = w.stress_band[2 * stress + 1] = 0
+        w.stress_place[stress + 1] = w.stress_place[stress]
+        if not open_gram_row(w, first):
+            return False
+        row = gram_row(w, stress)
+        for other in range(first, end):
+            w.gram[row + other] = w.stress_wrench[6 * w.stress_place[other + 1] - 1 - i]
+        fill(w.gram, row + end, row + stress, 0.0)
+        w.gram[row + stress] = -1.0
+        close_gram_row(w)
     return True
 
 
@@ -155,15 +204,16 @@ def find_self_stresses(w: Workspace) -> bool:
     """Find the sets of joint wrenches that balance by themselves: one for each redundant row."""
     fill(w.unbalanced_effort, 0, w.freedom_count, 0.0)
     w.stress_count = 0
-    for loop in range(w.cluster_loops[w.cluster_count]):
-        for row in range(6):
-            if w.row_freedom[6 * loop + row] < 0:
-                earliest = find_self_stress(w, loop, row)
-                if not (
-                    store_self_stress(w, w.stress_count, earliest, loop) and extend_gram(w, w.stress_count)
-                ):
-                    return False
-                w.stress_count += 1
+    for cluster in range(w.cluster_count if w.cluster_loops[w.cluster_count] > 0 else 0):
+        first = w.stress_count
+        for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
+            for row in range(6):
+                if w.row_freedom[6 * loop + row] < 0:
+                    earliest = find_self_stress(w, loop, row)
+                    if not (store_self_stress(w, cluster, earliest, loop) and add_band_row(w)):
+                        return False
+        if not add_hub_rows(w, cluster, first):
+            return False
     return True
 
 
@@ -172,21 +222,21 @@ def remove_self_stress(w: Workspace) -> None:
     amount = w.stress_amount
     for stress in range(w.stress_count):
         total, row = 0.0, gram_row(w, stress)
-        for band in range(w.stress_band[2 * stress], w.stress_band[2 * stress + 1]):
-            link = w.band_link[band]
+        for entry in range(w.stress_place[stress], w.stress_place[stress + 1]):
+            link = w.stress_link[entry]
             wrench = weighted_wrench(w, link, six_at(w.link_wrench, link), False)
-            total += dot6(stress_on(w, stress, band), wrench)
+            total += dot6(six_at(w.stress_wrench, entry), wrench)
         for i in range(w.gram_first[stress], stress):
             total -= w.gram[row + i] * amount[i]
-        amount[stress] = total / w.gram[row + stress]
+        amount[stress] = total
+    for stress in range(w.stress_count):
+        amount[stress] *= w.gram[w.gram_place[stress + 1] - 1]
     for stress in range(w.stress_count - 1, -1, -1):
         row = gram_row(w, stress)
-        amount[stress] /= w.gram[row + stress]
         for i in range(w.gram_first[stress], stress):
             amount[i] -= w.gram[row + i] * amount[stress]
-        for band in range(w.stress_band[2 * stress], w.stress_band[2 * stress + 1]):
-            wrench = weighted_wrench(w, w.band_link[band], stress_on(w, stress, band), True)
-            add_to_six(w.link_wrench, w.band_link[band], wrench, -amount[stress])
+        for entry in range(w.stress_place[stress], w.stress_place[stress + 1]):
+            add_to_six(w.link_wrench, w.stress_link[entry], stress_at(w, entry), -amount[stress])
 
 
 def add_loop_wrenches(w: Workspace, cluster: int) -> None:

@@ -26,8 +26,8 @@ from ..dynamics.inverse_dynamics import (
     find_reactions,
     holding_effort,
     remove_self_stress,
-    stress_on,
-    weighted_wrench,
+    stress_at,
+    stress_entry,
     with_moment_times,
 )
 from ..kinematics.forward_kinematics import body_twist_at, point_in_world
@@ -98,23 +98,20 @@ def mark_site_load(w: Workspace, site: int, wrench: Six, threshold: float) -> No
 
 def mark_self_stress(w: Workspace, stress: int) -> None:
     """Mark the reactions, drives and friction that one self-stress changes."""
-    first, end = w.stress_band[2 * stress], w.stress_band[2 * stress + 1]
+    first, end = w.stress_place[stress], w.stress_place[stress + 1]
     threshold = 0.0
-    for band in range(first, end):
-        wrench = weighted_wrench(w, w.band_link[band], stress_on(w, stress, band), True)
-        threshold = max(threshold, DETERMINED * largest6(with_moment_times(wrench, 1.0 / w.moment_arm)))
-    for band in range(first, end):
-        link = w.band_link[band]
-        wrench = weighted_wrench(w, link, stress_on(w, stress, band), True)
+    for entry in range(first, end):
+        wrench = with_moment_times(stress_at(w, entry), 1.0 / w.moment_arm)
+        threshold = max(threshold, DETERMINED * largest6(wrench))
+    for entry in range(first, end):
+        link, wrench = w.stress_link[entry], stress_at(w, entry)
         mark_wrench(w, link, wrench, threshold)
         for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
             mark_effort(w, k, effort_along(w, link, six_at(w.freedom_twist, k), wrench), threshold)
     for site in range(w.site_count):
-        link = w.site_link[site]
-        if is_in_joint(w, site) and first <= w.link_band[link] < end:
-            mark_site_load(
-                w, site, weighted_wrench(w, link, stress_on(w, stress, w.link_band[link]), True), threshold
-            )
+        entry = stress_entry(w, stress, w.site_link[site]) if is_in_joint(w, site) else -1
+        if entry >= 0:
+            mark_site_load(w, site, stress_at(w, entry), threshold)
 
 
 def has_indeterminate_friction(w: Workspace, site: int) -> bool:

@@ -33,6 +33,7 @@ ONE = Size("one")  # for arrays of a fixed length
 BODIES, PROBES, CLUSTERS, LINKS = Size("bodies"), Size("probes"), Size("clusters"), Size("links")
 MOTIONS, FREEDOMS, BALLS = Size("motions"), Size("freedoms"), Size("balls")
 LOOPS, MEMBERS, LOOP_LINKS = Size("loops"), Size("members"), Size("loop_links")
+HUBS = Size("hubs")  # links that lie in many loops
 POSES = Size("poses")  # the bodies, then the far end of each link that closes a loop
 POSITIONS = Size("positions")  # the freedoms, then a quaternion for each ball
 INTEGRALS = Size("integrals")

@@ -186,15 +186,17 @@ class Dynamics:
     multipliers: Annotated[Floats, LOOPS, 6]
     unbalanced_effort: Annotated[Floats, FREEDOMS]
 
-    # The self-stresses, one for each redundant row, and the banded Cholesky factor of their Gram matrix.
+    # The self-stresses, one for each redundant row, and the factors of their Gram matrix. Its hubs add at
+    # most two rows for each loop.
     stress_capacity: int
     stress_count: int
-    stress_band: Annotated[Ints, LOOPS, 6, 2]  # first and end
-    stress_place: Annotated[Ints, LOOPS + 1, 6]  # its first entry in `stress_wrench`
+    stress_band: Annotated[Ints, LOOPS, 8, 2]  # first and end
+    stress_place: Annotated[Ints, LOOPS + 1, 8]  # its first entry in `stress_wrench`
     stress_wrench: Annotated[Floats, STRESS_WRENCHES, 6]  # moments are divided by `link_arms`
-    stress_amount: Annotated[Floats, LOOPS, 6]
-    gram_first: Annotated[Ints, LOOPS, 6]
-    gram_place: Annotated[Ints, LOOPS + 1, 6]
+    stress_link: Annotated[Ints, STRESS_WRENCHES]
+    stress_amount: Annotated[Floats, LOOPS, 8]
+    gram_first: Annotated[Ints, LOOPS, 8]
+    gram_place: Annotated[Ints, LOOPS + 1, 8]
     gram: Annotated[Floats, STRESS_WRENCHES, 6]
 
 

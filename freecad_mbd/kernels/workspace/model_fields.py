@@ -13,6 +13,7 @@ from .array_shapes import (
     FOLLOWERS,
     FORCES,
     FREEDOMS,
+    HUBS,
     LINKS,
     LOOP_LINKS,
     LOOPS,
@@ -75,7 +76,8 @@ class Structure:
     link_axis_body: Annotated[Ints, LINKS]
     # Divide its moments across and about its axis in the reactions' norm, m:
     link_arms: Annotated[Floats, LINKS, 2]
-    link_band: Annotated[Ints, LINKS]  # its index in an order that keeps each loop's links close together
+    # Its index in an order that keeps each loop's links close together. Hubs count down from -1 in a cluster.
+    link_band: Annotated[Ints, LINKS]
     band_link: Annotated[Ints, LOOP_LINKS]  # the inverse of that
 
     # A link is a sequence of elementary motions. Each travels by its ratio times one freedom's coordinate.
@@ -101,6 +103,8 @@ class Structure:
     member_link: Annotated[Ints, MEMBERS]
     member_sign: Annotated[Floats, MEMBERS]  # -1 if the loop runs against the link
     loop_length: Annotated[Floats, LOOPS]  # makes its translations dimensionless, m
+    cluster_hubs: Annotated[Ints, CLUSTERS + 1]
+    hub_link: Annotated[Ints, HUBS]  # see dynamics/inverse_dynamics.py
     loop_band: Annotated[Ints, LOOPS, 2]  # first and end
     loop_columns: Annotated[Ints, LOOPS + 1]  # in `loop_jacobian`
 
