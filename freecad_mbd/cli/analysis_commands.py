@@ -14,6 +14,7 @@ from ..errors import InputError, SolveError
 from .console import ProgressBar, say
 from .motor_options import add_motor_options
 from .options import (
+    RESULT_SUFFIX,
     RUN_SETTINGS,
     AddCommand,
     add_drive_and_friction,
@@ -36,7 +37,7 @@ def add_commands(command: AddCommand) -> None:
     add_run_settings(add)
     add("--accuracy", action="store_true", help="estimate the errors, also where a second solve takes long")
     add_drive_and_friction(add)
-    add("--out", metavar="F.csv", help="write all channels to this file")
+    add("--out", metavar="F.csv", help="write the channels as .csv, or the whole result as .npz")
     add("--plot", metavar="F.png", help="draw a plot, as .png, .svg or .pdf")
     add_motor_options(add)
     add("--motor-plot", metavar="F.png", help="draw each motor's duty over its curves")
@@ -160,7 +161,8 @@ def compile_command(options: Namespace) -> None:
 
 def _write_and_summarise(result: Result, options: Namespace, progress: ProgressBar) -> None:
     written = []
-    if options.out:
+    is_whole = options.out and Path(options.out).suffix.lower() == RESULT_SUFFIX
+    if options.out and not is_whole:
         result.to_csv(options.out, options.channel)
         written.append(options.out)
     if options.plot:
@@ -173,6 +175,9 @@ def _write_and_summarise(result: Result, options: Namespace, progress: ProgressB
     if options.accuracy and result.success:
         result.estimate_accuracy(progress)
     result.known_accuracy(progress)
+    if is_whole:  # last, since it holds the peaks and the accuracy
+        result.save(options.out)
+        written.insert(0, options.out)
     progress.close()
     say(str(result))
     if written:

@@ -27,6 +27,14 @@ if TYPE_CHECKING:
 AddOption = Callable[..., object]  # a parser's `add_argument`
 # The Model's parameter for each option.
 RUN_SETTINGS = {"analysis": "analysis", "end": "end_time", "step": "step", "tolerance": "tolerance"}
+RESULT_SUFFIX = ".npz"
+_CSV_SUFFIXES = ".csv", ".txt", ""  # a pipe or a device has none
+_TABLE = _CSV_SUFFIXES, ".csv"
+# For each command whose writer does not check them: the suffixes of --out, and those to recommend.
+_OUT_SUFFIXES = {
+    "run": ((*_CSV_SUFFIXES, RESULT_SUFFIX), ".csv for a table, or .npz for the whole result"),
+    "example": ((".fcstd",), ".FCStd"),
+} | dict.fromkeys(("linkage", "stress", "sweep", "optimise", "synthesise"), _TABLE)
 
 
 class AddCommand(Protocol):
@@ -205,6 +213,12 @@ def check_outputs(options: Namespace) -> None:
         if target in seen and (target.is_file() or not target.exists()):
             raise InputError(f"Two outputs would be written to '{path}'. Give each a file of its own.")
         seen.append(target)
+    if given.get("out") and options.command in _OUT_SUFFIXES:
+        suffixes, advice = _OUT_SUFFIXES[options.command]
+        if Path(options.out).suffix.lower() not in suffixes:
+            raise InputError(
+                f"'{options.command}' cannot write '{options.out}'. Give a name that ends in {advice}."
+            )
 
 
 def journal_of(options: Namespace) -> Path | None:

@@ -89,3 +89,25 @@ def test_a_new_file_has_the_usual_mode():
     with replacing("new") as draft:
         draft.write_text("new")
     assert os.stat("new").st_mode == os.stat("usual").st_mode
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "remedy"),
+    [
+        ("run model.json", "a.xlsx", ".csv for a table, or .npz"),
+        ("linkage model.json --joint main", "a.npz", ".csv"),
+        ("stress model.json", "a.png", ".csv"),
+        (SWEEP, "a.json", ".csv"),
+        (SYNTHESISE, "a.npz", ".csv"),
+        ("example four-bar", "a.step", ".FCStd"),
+    ],
+)
+def test_a_file_never_gets_another_format_than_its_suffix(command, name, remedy, capsys):
+    assert main([*command.split(), "--out", name]) == 2
+    assert f"ends in {remedy}" in capsys.readouterr().err
+    assert not list(Path().glob("a.*"))
+
+
+def test_a_run_is_saved_whole_as_npz():
+    assert main(["run", "model.json", "--end", "0.01", "--out", "a.NPZ"]) == 0
+    assert mbd.Result.load("a.NPZ").time[-1] == pytest.approx(0.01)
