@@ -76,6 +76,19 @@ def bring_up_to_date(assembly: Assembly, study: App.DocumentObject | None = None
                 _follow(joint, changed)
 
 
+def touched_but_current(
+    assembly: Assembly, study: App.DocumentObject | None = None
+) -> list[App.DocumentObject]:
+    """After `bring_up_to_date`: what FreeCAD would still recompute, though that is not needed.
+
+    In a file that another version saved, this is nearly every feature.
+    """
+    used = dict.fromkeys(_used(assembly, study))
+    objects = used | dict.fromkeys(object_tree.document_of(assembly).Objects)
+    touched = (obj for obj in objects if "Touched" in obj.State and "Invalid" not in obj.State)
+    return [obj for obj in touched if obj in used or is_only_migrated(obj)]
+
+
 def _used(assembly: Assembly, study: App.DocumentObject) -> list[App.DocumentObject]:
     if object_tree.is_document(assembly):
         tops = [obj for obj in assembly.Objects if object_tree.can_be_part(obj)]

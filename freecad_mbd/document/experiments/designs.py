@@ -19,6 +19,7 @@ from .. import object_tree
 from ..copying import check_target, save_copy
 from ..object_tree import Assembly, document_of, is_document
 from ..session import App, opened
+from ..staleness import touched_but_current
 from ..study.result_storage import are_equivalent
 from ..study.study_reader import Reading, read_study
 from .applying import write_parameters
@@ -104,7 +105,10 @@ class Design:
         """The Model with other dimensions. The document is as it was when this returns or raises."""
         if not values:
             return self.drawn
+        current = self._touched_but_current
         with self._trial(values):
+            for obj in current:  # FreeCAD then rebuilds what the change touches. The marks come back after.
+                obj.purgeTouched()
             return self._resize(values)
 
     def save_with(self, values: Mapping[str, float], path: PathLike) -> None:
@@ -185,6 +189,10 @@ class Design:
         if has_changed and are_equivalent(model, self.drawn):
             warnings.append(f"Changing {quoted(values)} leaves the mechanism as it is. Check the path.")
         return model.replace(warnings=(*model.warnings, *warnings))
+
+    @cached_property
+    def _touched_but_current(self) -> list[App.DocumentObject]:
+        return touched_but_current(self.reading.assembly, self.reading.study)
 
     @cached_property
     def _points(self) -> PointTracker:
