@@ -99,7 +99,10 @@ def dot(a: Vec, b: Vec) -> float:
 
 
 def cross(a: Vec, b: Vec) -> Vec:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+    # Products with names are not fused, so a x b is exactly -(b x a), as tests of geometry need.
+    yz, zx, xy = a[1] * b[2], a[2] * b[0], a[0] * b[1]
+    zy, xz, yx = a[2] * b[1], a[0] * b[2], a[1] * b[0]
+    return yz - zy, zx - xz, xy - yx
 
 
 def norm(a: Vec) -> float:
@@ -138,17 +141,32 @@ def product(A: Rotation, B: Rotation) -> Rotation:
 
 def rotation_of(quaternion: Quaternion) -> Rotation:
     w, x, y, z = quaternion
+    X, Y, Z = x + x, y + y, z + z
+    xy, xz, yz, less_xx = x * Y, x * Z, y * Z, 1.0 - x * X
     return (
-        1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y - w * z), 2.0 * (x * z + w * y),
-        2.0 * (x * y + w * z), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z - w * x),
-        2.0 * (x * z - w * y), 2.0 * (y * z + w * x), 1.0 - 2.0 * (x * x + y * y),
+        1.0 - y * Y - z * Z, xy - w * Z, xz + w * Y,
+        xy + w * Z, less_xx - z * Z, yz - w * X,
+        xz - w * Y, yz + w * X, less_xx - y * Y,
     )  # fmt: skip
+
+
+def half_turn(angle: float) -> tuple[float, float]:
+    """The cosine and the sine of half an angle, or the negatives of both, which give the same rotation."""
+    return math.cos(0.5 * angle), math.sin(0.5 * angle)
 
 
 def rotation_about(axis: Vec, angle: float) -> Rotation:
     """The right-handed rotation by an angle about a unit axis."""
-    sine = math.sin(0.5 * angle)
-    return rotation_of((math.cos(0.5 * angle), sine * axis[0], sine * axis[1], sine * axis[2]))
+    cosine, sine = half_turn(angle)
+    return rotation_of((cosine, sine * axis[0], sine * axis[1], sine * axis[2]))
+
+
+def rotated_inertia(R: Rotation, inertia: Rotation) -> Rotation:
+    """R I R' for a symmetric I."""
+    a, b, c, d, e, f, g, h, i = product(R, inertia)
+    xx, xy, xz = a * R[0] + b * R[1] + c * R[2], a * R[3] + b * R[4] + c * R[5], a * R[6] + b * R[7] + c * R[8]
+    yy, yz, zz = d * R[3] + e * R[4] + f * R[5], d * R[6] + e * R[7] + f * R[8], g * R[6] + h * R[7] + i * R[8]
+    return xx, xy, xz, xy, yy, yz, xz, yz, zz
 
 
 def quaternion_of(R: Rotation) -> Quaternion:
@@ -212,9 +230,26 @@ def wrench_from(F_Q: Six, p_PQ: Vec) -> Six:
 
 def twist_rate(carrier: Six, twist: Six) -> Six:
     """The spatial cross product carrier x twist: the rate of a twist that is fixed in a moving frame."""
-    spin = angular(carrier)
-    along = add(cross(spin, linear(twist)), cross(linear(carrier), angular(twist)))
-    return join(cross(spin, angular(twist)), along)
+    a, b, c, u, v, w = carrier
+    x, y, z, X, Y, Z = twist
+    return (
+        b * z - c * y, c * x - a * z, a * y - b * x,
+        b * Z - c * Y + v * z - w * y, c * X - a * Z + w * x - u * z, a * Y - b * X + u * y - v * x,
+    )  # fmt: skip
+
+
+def symmetric_times(M: Floats, index: int, twist: Six) -> Six:
+    """The symmetric 6x6 matrix at `index` times a twist. As a sum of rows, it suits vector instructions."""
+    i = 36 * index
+    a, b, c, d, e, f = twist
+    return (
+        a * M[i] + b * M[i + 6] + c * M[i + 12] + d * M[i + 18] + e * M[i + 24] + f * M[i + 30],
+        a * M[i + 1] + b * M[i + 7] + c * M[i + 13] + d * M[i + 19] + e * M[i + 25] + f * M[i + 31],
+        a * M[i + 2] + b * M[i + 8] + c * M[i + 14] + d * M[i + 20] + e * M[i + 26] + f * M[i + 32],
+        a * M[i + 3] + b * M[i + 9] + c * M[i + 15] + d * M[i + 21] + e * M[i + 27] + f * M[i + 33],
+        a * M[i + 4] + b * M[i + 10] + c * M[i + 16] + d * M[i + 22] + e * M[i + 28] + f * M[i + 34],
+        a * M[i + 5] + b * M[i + 11] + c * M[i + 17] + d * M[i + 23] + e * M[i + 29] + f * M[i + 35],
+    )
 
 
 def matrix_times(matrices: Floats, index: int, a: Six) -> Six:

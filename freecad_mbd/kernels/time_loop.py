@@ -136,13 +136,19 @@ def try_step(w: Workspace, step: float, has_events: bool) -> float:
     return error if not is_needed or build_interpolant(w, step) else math.inf
 
 
+def foreseen_change(w: Workspace, reach: float, error: float) -> float:
+    trend = reach / w.last_reach if w.last_reach > SMALL and error > w.tune[3] else 1.0
+    w.last_reach = reach
+    return max(trend, 0.5) ** w.tune[1] if trend < 1.0 else min(trend, 1.5) ** w.tune[2]
+
+
 def take_step(w: Workspace, has_events: bool) -> float:
     """Find an acceptable step, with its interpolant if that is needed. Returns 0 if there is none."""
     step = propose_step(w, has_events)
     shortest = max(TIME_ROUND_OFF * w.time, MIN_STEP * min(w.end_time, 1.0))
     if w.time + step >= min(w.next_breakpoint, w.end_time):
         shortest = 0.5 * min(shortest, step)
-    growth, cause, fault_index = MAX_GROWTH, STALLED, -1
+    growth, cause, fault_index = MAX_GROWTH if w.last_reach > 0.0 or w.implicit else 6.0 + w.tune[4], STALLED, -1
     trusted = max(step, min(w.step, w.max_step))
     while step > shortest:
         w.min_pivot_ratio, w.min_pivot_node, w.fault = 1.0, 0.0, STALLED
@@ -152,12 +158,14 @@ def take_step(w: Workspace, has_events: bool) -> float:
         if w.fault != STALLED:
             cause, fault_index = w.fault, w.fault_index
         order = 4.0 if w.implicit else 8.0
-        factor = SAFETY * max(error, MIN_ERROR) ** (-1.0 / order) if error < math.inf else FAILED_CUT
+        factor = (SAFETY + w.tune[0]) * max(error, MIN_ERROR) ** (-1.0 / order) if error < math.inf else FAILED_CUT
         if w.implicit and 1.0 <= factor < KEPT_GROWTH:
             factor = 1.0
         crossing, is_singular = crossing_fraction(w), is_stage_singular(w)
         if error <= 1.0 and not is_singular:
             w.crossing_speed = w.start_pivot / (crossing * step) if crossing < 1.0 else 0.0
+            if not w.implicit:
+                factor *= foreseen_change(w, step * factor, error)
             w.step = max(step * min(factor, growth), trusted if factor > growth else 0.0)
             return step
         trusted = SINGULAR_CUT * trusted if is_singular else step * max(factor, MAX_CUT)

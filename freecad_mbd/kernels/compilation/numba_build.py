@@ -14,8 +14,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from pickle import UnpicklingError
-from types import FunctionType
-from typing import Any, cast, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 import numba
 from llvmlite import ir
@@ -37,11 +36,13 @@ from ..array_types import Floats, Ints
 from ..dispatch import FIND_EXIT, run_command
 from ..register_machine import call_python
 from ..solids.solid_commands import run_solid_command
+from ..spatial_algebra import half_turn
 from ..time_stepping.stepping_commands import run_stepping_command
 from .builds import FULL, SMOOTH, SOLIDS, STEPPING, smooth_version
 from .cache import KernelCache, can_write, set_marker
 from .numba_passes import compile_kernel
 from .numba_rows import ROW_OPERATIONS, RowType
+from .numba_sines import series_half_turn
 from .workspace_table import ARRAY_TYPES, FIELDS, SLOTS, Entry, Table
 
 NUMBA_TYPES = {
@@ -60,6 +61,10 @@ _INLINED = {"matrix_times", "eliminate", "twist_from", "add_point_masses", "gap_
 # And the inner loops of an evaluation.
 _INLINED |= {"outward_pass", "link_twist", "passed_row", "momentum", "place_link"}
 _INLINED |= {"reduce_lone_joint", "balance_lone_joint", "accelerate_lone_joint"}
+_INLINED |= {"half_turn", "rotation_about", "rotation_of", "product", "symmetric_times", "rotated_inertia"}
+_INLINED |= {"place_cluster", "turn_about", "find_velocities", "fill_loop_jacobian", "exchange", "inward_pass"}
+_INLINED |= {"add_to_column", "add_to_solved", "loop_rows", "twist_rate", "body_twist_at", "point_in_world"}
+_INLINED |= {"project_residual", "summed_inertia", "find_mass_row", "find_link_mass_row", "remove_idle"}
 _INLINED |= {"apply_axis", "effort_along_coordinate", "law_value", "add_row"}
 
 
@@ -181,11 +186,12 @@ def _call_back(w: Any, index: int) -> float:
 def _register_kernels(is_smooth: bool) -> None:
     """Once in a process, which can therefore compile either the smooth build or the others."""
     kernels = __package__.rpartition(".")[0]
+    bodies: dict[object, Any] = {call_python: _call_back, half_turn: series_half_turn}
     for name, module in list(sys.modules.items()):
         if name.startswith(f"{kernels}.") and not name.startswith(__package__):
             for function in vars(module).values():
                 if inspect.isfunction(function) and function.__module__ == name:
-                    body = cast(FunctionType, _call_back) if function is call_python else function
+                    body = bodies.get(function, function)
                     _register(function, smooth_version(body) if is_smooth else body)
 
 

@@ -16,25 +16,23 @@ from ..codes import HELD, OUT_OF_CAPACITY, STUCK
 from ..faults import fail
 from ..float_limits import TINY_PIVOT
 from ..kinematics.forward_kinematics import from_origin, link_twist, point_in_world
+from ..kinematics.loop_closure import has_loops
 from ..kinematics.loop_solver import solve_loops
 from ..matrices import sweep
 from ..spatial_algebra import (
     ZERO6,
     Six,
     Vec,
-    add,
     add_scaled6,
     add_to_six,
     angular,
-    cross,
     dot,
     dot6,
     fill,
     join,
     linear,
-    matrix_times,
-    product,
     rotate,
+    rotated_inertia,
     rotation_at,
     scaled,
     scaled6,
@@ -42,7 +40,8 @@ from ..spatial_algebra import (
     set_six,
     set_vec,
     six_at,
-    transposed,
+    symmetric_times,
+    twist_at,
     vec_at,
     wrench_from,
 )
@@ -57,7 +56,7 @@ BASIS_NOISE = 1e-11  # G has round-off too, so a body that it leaves still count
 def momentum(w: Workspace, body: int, V: Six) -> Six:
     """I V: a body's own spatial inertia times a twist, both about its cluster's origin."""
     p_CBcm = vec_at(w.p_CBcm, body)
-    linear_momentum = scaled(add(linear(V), cross(angular(V), p_CBcm)), w.mass[body])
+    linear_momentum = scaled(linear(twist_at(V, p_CBcm)), w.mass[body])
     return wrench_from(join(rotate(rotation_at(w.I_BBcm_W, body), angular(V)), linear_momentum), p_CBcm)
 
 
@@ -70,7 +69,7 @@ def find_body_inertias(w: Workspace) -> None:
         deform_inertia(w, part)
     for body in range(1, w.body_count):
         R_WB = rotation_at(w.R_WB, body)
-        J = product(product(R_WB, rotation_at(w.I_BBcm_B, body)), transposed(R_WB))
+        J = rotated_inertia(R_WB, rotation_at(w.I_BBcm_B, body))
         p_CBcm = from_origin(w, w.body_cluster[body], point_in_world(w, body, vec_at(w.p_BBcm, body)))
         set_rotation(w.I_BBcm_W, body, J)
         set_vec(w.p_CBcm, body, p_CBcm)
@@ -164,7 +163,8 @@ def find_basis(w: Workspace, cluster: int, bends: bool) -> bool:
             start = basis_offset(w, cluster, count)
             fill(w.basis, start + first, start + end, 0.0)
             w.basis[start + k] = 1.0
-            solve_loops(w, cluster, False, w.basis, start)
+            if has_loops(w, cluster):
+                solve_loops(w, cluster, False, w.basis, start)
             w.independent[first + count] = k
             count += 1
     w.independent_count[cluster] = count
@@ -214,6 +214,45 @@ def summed_inertia(w: Workspace, body: int, twist: Six, scale: float) -> float:
     return turning + w.inertia_size[2 * body + 1] * (dot(linear(twist), linear(twist)) + noise * w.length**2)
 
 
+def find_mass_row(w: Workspace, cluster: int, i: int, row: int) -> float:
+    """Find a column of U, and a row of D up to its diagonal at `inverse_mass[row]`.
+
+    Returns the size of the terms that were summed for that diagonal entry.
+    """
+    first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
+    start, scale = basis_offset(w, cluster, i), w.freedom_scale[w.independent[first + i]]
+    outward_pass(w, cluster, ZERO6, 0.0, w.basis, start)
+    summed = 0.0
+    for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
+        body = w.link_to[link]
+        twist, wrench = six_at(w.A_WB, body), ZERO6
+        if w.inertia_size[2 * body] != 0.0 or w.inertia_size[2 * body + 1] != 0.0 or w.part_count == 0:
+            wrench = symmetric_times(w.articulated_inertia, body, twist)
+            summed += summed_inertia(w, body, twist, scale)
+        set_six(w.subtree_wrench, body, wrench)
+    for part in range(w.part_count):
+        if w.body_cluster[w.part_body[part]] == cluster:
+            add_elastic_inertia(w, part, w.basis, start, w.subtree_wrench, w.elastic_momentum)
+    set_six(w.root_coupling, first + i, inward_pass(w, cluster))
+    for k in range(first, end):
+        w.residual[k] += w.added_inertia[k] * w.basis[start + k] + w.elastic_momentum[k]
+    project_residual(w, cluster, i + 1, w.inverse_mass, row)
+    return summed
+
+
+def find_link_mass_row(w: Workspace, cluster: int, i: int, row: int) -> float:
+    """The same for a cluster of one link, such as a free body's, for which G is the identity."""
+    first, body = w.cluster_freedoms[cluster], w.link_to[w.cluster_links[cluster]]
+    k = w.independent[first + i]
+    S = six_at(w.freedom_twist, k)
+    U = symmetric_times(w.articulated_inertia, body, S)
+    set_six(w.root_coupling, first + i, U)
+    for j in range(i + 1):
+        w.inverse_mass[row + j] = dot6(six_at(w.freedom_twist, w.independent[first + j]), U)
+    w.inverse_mass[row + i] += w.added_inertia[k]
+    return summed_inertia(w, body, S, w.freedom_scale[k])
+
+
 def reduce_cluster(w: Workspace, cluster: int) -> None:
     """Find U, D^-1 and U D^-1 of a cluster whose articulated inertias are complete."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
@@ -221,24 +260,10 @@ def reduce_cluster(w: Workspace, cluster: int) -> None:
     for k in range(first, end):
         virtual = w.virtual_mass * (w.length / w.freedom_scale[k]) ** 2 if w.adds_virtual_mass else 0.0
         w.added_inertia[k] = w.rotor_inertia[k] + (virtual if w.status[k] == STUCK else 0.0)
+    is_one_link = w.cluster_links[cluster + 1] == w.cluster_links[cluster] + 1 and w.part_count == 0
     for i in range(n):
-        start, scale = basis_offset(w, cluster, i), w.freedom_scale[w.independent[first + i]]
-        outward_pass(w, cluster, ZERO6, 0.0, w.basis, start)
-        summed = 0.0
-        for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
-            body = w.link_to[link]
-            twist, wrench = six_at(w.A_WB, body), ZERO6
-            if w.inertia_size[2 * body] != 0.0 or w.inertia_size[2 * body + 1] != 0.0 or w.part_count == 0:
-                wrench = matrix_times(w.articulated_inertia, body, twist)
-                summed += summed_inertia(w, body, twist, scale)
-            set_six(w.subtree_wrench, body, wrench)
-        for part in range(w.part_count):
-            if w.body_cluster[w.part_body[part]] == cluster:
-                add_elastic_inertia(w, part, w.basis, start, w.subtree_wrench, w.elastic_momentum)
-        set_six(w.root_coupling, first + i, inward_pass(w, cluster))
-        for k in range(first, end):
-            w.residual[k] += w.added_inertia[k] * w.basis[start + k] + w.elastic_momentum[k]
-        project_residual(w, cluster, i + 1, w.inverse_mass, matrix + i * n)
+        row = matrix + i * n
+        summed = find_link_mass_row(w, cluster, i, row) if is_one_link else find_mass_row(w, cluster, i, row)
         for j in range(i):
             w.inverse_mass[matrix + j * n + i] = w.inverse_mass[matrix + i * n + j]
         summed = max(summed, w.inverse_mass[matrix + i * n + i])
@@ -260,7 +285,7 @@ def reduce_lone_joint(w: Workspace, cluster: int) -> bool:
     if w.status[k] == HELD or w.kinematic or w.adds_virtual_mass or w.part_count > 0:
         return False
     body, S = w.link_to[link], six_at(w.freedom_twist, k)
-    U = matrix_times(w.articulated_inertia, body, S)
+    U = symmetric_times(w.articulated_inertia, body, S)
     D = dot6(S, U) + w.rotor_inertia[k]
     if not INERTIA_ROUND_OFF * summed_inertia(w, body, S, w.freedom_scale[k]) + TINY_PIVOT < D:
         return False

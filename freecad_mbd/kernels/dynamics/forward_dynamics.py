@@ -10,11 +10,14 @@ from ..array_types import Floats
 from ..codes import HELD, NO_INERTIA, STUCK
 from ..faults import fail
 from ..kinematics.forward_kinematics import body_twist_at, from_origin, point_in_world
-from ..kinematics.loop_solver import loop_twist, solve_loops
+from ..kinematics.loop_closure import has_loops
+from ..kinematics.loop_solver import cut_point, loop_rows, solve_loops
+from ..matrices import add_row
 from ..spatial_algebra import (
     ZERO6,
     Six,
     add,
+    add_scaled,
     add_scaled6,
     add_to_six,
     angular,
@@ -25,12 +28,15 @@ from ..spatial_algebra import (
     fill,
     join,
     linear,
-    matrix_times,
     norm,
+    rotate,
+    rotation_at,
     scaled,
     scaled6,
     set_six,
     six_at,
+    symmetric_times,
+    twist_at,
     vec_at,
     wrench_from,
 )
@@ -58,14 +64,14 @@ def find_bias_wrenches(w: Workspace) -> None:
     pull = norm(gravity)
     set_six(w.bias_wrench, 0, ZERO6)  # the ground's, to which forces add too
     for body in range(1, w.body_count):
-        V_WB = six_at(w.V_WB, body)
-        w_WB, h = angular(V_WB), momentum(w, body, V_WB)
-        moment = add(cross(w_WB, angular(h)), cross(linear(V_WB), linear(h)))
-        force, weight = cross(w_WB, linear(h)), scaled(gravity, w.mass[body])
-        F_gravity = wrench_from(join((0.0, 0.0, 0.0), weight), vec_at(w.p_CBcm, body))
-        set_six(w.bias_wrench, body, add_scaled6(join(moment, force), F_gravity, -1.0))
+        V_WB, p_CBcm, mass = six_at(w.V_WB, body), vec_at(w.p_CBcm, body), w.mass[body]
+        w_WB, spin = angular(V_WB), rotate(rotation_at(w.I_BBcm_W, body), angular(V_WB))
+        h_Bcm = join(spin, scaled(linear(twist_at(V_WB, p_CBcm)), mass))
+        force, h = cross(w_WB, linear(h_Bcm)), wrench_from(h_Bcm, p_CBcm)
+        F_Bcm = join(cross(w_WB, spin), add_scaled(force, gravity, -mass))
+        set_six(w.bias_wrench, body, wrench_from(F_Bcm, p_CBcm))
         gyroscopic = math.sqrt(dot(w_WB, w_WB) * dot(angular(h), angular(h))) / w.length
-        load_scale = max(load_scale, w.mass[body] * pull + norm(force) + gyroscopic)
+        load_scale = max(load_scale, mass * pull + norm(force) + gyroscopic)
     w.load_scale = load_scale
 
 
@@ -78,12 +84,12 @@ def impose_motion(w: Workspace) -> None:
                 bias = add_scaled6(
                     bias, six_at(w.bias_acceleration, w.member_link[member]), -w.member_sign[member]
                 )
-            set_six(w.loop_rhs, loop, loop_twist(w, cluster, loop, bias))
-        if w.cluster_loops[cluster] < w.cluster_loops[cluster + 1]:
+            set_six(w.loop_rhs, loop, loop_rows(bias, cut_point(w, cluster, loop), w.loop_length[loop]))
+        if has_loops(w, cluster):
             solve_loops(w, cluster, True, w.imposed, 0)
         outward_pass(w, cluster, ZERO6, 1.0, w.imposed, 0)
     for body in range(1, w.body_count):
-        needed = matrix_times(w.articulated_inertia, body, six_at(w.A_WB, body))
+        needed = symmetric_times(w.articulated_inertia, body, six_at(w.A_WB, body))
         set_six(w.imposed_wrench, body, add_scaled6(needed, six_at(w.bias_wrench, body), 1.0))
     for part in range(w.part_count):
         add_elastic_inertia(w, part, w.imposed, 0, w.imposed_wrench, w.imposed_effort)
@@ -164,9 +170,10 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
         for i in range(w.independent_count[cluster]):
             if not (final and w.status[w.independent[first + i]] == STUCK):
                 rate = w.fixed_root_u_dot[first + i] - dot6(six_at(w.root_gain, first + i), A_WRoot)
-                start = basis_offset(w, cluster, i)
-                for k in range(first, end):
-                    w.u_dot[k] += rate * w.basis[start + k]
+                if has_loops(w, cluster):
+                    add_row(w.u_dot, first, w.basis, basis_offset(w, cluster, i) + first, end - first, rate)
+                else:
+                    w.u_dot[w.independent[first + i]] += rate
         remove_idle(w, cluster, w.idle_count[cluster], w.u_dot, 0)
         outward_pass(w, cluster, A_WRoot, loaded, w.u_dot, 0)
     return True

@@ -9,9 +9,10 @@ from ..array_types import Floats
 from ..codes import STAGE
 from ..float_limits import HUGE
 from ..kinematics.forward_kinematics import quaternion_index, quaternion_rate
+from ..kinematics.open_stages import is_clear, may_leave_open, note_stages
 from ..kinematics.singular_positions import round_off
 from ..nonsmooth.equations_of_motion import evaluate
-from ..spatial_algebra import copy, one_if
+from ..spatial_algebra import one_if
 from ..workspace import Workspace
 from .error_control import find_error_scales, largest_error
 from .tableau import DENSE, END_STAGE, ERROR_3, ERROR_5, NODES, STAGES
@@ -54,14 +55,23 @@ def save_rates(w: Workspace, stage: int) -> None:
 
 def combine_stages(w: Workspace, row: int, count: int, step: float, target: Floats, start: int) -> None:
     """Put at `target[start]` h sum(a_j k_j), over the first `count` stages with a row of the tableau."""
-    n = w.state_count
-    for i in range(n):
-        target[start + i] = 0.0
-    for stage in range(count):
-        weight = step * w.tableau[row * STAGES + stage]
-        if weight != 0.0:
-            for i in range(n):
-                target[start + i] += weight * w.stages[stage * n + i]
+    n, K, weights = w.state_count, w.stages, row * STAGES
+    for block in range(n >> 2):  # four at a time, which the compiler makes one
+        i = 4 * block
+        a = b = c = d = 0.0
+        for stage in range(count):
+            weight, j = w.tableau[weights + stage], stage * n + i
+            if weight != 0.0:
+                a, b = a + weight * K[j], b + weight * K[j + 1]
+                c, d = c + weight * K[j + 2], d + weight * K[j + 3]
+        i += start
+        target[i], target[i + 1], target[i + 2], target[i + 3] = step * a, step * b, step * c, step * d
+    for i in range(n - (n & 3), n):
+        a = 0.0
+        for stage in range(count):
+            if w.tableau[weights + stage] != 0.0:
+                a += w.tableau[weights + stage] * K[stage * n + i]
+        target[start + i] = step * a
 
 
 def form_state(w: Workspace, row: int, count: int, step: float, target: Floats) -> None:
@@ -89,29 +99,47 @@ def evaluate_stage(w: Workspace, stage: int, node: float, step: float, care: int
 
 
 def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
+    """False if one fails, or if an open one on the way to the step's end is too near a singular position."""
+    solved = True
     for stage in range(first, end):
         form_state(w, stage, stage, step, w.trial)
-        if not evaluate_stage(w, stage, w.tableau[NODES * STAGES + stage], step, STAGE):
-            return False
-    return True
+        w.leaves_open = w.has_open_stages if stage != END_STAGE else 0
+        solved = evaluate_stage(w, stage, w.tableau[NODES * STAGES + stage], step, STAGE)
+        if stage < END_STAGE and w.has_open_stages:
+            solved = solved and is_clear(w, w.min_pivot_ratio, w.opening)
+        if not solved:
+            break
+    w.leaves_open = 0
+    return solved
+
+
+def take_inner_stages(w: Workspace, step: float) -> bool:
+    """With the loops left open if that is safe, and else closed."""
+    fault = w.fault
+    w.has_open_stages, w.opening = 1 if may_leave_open(w, step) else 0, 0.0
+    solved = take_stages(w, step, 1, END_STAGE)
+    if w.has_open_stages and not solved:
+        w.has_open_stages, w.min_pivot_ratio, w.min_pivot_node, w.fault = 0, 1.0, 0.0, fault
+        solved = take_stages(w, step, 1, END_STAGE)
+    note_stages(w, step)
+    return solved
 
 
 def try_explicit_step(w: Workspace, step: float) -> float:
-    """Take a step to `next_state`, which is the last evaluation. Returns its error over the tolerance.
+    """Take a step to `next_state`, and evaluate that if it passes. Returns its error over the tolerance.
 
     The estimates of order 5 and 3 combine as e5^2 / sqrt(e5^2 + 0.01 e3^2).
     """
     n = w.state_count
-    if not take_stages(w, step, 1, END_STAGE + 1):
+    if not take_inner_stages(w, step):
         return math.inf
-    copy(w.trial, w.next_state, n)
-    find_error_scales(w, step, max(w.tolerance, round_off(w)))
+    form_state(w, END_STAGE, END_STAGE, step, w.next_state)
+    find_error_scales(w, step, max(w.tolerance, round_off(w)))  # the last stage is at the step's end too
     combine_stages(w, ERROR_5, END_STAGE, step, w.interpolant, 0)
     combine_stages(w, ERROR_3, END_STAGE, step, w.interpolant, n)
     fifth, third = largest_error(w, 0), largest_error(w, n)
-    if fifth == 0.0:
-        return 0.0
-    return fifth / math.sqrt(1.0 + 0.01 * (third / fifth) * (third / fifth))
+    error = fifth / math.sqrt(1.0 + 0.01 * (third / fifth) * (third / fifth)) if fifth != 0.0 else 0.0
+    return error if error > 1.0 or take_stages(w, step, END_STAGE, END_STAGE + 1) else math.inf
 
 
 def fit_cubic(w: Workspace, step: float, end_stage: int) -> None:

@@ -7,7 +7,7 @@ drawn (the product of exponentials). Across it V_WB = V_WP + S u and A_WB = A_WP
 import math
 
 from ..array_types import Floats
-from ..codes import ALONG_CURVE, BALL, BALL_AXIS, BALL_REVERSED, ROLL, SLIDE, TURN
+from ..codes import ALONG_CURVE, BALL, BALL_AXIS, SLIDE, TURN
 from ..spatial_algebra import (
     ZERO3,
     ZERO6,
@@ -37,7 +37,6 @@ from ..spatial_algebra import (
     set_vec,
     six_at,
     subtract,
-    transposed,
     twist_at,
     twist_rate,
     vec_at,
@@ -108,38 +107,54 @@ def curve_bias(w: Workspace, link: int, motion: int) -> Vec:
     return scaled(normal, sign * rate * (slip * w.track_turning[near] - roll * w.track_speed[near]))
 
 
+def turn_about(w: Workspace, motion: int, source: int, pose: int, turn: Rotation) -> None:
+    """Set a pose to that at `source`, turned about a motion's point."""
+    R_WP, p_BJ = rotation_at(w.R_WB, source), vec_at(w.motion_point, motion)
+    p_WJ = add(rotate(R_WP, p_BJ), vec_at(w.p_WB, source))
+    set_six(w.motion_twist, motion, join(rotate(R_WP, vec_at(w.motion_axis, motion)), p_WJ))
+    R_WB = product(R_WP, turn)
+    set_rotation(w.R_WB, pose, R_WB)
+    set_vec(w.p_WB, pose, subtract(p_WJ, rotate(R_WB, p_BJ)))
+
+
+def place_motion(w: Workspace, link: int, motion: int, pose: int, q: Floats) -> None:
+    """Move a pose on by any motion but a turn."""
+    kind, R_WB, p_WB = w.motion_kind[motion], rotation_at(w.R_WB, pose), vec_at(w.p_WB, pose)
+    if kind == SLIDE:
+        direction = rotate(R_WB, vec_at(w.motion_axis, motion))
+        travel = w.motion_ratio[motion] * q[w.motion_freedom[motion]]
+        set_vec(w.p_WB, pose, add_scaled(p_WB, direction, travel))
+        set_six(w.motion_twist, motion, join(ZERO3, direction))
+    elif kind < TURN:
+        set_rotation(w.track_rotation, w.motion_follower[motion], R_WB)
+        R_WB, p_WB = compose_curve_motion(w, link, motion, q, R_WB, p_WB)
+        set_rotation(w.R_WB, pose, R_WB)
+        set_vec(w.p_WB, pose, p_WB)
+    elif kind < BALL_AXIS:
+        real, x, y, z = quaternion_at(q, w.motion_quaternion[motion])
+        turn_about(w, motion, pose, pose, rotation_of((real if kind == BALL else -real, x, y, z)))
+        R_axes = rotation_at(w.R_WB, pose) if kind == BALL else R_WB
+        p_WJ, ball = vec_at(w.motion_twist, 2 * motion + 1), (w.motion_quaternion[motion] - w.freedom_count) >> 2
+        for axis in range(motion, w.ball_motions[2 * ball + 1]):
+            set_six(w.motion_twist, axis, join(rotate(R_axes, vec_at(w.motion_axis, axis)), p_WJ))
+
+
 def place_link(w: Workspace, link: int, q: Floats) -> None:
     """Find the pose of a link's child. Each motion's twist is left as its axis and a point on it."""
-    R_WB = rotation_at(w.R_WB, w.link_from[link])
-    p_WB = vec_at(w.p_WB, w.link_from[link])
-    R_axes = R_WB
-    for motion in range(w.link_motions[link], w.link_motions[link + 1]):
+    source, pose = w.link_from[link], w.link_pose[link]
+    first, end = w.link_motions[link], w.link_motions[link + 1]
+    if first == end or w.motion_kind[first] != TURN:
+        set_rotation(w.R_WB, pose, rotation_at(w.R_WB, source))
+        set_vec(w.p_WB, pose, vec_at(w.p_WB, source))
+        source = pose
+    for motion in range(first, end):
         kind = w.motion_kind[motion]
-        axis = vec_at(w.motion_axis, motion)
-        travel = w.motion_ratio[motion] * q[w.motion_freedom[motion]]
-        if kind == SLIDE:
-            direction = rotate(R_WB, axis)
-            p_WB = add_scaled(p_WB, direction, travel)
-            set_six(w.motion_twist, motion, join(ZERO3, direction))
-            continue
-        if kind < TURN or kind == ROLL:
-            if kind != ROLL:
-                set_rotation(w.track_rotation, w.motion_follower[motion], R_WB)
-                R_WB, p_WB = compose_curve_motion(w, link, motion, q, R_WB, p_WB)
-            continue
-        p_BJ = vec_at(w.motion_point, motion)
-        p_WJ = add(rotate(R_WB, p_BJ), p_WB)
         if kind == TURN:
-            R_WB = R_axes = product(R_WB, rotation_about(axis, travel))
-        elif kind == BALL:
-            R_WB = R_axes = product(R_WB, rotation_of(quaternion_at(q, w.motion_quaternion[motion])))
-        elif kind == BALL_REVERSED:
-            R_axes = R_WB
-            R_WB = product(R_WB, transposed(rotation_of(quaternion_at(q, w.motion_quaternion[motion]))))
-        p_WB = subtract(p_WJ, rotate(R_WB, p_BJ))
-        set_six(w.motion_twist, motion, join(rotate(R_axes, axis), p_WJ))
-    set_rotation(w.R_WB, w.link_pose[link], R_WB)
-    set_vec(w.p_WB, w.link_pose[link], p_WB)
+            angle = w.motion_ratio[motion] * q[w.motion_freedom[motion]]
+            turn_about(w, motion, source, pose, rotation_about(vec_at(w.motion_axis, motion), angle))
+            source = pose
+        elif kind < BALL_AXIS:
+            place_motion(w, link, motion, pose, q)
 
 
 def place_cluster(w: Workspace, cluster: int, q: Floats) -> None:
@@ -154,7 +169,7 @@ def place_cluster(w: Workspace, cluster: int, q: Floats) -> None:
     for motion in range(w.link_motions[first], w.link_motions[end]):
         twist = six_at(w.motion_twist, motion)
         if w.motion_kind[motion] >= TURN:
-            twist = join(angular(twist), cross(subtract(linear(twist), p_WC), angular(twist)))
+            twist = twist_at(join(angular(twist), ZERO3), subtract(p_WC, linear(twist)))
         twist = scaled6(twist, w.motion_ratio[motion])
         set_six(w.motion_twist, motion, twist)
         if not w.motion_is_borrowed[motion]:

@@ -5,7 +5,7 @@ The dependent positions solve the loop equations g(q) = 0 by Newton's method, an
 
 from ..codes import BAD_DRIVE, CONFLICT, OPEN_LOOP, STUCK, TIME
 from ..faults import fail
-from ..float_limits import HUGE
+from ..float_limits import EPSILON, HUGE
 from ..register_machine import run_program
 from ..spatial_algebra import (
     angular,
@@ -84,15 +84,17 @@ def newton_correction(w: Workspace, cluster: int) -> float:
     fill(w.correction, first, end, 0.0)
     solve_loops(w, cluster, True, w.correction, 0)
     for k in range(first, end):
-        if w.status[k] == STUCK and abs(w.correction[k]) < CORRECTION_ROUND_OFF * w.freedom_scale[k]:
-            w.correction[k] = 0.0  # round-off must not move what is stuck
+        least = CORRECTION_ROUND_OFF * w.freedom_scale[k] if w.status[k] == STUCK else EPSILON * abs(w.q[k])
+        if abs(w.correction[k]) < least:  # round-off must not move what is stuck, and cannot be taken out
+            w.correction[k] = 0.0
     return scaled_max_norm(w, first, end, w.correction)
 
 
 def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
     """Place a cluster with its loops closed to round-off and eliminated at that pose.
 
-    Pivots are chosen afresh with a threshold, or kept with SAME_PIVOTS.
+    Pivots are chosen afresh with a threshold, or kept with SAME_PIVOTS. While it `leaves_open`, the loops stay
+    as they are.
     """
     for ball in range(w.cluster_balls[cluster], w.cluster_balls[cluster + 1]):
         normalise_ball(w, ball)
@@ -102,10 +104,14 @@ def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
         place_cluster(w, cluster, w.regular_q if w.is_regularised[cluster] else w.q)
         if not has_loops(w, cluster):
             return True
-        find_loop_residuals(w, cluster)
+        residual = find_loop_residuals(w, cluster)
         w.pivot_ratio = ratio
         if not factor_loops(w, cluster, threshold if iteration == 0 else SAME_PIVOTS):
             break
+        if iteration == 0:
+            w.opening = max(w.opening, residual / (w.min_pivot[cluster] * w.min_pivot[cluster]))
+        if w.leaves_open:
+            return True
         # Convergence is quadratic, so the residual that a correction leaves is about its square.
         if w.is_regularised[cluster] or last * last <= POSITION_ROUND_OFF * w.min_pivot[cluster]:
             return True

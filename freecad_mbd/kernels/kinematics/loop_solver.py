@@ -13,13 +13,10 @@ from ..codes import FREE, OPEN, OUT_OF_CAPACITY, STUCK, SUBSTITUTED
 from ..spatial_algebra import (
     ZERO6,
     Six,
+    Vec,
     add_scaled6,
     add_to_six,
-    angular,
     dot6,
-    join,
-    linear,
-    scaled,
     scaled6,
     set_six,
     six_at,
@@ -38,44 +35,54 @@ NEGLIGIBLE = 1e-12
 VANISHED_PIVOT = 1e-14  # a kept pivot that is smaller has no correct digit
 
 
-def loop_twist(w: Workspace, cluster: int, loop: int, V_C: Six) -> Six:
+def loop_rows(V_C: Six, p_CL: Vec, length: float) -> Six:
     """A twist as a loop's six rows: shifted to the cut point L, its velocity divided by the loop's length."""
-    V_L = twist_at(V_C, from_origin(w, cluster, vec_at(w.p_WL, loop)))
-    return join(angular(V_L), scaled(linear(V_L), 1.0 / w.loop_length[loop]))
+    a, b, c, u, v, w = twist_at(V_C, p_CL)
+    inverse = 1.0 / length
+    return a, b, c, inverse * u, inverse * v, inverse * w
+
+
+def cut_point(w: Workspace, cluster: int, loop: int) -> Vec:
+    """p_CL."""
+    return from_origin(w, cluster, vec_at(w.p_WL, loop))
 
 
 def columns_end(w: Workspace, loop: int) -> int:
     return w.loop_columns[loop] + w.loop_width[loop]
 
 
-def column_for(w: Workspace, loop: int, freedom: int) -> int:
-    """A freedom's column in a loop's block, which is added, empty, if it is new."""
+def has_column(w: Workspace, loop: int, freedom: int) -> bool:
+    """Whether `freedom_column` is the freedom's column in this loop's block."""
+    column = w.freedom_column[freedom]
+    return w.loop_columns[loop] <= column < columns_end(w, loop) and w.column_freedom[column] == freedom
+
+
+def add_to_column(w: Workspace, loop: int, freedom: int, rows: Six, factor: float) -> None:
+    """Add to a freedom's column in a loop's block, which may be a new one."""
     column, end = w.freedom_column[freedom], columns_end(w, loop)
-    if w.loop_columns[loop] <= column < end and w.column_freedom[column] == freedom:
-        return column
-    if end == w.loop_columns[loop + 1]:
+    if has_column(w, loop, freedom):
+        add_to_six(w.loop_jacobian, column, rows, factor)
+    elif end == w.loop_columns[loop + 1]:
         w.fault = OUT_OF_CAPACITY
-        return end - 1
-    w.loop_width[loop] += 1
-    w.freedom_column[freedom], w.column_freedom[end], w.column_role[end] = end, freedom, OPEN
-    set_six(w.loop_jacobian, end, ZERO6)
-    return end
+    else:
+        w.loop_width[loop] += 1
+        w.freedom_column[freedom], w.column_freedom[end], w.column_role[end] = end, freedom, OPEN
+        set_six(w.loop_jacobian, end, scaled6(rows, factor))
 
 
 def fill_loop_jacobian(w: Workspace, cluster: int, loop: int) -> None:
     """Build a loop's block, and substitute the freedoms that earlier loops fix."""
     w.loop_width[loop] = 0
+    p_CL, length = cut_point(w, cluster, loop), w.loop_length[loop]
     for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
-        link = w.member_link[member]
+        link, sign = w.member_link[member], w.member_sign[member]
         for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
-            rows = loop_twist(w, cluster, loop, six_at(w.freedom_twist, k))
-            add_to_six(w.loop_jacobian, column_for(w, loop, k), rows, w.member_sign[member])
+            add_to_column(w, loop, k, loop_rows(six_at(w.freedom_twist, k), p_CL, length), sign)
         if w.link_borrows[link]:
             motion = w.link_motions[link + 1] - 1
-            rows = loop_twist(w, cluster, loop, six_at(w.motion_twist, motion))
-            column = column_for(w, loop, w.motion_freedom[motion])
-            add_to_six(w.loop_jacobian, column, rows, w.member_sign[member])
-    while True:
+            rows = loop_rows(six_at(w.motion_twist, motion), p_CL, length)
+            add_to_column(w, loop, w.motion_freedom[motion], rows, sign)
+    while loop > w.cluster_loops[cluster]:
         # Earliest first, since a substitution brings in only freedoms that later loops fix.
         source, column = loop, -1
         for j in range(w.loop_columns[loop], columns_end(w, loop)):
@@ -87,12 +94,7 @@ def fill_loop_jacobian(w: Workspace, cluster: int, loop: int) -> None:
         rows, row = six_at(w.loop_jacobian, column), w.solved_row[w.column_freedom[column]]
         for j in range(w.loop_columns[source], columns_end(w, source)):
             if w.column_role[j] == OPEN:
-                add_to_six(
-                    w.loop_jacobian,
-                    column_for(w, loop, w.column_freedom[j]),
-                    rows,
-                    w.loop_jacobian[6 * j + row],
-                )
+                add_to_column(w, loop, w.column_freedom[j], rows, w.loop_jacobian[6 * j + row])
 
 
 def exchange(w: Workspace, loop: int, row: int, column: int) -> None:
@@ -100,9 +102,10 @@ def exchange(w: Workspace, loop: int, row: int, column: int) -> None:
     inverse = 1.0 / w.loop_jacobian[6 * column + row]
     rows = six_at(w.loop_jacobian, column)
     for j in range(w.loop_columns[loop], columns_end(w, loop)):
-        factor = -inverse * w.loop_jacobian[6 * j + row]
-        add_to_six(w.loop_jacobian, j, rows, factor)
-        w.loop_jacobian[6 * j + row] = factor
+        if j != column:
+            factor = -inverse * w.loop_jacobian[6 * j + row]
+            add_to_six(w.loop_jacobian, j, rows, factor)
+            w.loop_jacobian[6 * j + row] = factor
     set_six(w.loop_jacobian, column, scaled6(rows, inverse))
     w.loop_jacobian[6 * column + row] = inverse
     w.column_role[column] = row
@@ -137,6 +140,8 @@ def factor_loops(w: Workspace, cluster: int, threshold: float) -> bool:
     smallest = 1.0
     for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
         fill_loop_jacobian(w, cluster, loop)
+        if w.fault == OUT_OF_CAPACITY:
+            return False
         if choosing:
             w.loop_rank[loop] = 0
             for row in range(6):
@@ -145,12 +150,12 @@ def factor_loops(w: Workspace, cluster: int, threshold: float) -> bool:
         while done < w.loop_rank[loop] or (choosing and choose_pivot(w, loop, threshold)):
             row = w.pivot_row[6 * loop + done]
             freedom = w.row_freedom[6 * loop + row]
-            column = column_for(w, loop, freedom)
+            column = w.freedom_column[freedom]
             pivot = w.loop_jacobian[6 * column + row] * w.freedom_scale[freedom]
             if choosing:
                 w.pivot_start[6 * loop + done] = pivot
             w.pivot_ratio = min(w.pivot_ratio, pivot / w.pivot_start[6 * loop + done])
-            if not VANISHED_PIVOT < abs(pivot) < math.inf:
+            if not (VANISHED_PIVOT < abs(pivot) < math.inf and has_column(w, loop, freedom)):
                 w.fault_index = loop
                 return False
             if abs(pivot) < smallest:
@@ -158,7 +163,7 @@ def factor_loops(w: Workspace, cluster: int, threshold: float) -> bool:
             exchange(w, loop, row, column)
             done += 1
     w.min_pivot[cluster] = smallest
-    return w.fault != OUT_OF_CAPACITY
+    return True
 
 
 def add_to_solved(w: Workspace, loop: int, rows: Six, keep: bool, x: Floats, first: int) -> None:

@@ -131,6 +131,8 @@ class Kinematics:
     start_min_pivot: Annotated[Floats, CLUSTERS]  # the same at the start of the step
     typical_pivot: Annotated[Floats, CLUSTERS]
     pivot_ratio: float  # the smallest pivot over its starting value; negative past a singular position
+    leaves_open: int  # 1 while `q` is taken as it is; see kinematics/open_stages.py
+    opening: float  # the largest residual that Newton's method has started from, over its pivot squared
     correction: Annotated[Floats, FREEDOMS]  # Newton's step
     row_scratch: Annotated[Floats, ONE, 6]
 

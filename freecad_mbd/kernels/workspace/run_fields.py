@@ -57,6 +57,11 @@ class Integration:
     min_pivot_ratio: float  # `pivot_ratio` at the stage nearest to a singular position
     min_pivot_node: float  # that stage's fraction of the step
     crossing_speed: float  # the rate of the relative pivot in a step across a singular position, 1/s
+    has_open_stages: int  # see kinematics/open_stages.py
+    stage_opening: float  # the `opening` of the stages last taken
+    pivot_fall: float  # and the rate at which their relative pivot fell, 1/s
+    last_reach: float  # the step that would just have met the tolerance, as the last one tells; 0 at first
+    tune: Annotated[Floats, STAGES]
 
     # The accepted step.
     step_taken: float  # its size while its samples are being taken, else 0
