@@ -164,8 +164,9 @@ def rotation_about(axis: Vec, angle: float) -> Rotation:
 def rotated_inertia(R: Rotation, inertia: Rotation) -> Rotation:
     """R I R' for a symmetric I."""
     a, b, c, d, e, f, g, h, i = product(R, inertia)
-    xx, xy, xz = a * R[0] + b * R[1] + c * R[2], a * R[3] + b * R[4] + c * R[5], a * R[6] + b * R[7] + c * R[8]
-    yy, yz, zz = d * R[3] + e * R[4] + f * R[5], d * R[6] + e * R[7] + f * R[8], g * R[6] + h * R[7] + i * R[8]
+    r0, r1, r2, r3, r4, r5, r6, r7, r8 = R
+    xx, xy, xz = a * r0 + b * r1 + c * r2, a * r3 + b * r4 + c * r5, a * r6 + b * r7 + c * r8
+    yy, yz, zz = d * r3 + e * r4 + f * r5, d * r6 + e * r7 + f * r8, g * r6 + h * r7 + i * r8
     return xx, xy, xz, xy, yy, yz, xz, yz, zz
 
 
@@ -207,7 +208,7 @@ def add_scaled6(a: Six, b: Six, f: float) -> Six:
 
 
 def dot6(a: Six, b: Six) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] + a[4] * b[4] + a[5] * b[5]
+    return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) + (a[3] * b[3] + a[4] * b[4] + a[5] * b[5])
 
 
 def largest6(a: Six) -> float:

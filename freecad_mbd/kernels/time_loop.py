@@ -16,7 +16,14 @@ from .codes import (
 from .contact.incipient_jam import max_step_with_lead, needed_lead_time
 from .contact.unilateral import holds_contacts
 from .float_limits import SMALL
-from .integrators.dop853 import build_interpolant, load_state, save_rates, save_state, try_explicit_step
+from .integrators.dop853 import (
+    build_interpolant,
+    caution,
+    load_state,
+    save_rates,
+    save_state,
+    try_explicit_step,
+)
 from .integrators.error_control import present_acceleration, update_motion_scales
 from .integrators.event_detection import locate_event, max_penetrating_step
 from .integrators.event_location import NO_EVENT, a_planar_slip_stops
@@ -57,6 +64,7 @@ from .workspace import Workspace
 # The step grows by SAFETY * error ** (-1 / order), within these limits. One that fails outright is cut to
 # FAILED_CUT. MIN_ERROR keeps the power finite.
 SAFETY, MAX_GROWTH, MAX_CUT, FAILED_CUT, MIN_ERROR = 0.9, 6.0, 0.2, 0.35, 1e-12
+FIRST_GROWTH = 25.0  # a run's first step is only a guess
 KEPT_GROWTH = 1.2  # an implicit step that could grow by less keeps its size, and so its factors
 NEAR_CROSSING = 1.2  # in steps: a singular position within this is stepped round
 SINGULAR_CUT = 0.97  # slight, since round-off at a singular stage says nothing about the motion
@@ -136,19 +144,14 @@ def try_step(w: Workspace, step: float, has_events: bool) -> float:
     return error if not is_needed or build_interpolant(w, step) else math.inf
 
 
-def foreseen_change(w: Workspace, reach: float, error: float) -> float:
-    trend = reach / w.last_reach if w.last_reach > SMALL and error > w.tune[3] else 1.0
-    w.last_reach = reach
-    return max(trend, 0.5) ** w.tune[1] if trend < 1.0 else min(trend, 1.5) ** w.tune[2]
-
-
 def take_step(w: Workspace, has_events: bool) -> float:
     """Find an acceptable step, with its interpolant if that is needed. Returns 0 if there is none."""
     step = propose_step(w, has_events)
     shortest = max(TIME_ROUND_OFF * w.time, MIN_STEP * min(w.end_time, 1.0))
     if w.time + step >= min(w.next_breakpoint, w.end_time):
         shortest = 0.5 * min(shortest, step)
-    growth, cause, fault_index = MAX_GROWTH if w.last_reach > 0.0 or w.implicit else 6.0 + w.tune[4], STALLED, -1
+    growth = MAX_GROWTH if w.last_reach > 0.0 or w.implicit else FIRST_GROWTH
+    cause, fault_index = STALLED, -1
     trusted = max(step, min(w.step, w.max_step))
     while step > shortest:
         w.min_pivot_ratio, w.min_pivot_node, w.fault = 1.0, 0.0, STALLED
@@ -158,14 +161,14 @@ def take_step(w: Workspace, has_events: bool) -> float:
         if w.fault != STALLED:
             cause, fault_index = w.fault, w.fault_index
         order = 4.0 if w.implicit else 8.0
-        factor = (SAFETY + w.tune[0]) * max(error, MIN_ERROR) ** (-1.0 / order) if error < math.inf else FAILED_CUT
+        factor = SAFETY * max(error, MIN_ERROR) ** (-1.0 / order) if error < math.inf else FAILED_CUT
         if w.implicit and 1.0 <= factor < KEPT_GROWTH:
             factor = 1.0
         crossing, is_singular = crossing_fraction(w), is_stage_singular(w)
+        if not w.implicit and error < math.inf and not is_singular:
+            factor *= caution(w, step * factor, error)
         if error <= 1.0 and not is_singular:
             w.crossing_speed = w.start_pivot / (crossing * step) if crossing < 1.0 else 0.0
-            if not w.implicit:
-                factor *= foreseen_change(w, step * factor, error)
             w.step = max(step * min(factor, growth), trusted if factor > growth else 0.0)
             return step
         trusted = SINGULAR_CUT * trusted if is_singular else step * max(factor, MAX_CUT)

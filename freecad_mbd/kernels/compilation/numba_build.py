@@ -42,7 +42,7 @@ from .builds import FULL, SMOOTH, SOLIDS, STEPPING, smooth_version
 from .cache import KernelCache, can_write, set_marker
 from .numba_passes import compile_kernel
 from .numba_rows import ROW_OPERATIONS, RowType
-from .numba_sines import series_half_turn
+from .numba_sines import series, series_half_turn
 from .workspace_table import ARRAY_TYPES, FIELDS, SLOTS, Entry, Table
 
 NUMBA_TYPES = {
@@ -59,12 +59,13 @@ WORD = ir.IntType(64)
 # These and all of block_algebra.py, which LLVM finds too long, though a call costs more than their work.
 _INLINED = {"matrix_times", "eliminate", "twist_from", "add_point_masses", "gap_of_kind", "gap_in_frames"}
 # And the inner loops of an evaluation.
-_INLINED |= {"outward_pass", "link_twist", "passed_row", "momentum", "place_link"}
+_INLINED |= {"outward_pass", "link_twist", "passed_row", "momentum"}
 _INLINED |= {"reduce_lone_joint", "balance_lone_joint", "accelerate_lone_joint"}
-_INLINED |= {"half_turn", "rotation_about", "rotation_of", "product", "symmetric_times", "rotated_inertia"}
-_INLINED |= {"place_cluster", "turn_about", "find_velocities", "fill_loop_jacobian", "exchange", "inward_pass"}
-_INLINED |= {"add_to_column", "add_to_solved", "loop_rows", "twist_rate", "body_twist_at", "point_in_world"}
-_INLINED |= {"project_residual", "summed_inertia", "find_mass_row", "find_link_mass_row", "remove_idle"}
+_INLINED |= {"half_turn", "series", "rotation_of", "product", "symmetric_times", "rotated_inertia"}
+_INLINED |= {"find_half_turns", "compose_link", "turn_about", "find_velocities", "twist_rate", "inward_pass"}
+_INLINED |= {"fill_loop_jacobian", "exchange", "add_to_column", "add_to_solved", "loop_rows"}
+_INLINED |= {"body_twist_at", "point_in_world", "project_residual", "summed_inertia", "remove_idle"}
+_INLINED |= {"find_mass_row", "find_link_mass_row"}
 _INLINED |= {"apply_axis", "effort_along_coordinate", "law_value", "add_row"}
 
 
@@ -187,6 +188,7 @@ def _register_kernels(is_smooth: bool) -> None:
     """Once in a process, which can therefore compile either the smooth build or the others."""
     kernels = __package__.rpartition(".")[0]
     bodies: dict[object, Any] = {call_python: _call_back, half_turn: series_half_turn}
+    _register(series, series)
     for name, module in list(sys.modules.items()):
         if name.startswith(f"{kernels}.") and not name.startswith(__package__):
             for function in vars(module).values():

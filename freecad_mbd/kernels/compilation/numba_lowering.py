@@ -122,9 +122,10 @@ class _Lower(lowering.Lower):
 
     def _plain_loop(self) -> Any:
         node = self.module.add_metadata
-        hints = node(["llvm.loop.unroll.runtime.disable"]), node(["llvm.loop.isvectorized", ir.IntType(32)(1)])
+        rolled = node(["llvm.loop.unroll.runtime.disable"])
+        scalar = node(["llvm.loop.isvectorized", ir.IntType(32)(1)])
         loop = node(["plain loop"])
-        loop.operands = (loop, *hints)  # LLVM wants it to name itself first
+        loop.operands = loop, rolled, scalar  # LLVM wants it to name itself first
         return loop
 
 

@@ -278,11 +278,14 @@ def reduce_cluster(w: Workspace, cluster: int) -> None:
 
 
 def reduce_lone_joint(w: Workspace, cluster: int) -> bool:
-    """The same for a link with one freedom that moves and has inertia, as most have. False for any other."""
+    """The same for a link with one freedom that is held or has inertia, as most have. False for any other."""
     link, k = w.cluster_links[cluster], w.cluster_freedoms[cluster]
     if w.cluster_links[cluster + 1] != link + 1 or w.cluster_freedoms[cluster + 1] != k + 1:
         return False
-    if w.status[k] == HELD or w.kinematic or w.adds_virtual_mass or w.part_count > 0:
+    if w.status[k] == HELD and w.part_count == 0:
+        w.independent_count[cluster], w.idle_count[cluster], w.added_inertia[k] = 0, 0, w.rotor_inertia[k]
+        return True
+    if w.kinematic or w.adds_virtual_mass or w.part_count > 0:
         return False
     body, S = w.link_to[link], six_at(w.freedom_twist, k)
     U = symmetric_times(w.articulated_inertia, body, S)

@@ -111,19 +111,19 @@ def balance_lone_joint(w: Workspace, cluster: int, loaded: float) -> None:
     """The second pass at a link with one freedom, for which G is 1."""
     k = w.cluster_freedoms[cluster]
     wrench = six_at(w.subtree_wrench, w.link_to[w.cluster_links[cluster]])
-    residual = (
-        w.effort[k] - loaded * w.added_inertia[k] * w.imposed[k] - dot6(six_at(w.freedom_twist, k), wrench)
-    )
-    rate = w.fixed_root_u_dot[k] = w.inverse_mass[w.cluster_matrix[cluster]] * residual
-    passed = wrench_from(add_scaled6(wrench, six_at(w.root_coupling, k), rate), root_offset(w, cluster))
-    add_to_six(w.subtree_wrench, w.cluster_root[cluster], passed, 1.0)
+    if w.independent_count[cluster]:
+        known = w.effort[k] - loaded * w.added_inertia[k] * w.imposed[k]
+        residual = known - dot6(six_at(w.freedom_twist, k), wrench)
+        rate = w.fixed_root_u_dot[k] = w.inverse_mass[w.cluster_matrix[cluster]] * residual
+        wrench = add_scaled6(wrench, six_at(w.root_coupling, k), rate)
+    add_to_six(w.subtree_wrench, w.cluster_root[cluster], wrench_from(wrench, root_offset(w, cluster)), 1.0)
 
 
 def accelerate_lone_joint(w: Workspace, cluster: int, A_WRoot: Six, loaded: float, final: bool) -> None:
     """And the third."""
     link, k = w.cluster_links[cluster], w.cluster_freedoms[cluster]
     rate = loaded * w.imposed[k]
-    if not (final and w.status[k] == STUCK):
+    if w.independent_count[cluster] != 0 and not (final and w.status[k] == STUCK):
         rate += w.fixed_root_u_dot[k] - dot6(six_at(w.root_gain, k), A_WRoot)
     w.u_dot[k] = rate
     carried = add_scaled6(A_WRoot, six_at(w.bias_acceleration, link), loaded)
@@ -136,8 +136,9 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
     In the `final` solve the efforts balance, so stuck freedoms get exactly zero, and a load on a motion
     without inertia is a fault.
     """
-    for i in range(6 * w.body_count):
-        w.subtree_wrench[i] = loaded * w.imposed_wrench[i] - w.contact_wrench[i]
+    for body in range(w.body_count):
+        needed_wrench = scaled6(six_at(w.imposed_wrench, body), loaded)
+        set_six(w.subtree_wrench, body, add_scaled6(needed_wrench, six_at(w.contact_wrench, body), -1.0))
     for cluster in range(w.cluster_count - 1, -1, -1):
         if w.is_lone_joint[cluster]:
             balance_lone_joint(w, cluster, loaded)

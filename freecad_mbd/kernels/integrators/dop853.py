@@ -17,6 +17,10 @@ from ..workspace import Workspace
 from .error_control import find_error_scales, largest_error
 from .tableau import DENSE, END_STAGE, ERROR_3, ERROR_5, NODES, STAGES
 
+CAUTION = 0.8  # which aims at a sixth of the error
+SMOOTH_GAP = 0.1  # the largest `order_gap` of a smooth motion
+TELLING_ERROR = 1e-3  # a step with less was cut short for another reason, and shows no trend
+
 
 def load_state(w: Workspace, state: Floats) -> None:
     """Unpack a state vector into `q`, `u` and `integrals`."""
@@ -139,7 +143,21 @@ def try_explicit_step(w: Workspace, step: float) -> float:
     combine_stages(w, ERROR_3, END_STAGE, step, w.interpolant, n)
     fifth, third = largest_error(w, 0), largest_error(w, n)
     error = fifth / math.sqrt(1.0 + 0.01 * (third / fifth) * (third / fifth)) if fifth != 0.0 else 0.0
+    w.order_gap = fifth / third if third > 0.0 else 1.0
     return error if error > 1.0 or take_stages(w, step, END_STAGE, END_STAGE + 1) else math.inf
+
+
+def caution(w: Workspace, reach: float, error: float) -> float:
+    """The share of `reach`, the step that the error just found allows, that the next one should take.
+
+    Otherwise a quarter of all steps fail. So it aims lower, and follows a trend to shorter steps (Gustafsson
+    1994). Neither helps against noise, which is as large in the estimate of order 5 as in that of order 3.
+    """
+    trend = 1.0
+    if error <= 1.0:
+        trend = reach / w.last_reach if w.last_reach > 0.0 and error > TELLING_ERROR else 1.0
+        w.last_reach = reach
+    return CAUTION * math.sqrt(min(max(trend, 0.5), 1.0)) if w.order_gap < SMOOTH_GAP else 1.0
 
 
 def fit_cubic(w: Workspace, step: float, end_stage: int) -> None:

@@ -22,7 +22,7 @@ from ..spatial_algebra import (
     angular,
     cross,
     dot,
-    fill,
+    half_turn,
     join,
     linear,
     product,
@@ -134,13 +134,22 @@ def place_motion(w: Workspace, link: int, motion: int, pose: int, q: Floats) -> 
         real, x, y, z = quaternion_at(q, w.motion_quaternion[motion])
         turn_about(w, motion, pose, pose, rotation_of((real if kind == BALL else -real, x, y, z)))
         R_axes = rotation_at(w.R_WB, pose) if kind == BALL else R_WB
-        p_WJ, ball = vec_at(w.motion_twist, 2 * motion + 1), (w.motion_quaternion[motion] - w.freedom_count) >> 2
+        p_WJ = vec_at(w.motion_twist, 2 * motion + 1)
+        ball = (w.motion_quaternion[motion] - w.freedom_count) >> 2
         for axis in range(motion, w.ball_motions[2 * ball + 1]):
             set_six(w.motion_twist, axis, join(rotate(R_axes, vec_at(w.motion_axis, axis)), p_WJ))
 
 
-def place_link(w: Workspace, link: int, q: Floats) -> None:
-    """Find the pose of a link's child. Each motion's twist is left as its axis and a point on it."""
+def find_half_turns(w: Workspace, first_link: int, end_link: int, q: Floats) -> None:
+    """Apart from the poses, which wait for each other, the processor works on several at once."""
+    for motion in range(w.link_motions[first_link], w.link_motions[end_link]):
+        if w.motion_kind[motion] == TURN:
+            angle = w.motion_ratio[motion] * q[w.motion_freedom[motion]]
+            w.motion_turn[2 * motion], w.motion_turn[2 * motion + 1] = half_turn(angle)
+
+
+def compose_link(w: Workspace, link: int, q: Floats) -> None:
+    """Apply a link's motions to its parent's pose, with their half turns known."""
     source, pose = w.link_from[link], w.link_pose[link]
     first, end = w.link_motions[link], w.link_motions[link + 1]
     if first == end or w.motion_kind[first] != TURN:
@@ -150,30 +159,46 @@ def place_link(w: Workspace, link: int, q: Floats) -> None:
     for motion in range(first, end):
         kind = w.motion_kind[motion]
         if kind == TURN:
-            angle = w.motion_ratio[motion] * q[w.motion_freedom[motion]]
-            turn_about(w, motion, source, pose, rotation_about(vec_at(w.motion_axis, motion), angle))
+            (x, y, z), sine = vec_at(w.motion_axis, motion), w.motion_turn[2 * motion + 1]
+            turn = rotation_of((w.motion_turn[2 * motion], sine * x, sine * y, sine * z))
+            turn_about(w, motion, source, pose, turn)
             source = pose
         elif kind < BALL_AXIS:
             place_motion(w, link, motion, pose, q)
 
 
+def place_link(w: Workspace, link: int, q: Floats) -> None:
+    """Find the pose of a link's child. Each motion's twist is left as its axis and a point on it."""
+    find_half_turns(w, link, link + 1, q)
+    compose_link(w, link, q)
+
+
+def place_clusters(w: Workspace, first: int, end: int, q: Floats) -> None:
+    """Find the poses of some clusters' bodies, and the twist of each of their freedoms."""
+    find_half_turns(w, w.cluster_links[first], w.cluster_links[end], q)
+    for link in range(w.cluster_links[first], w.cluster_links[end]):
+        compose_link(w, link, q)
+    for k in range(w.cluster_freedoms[first], w.cluster_freedoms[end]):
+        set_six(w.freedom_twist, k, ZERO6)
+    for cluster in range(first, end):
+        # An origin that travels with the cluster keeps round-off at the scale of its own size.
+        link = w.cluster_links[cluster]
+        p_WC = point_in_world(w, w.link_to[link], vec_at(w.p_BJ, link))
+        set_vec(w.p_WC, cluster, p_WC)
+        for motion in range(w.link_motions[link], w.link_motions[w.cluster_links[cluster + 1]]):
+            twist, ratio = six_at(w.motion_twist, motion), w.motion_ratio[motion]
+            if w.motion_kind[motion] >= TURN:
+                spin = scaled(angular(twist), ratio)
+                twist = join(spin, cross(subtract(linear(twist), p_WC), spin))
+            else:
+                twist = scaled6(twist, ratio)
+            set_six(w.motion_twist, motion, twist)
+            if not w.motion_is_borrowed[motion]:
+                add_to_six(w.freedom_twist, w.motion_freedom[motion], twist, 1.0)
+
+
 def place_cluster(w: Workspace, cluster: int, q: Floats) -> None:
-    """Find the poses of a cluster's bodies, and the twist of each of its freedoms."""
-    first, end = w.cluster_links[cluster], w.cluster_links[cluster + 1]
-    for link in range(first, end):
-        place_link(w, link, q)
-    # An origin that travels with the cluster keeps round-off at the scale of its own size.
-    p_WC = point_in_world(w, w.link_to[first], vec_at(w.p_BJ, first))
-    set_vec(w.p_WC, cluster, p_WC)
-    fill(w.freedom_twist, 6 * w.cluster_freedoms[cluster], 6 * w.cluster_freedoms[cluster + 1], 0.0)
-    for motion in range(w.link_motions[first], w.link_motions[end]):
-        twist = six_at(w.motion_twist, motion)
-        if w.motion_kind[motion] >= TURN:
-            twist = twist_at(join(angular(twist), ZERO3), subtract(p_WC, linear(twist)))
-        twist = scaled6(twist, w.motion_ratio[motion])
-        set_six(w.motion_twist, motion, twist)
-        if not w.motion_is_borrowed[motion]:
-            add_to_six(w.freedom_twist, w.motion_freedom[motion], twist, 1.0)
+    place_clusters(w, cluster, cluster + 1, q)
 
 
 def link_twist(w: Workspace, link: int, rates: Floats, first: int) -> Six:

@@ -31,6 +31,7 @@ from .forward_kinematics import (
     find_velocities,
     normalise_ball,
     place_cluster,
+    place_clusters,
     point_in_world,
     scaled_max_norm,
 )
@@ -93,17 +94,13 @@ def newton_correction(w: Workspace, cluster: int) -> float:
 def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
     """Place a cluster with its loops closed to round-off and eliminated at that pose.
 
-    Pivots are chosen afresh with a threshold, or kept with SAME_PIVOTS. While it `leaves_open`, the loops stay
-    as they are.
+    Pivots are chosen afresh with a threshold, or kept with SAME_PIVOTS. While it `leaves_open`, the pose
+    stays as it is.
     """
-    for ball in range(w.cluster_balls[cluster], w.cluster_balls[cluster + 1]):
-        normalise_ball(w, ball)
     last = 1.0
     ratio = w.pivot_ratio
     for iteration in range(MAX_ITERATIONS):
         place_cluster(w, cluster, w.regular_q if w.is_regularised[cluster] else w.q)
-        if not has_loops(w, cluster):
-            return True
         residual = find_loop_residuals(w, cluster)
         w.pivot_ratio = ratio
         if not factor_loops(w, cluster, threshold if iteration == 0 else SAME_PIVOTS):
@@ -145,13 +142,21 @@ def solve_kinematics(w: Workspace, time: float, choose_pivots: bool) -> bool:
     w.pivot_ratio = 1.0
     if not impose_drives(w, time):
         return False
+    for ball in range(w.ball_count):
+        normalise_ball(w, ball)
+    placed = w.cluster_count if w.is_placed else 0
     for cluster in range(w.cluster_count):
-        threshold = min(RANK_THRESHOLD, PIVOT_FALL * w.min_pivot[cluster]) if choose_pivots else SAME_PIVOTS
-        if not (w.is_placed != 0 or close_loops(w, cluster, threshold)):
-            followers_on_track(w)  # which may be the reason
-            return False
         if has_loops(w, cluster):
+            threshold = min(RANK_THRESHOLD, PIVOT_FALL * w.min_pivot[cluster])
+            if not (w.is_placed != 0 or close_loops(w, cluster, threshold if choose_pivots else SAME_PIVOTS)):
+                followers_on_track(w)  # which may be the reason
+                return False
             solve_loops(w, cluster, False, w.u, 0)
+        elif cluster >= placed:  # all up to the next with loops are placed together
+            placed = cluster + 1
+            while placed < w.cluster_count and not has_loops(w, placed):
+                placed += 1
+            place_clusters(w, cluster, placed, w.q)
         find_velocities(w, cluster)
     return followers_on_track(w) or fail(w, OPEN_LOOP)
 

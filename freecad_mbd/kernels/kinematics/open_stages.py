@@ -19,7 +19,9 @@ LEAST_PIVOT = 0.15  # as a fraction of the typical one
 
 def is_clear(w: Workspace, pivot_ratio: float, opening: float) -> bool:
     """Whether stages with this least pivot ratio and this opening are far from any singular position."""
-    return pivot_ratio > NEAR_CROSSING and pivot_ratio * w.start_pivot > LEAST_PIVOT and opening < MOST_OPENING
+    return (
+        pivot_ratio > NEAR_CROSSING and pivot_ratio * w.start_pivot > LEAST_PIVOT and opening < MOST_OPENING
+    )
 
 
 def may_leave_open(w: Workspace, step: float) -> bool:

@@ -50,7 +50,11 @@ def record_step(w: Workspace) -> None:
     tape[at + START], tape[at + STEP], tape[at + END] = w.time, w.step_taken, w.step_end
     tape[at + LAW_START], tape[at + LAW_STOP], tape[at + LOAD] = w.law_start, w.law_stop, w.start_load
     tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN] = w.start_pivot, w.crossing_speed, w.step_turn
-    tape[at + IMPLICIT], tape[at + OPEN], tape[at + IS_BUILT] = float(w.implicit), float(w.has_open_stages), 0.0
+    tape[at + IMPLICIT], tape[at + OPEN], tape[at + IS_BUILT] = (
+        float(w.implicit),
+        float(w.has_open_stages),
+        0.0,
+    )
     for i in range(4 * w.body_count):
         tape[at + HEAD + i] = w.panel_orientation[i]
     at += HEAD + 4 * w.body_count

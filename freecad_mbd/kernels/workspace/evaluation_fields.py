@@ -106,6 +106,7 @@ class Kinematics:
     R_WB: Annotated[Floats, POSES, 9, Fill(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)]
     p_WB: Annotated[Floats, POSES, 3]
     p_WC: Annotated[Floats, CLUSTERS + 1, 3]  # the last is the ground's
+    motion_turn: Annotated[Floats, MOTIONS, 2]  # a turn's `half_turn`
     motion_twist: Annotated[Floats, MOTIONS, 6]
     freedom_twist: Annotated[Floats, FREEDOMS, 6]  # its column of the motion subspace S
     V_WB: Annotated[Floats, BODIES, 6]
@@ -151,7 +152,7 @@ class Dynamics:
     articulated_inertia: Annotated[Floats, BODIES, 6, 6]  # its own, and that of the clusters that it carries
     inertia_size: Annotated[Floats, BODIES, 2]  # the moment and mass that set the round-off in that
     independent_count: Annotated[Ints, CLUSTERS]
-    is_lone_joint: Annotated[Ints, CLUSTERS]  # 1 if it is one link with one freedom, which has inertia
+    is_lone_joint: Annotated[Ints, CLUSTERS]  # 1 if it is one link with one freedom, held or with inertia
     independent: Annotated[Ints, FREEDOMS]
     # G: the rates of all freedoms for a unit rate of each independent one:
     basis: Annotated[Floats, BASIS_ENTRIES]

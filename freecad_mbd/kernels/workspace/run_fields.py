@@ -60,8 +60,8 @@ class Integration:
     has_open_stages: int  # see kinematics/open_stages.py
     stage_opening: float  # the `opening` of the stages last taken
     pivot_fall: float  # and the rate at which their relative pivot fell, 1/s
-    last_reach: float  # the step that would just have met the tolerance, as the last one tells; 0 at first
-    tune: Annotated[Floats, STAGES]
+    last_reach: float  # the longest explicit step that the last one's error allowed; 0 before the first
+    order_gap: float  # the last explicit step's error estimate of order 5 over that of order 3
 
     # The accepted step.
     step_taken: float  # its size while its samples are being taken, else 0
