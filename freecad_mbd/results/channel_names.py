@@ -37,19 +37,19 @@ class Channels:
 
     def resolve(self, channel: str) -> str:
         """The proper name of a channel that may be given by its owner's internal name."""
+        if (name := self._find(channel)) is None:
+            raise UnknownChannel(f"There is no channel '{channel}'. {suggest(channel, self.columns)}")
+        return name
+
+    def _find(self, channel: str) -> str | None:
         if channel in self.columns:
             return channel
         alias, _, quantity = str(channel).partition(".")
-        for owner in self.aliases.get(alias, ()):
-            if f"{owner}.{quantity}" in self.columns:
-                return f"{owner}.{quantity}"
-        raise UnknownChannel(f"There is no channel '{channel}'. {suggest(channel, self.columns)}")
+        names = (f"{owner}.{quantity}" for owner in self.aliases.get(alias, ()))
+        return next((name for name in names if name in self.columns), None)
 
     def __contains__(self, channel: str) -> bool:
-        try:
-            return bool(self.resolve(channel))
-        except KeyError:
-            return False
+        return self._find(channel) is not None
 
     def column(self, channel: str) -> int:
         return self.columns[self.resolve(channel)][0]

@@ -82,6 +82,35 @@ def hinged_bar(shape, angle=0.0, drive="100 * t", linked=False, **settings):
     return study
 
 
+def bolted_disc(count, with_ring=False, drive="10 * t"):
+    """A disc on a hinge about z, with fixed joints on a circle of radius 4 mm * count, or 40 at least.
+
+    Each holds a bolt whose head has a radius of 6.5, or all hold one ring.
+    """
+    builder, radius = Builder(), max(4 * count, 40)
+    places = [
+        (radius * math.cos(a), radius * math.sin(a)) for a in (math.tau * n / count for n in range(count))
+    ]
+    holes = [cylinder(4, (x, y, -1), (x, y, 21)) for x, y in places]
+
+    def annulus(bore, z):
+        return cylinder(radius + 15, (0, 0, z), (0, 0, z + 10)).cut(
+            [*holes, post(0, 0, bore).translated((0, 0, 5))]
+        )
+
+    base = builder.part("Base", post(0, 0, 20), grounded=True)
+    disc = builder.part("Disc", annulus(20, 0))
+    hub = builder.joint("Revolute", "Hub", base, disc)
+    ring = builder.part("Ring", annulus(radius - 15, 10)) if with_ring else None
+    bolt = fused(cylinder(4, (0, 0, -5), (0, 0, 10)), cylinder(6.5, (0, 0, 10), (0, 0, 15)))
+    for number, (x, y) in enumerate(places):
+        held = ring or builder.part(f"Bolt{number}", bolt, turned((x, y, 0), Z, 0))
+        builder.joint("Fixed", f"Held{number}", disc, held, (x, y, 10))
+    study = create_study(builder.finish(), analysis="kinematic", end_time=0.1, step=0.05)
+    set_joint(study, hub, drive=mbd.Drive(position=drive))
+    return study
+
+
 def design_of(document):
     """All that a check must leave as it is."""
     return [(obj.Name, obj.Content, "Touched" in obj.State) for obj in document.Objects]

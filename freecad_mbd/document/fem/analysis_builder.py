@@ -153,7 +153,8 @@ def fem_analysis(
         body, members, parts, splitter, case, _chosen_faces(faces, case, splitter), checkpoint
     )
     checkpoint(1.0)
-    found.analysis = fem_objects.write((reading.study or members[0].obj).Document, plan)
+    document = (reading.study or members[0].obj).Document
+    found.analysis = fem_objects.write(document, plan, Checkpoint(progress, "Adding the loads"))
     return found
 
 
@@ -210,6 +211,7 @@ def _plan(
     divided = splitter.divided()
     checkpoint(0.5)
     for region, load in zip(regions, case.loads, strict=True):
+        checkpoint()
         spreading.divide_for_moment(
             splitter, divided, region, load, spreading.SMALL * scale * finder.thickness
         )
@@ -217,14 +219,12 @@ def _plan(
     inertia = spreading.InertiaLoads(splitter, case, uniform, scale)
     if not spreading.isostatic_support(divided.solid):  # as of a ball, which has only its poles
         for axis in np.eye(3):
-            splitter.cut(range(len(splitter.faces)), axis, axis @ uniform.centre)
+            splitter.cut(LoadRegion(list(range(len(splitter.faces)))), axis, axis @ uniform.centre)
     divided = splitter.divided()
     checkpoint(0.7)
     if not (support := spreading.isostatic_support(divided.solid)):
         raise InputError(f"'{body}' has no three corners by which to hold it. Split one of its faces.")
-    tractions = [
-        t for pair in zip(regions, case.loads, strict=True) for t in spreading.load_tractions(divided, *pair)
-    ]
+    tractions = spreading.load_tractions(divided, regions, case.loads)
     tractions += inertia.tractions(divided, checkpoint)
     imbalance = (
         wrench_magnitude(spreading.resultant(tractions, case.centre) + inertia.given, splitter.size) / scale

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from typing import NamedTuple
@@ -13,11 +13,13 @@ import numpy as np
 from ...errors import InputError
 from ...spatial import Array
 from .. import fem_display
+from ..geometry.meshing import mesh_of
 from ..internal_units import MM, from_si, vector_of
 from ..session import App, Part, quiet
 from .load_case import LoadCase
 from .tractions import INERTIA, Traction
 
+_SAG, _FACET_ANGLE = 3e-3, 0.9  # a share of the solid's size, and rad
 _ZERO = 1e-9  # rad/s or m/s^2; less is round-off, and has no direction
 
 
@@ -60,15 +62,29 @@ def _one_step(document: App.Document, name: str) -> Iterator[None]:
         document.commitTransaction()
 
 
-def write(document: App.Document, plan: AnalysisPlan) -> App.DocumentObject:
+def write(
+    document: App.Document, plan: AnalysisPlan, checkpoint: Callable[[float], None]
+) -> App.DocumentObject:
     fem = fem_module()
-    with _one_step(document, "FEM analysis"), quiet():
-        analysis = fem.makeAnalysis(document, "Analysis")
-        analysis.Label = plan.label
-        writer = _Writer(analysis, plan)
-        writer.add_all()
-        document.recompute([*analysis.Group, analysis])  # these alone, or the assembly would be solved
-        fem_display.adopt(analysis, writer.worth_seeing())
+    with _one_step(document, "FEM analysis"):
+        with quiet():
+            analysis = fem.makeAnalysis(document, "Analysis")
+            analysis.Label = plan.label
+            writer = _Writer(analysis, plan)
+            writer.add_setting()
+        forces = []
+        for number, traction in enumerate(plan.tractions):
+            checkpoint(number / len(plan.tractions))
+            with quiet():
+                forces.append(writer.add_force(number, traction))
+        checkpoint(1.0)
+        with quiet():
+            writer.add_inertia_and_support()
+            # A force has worked out its arrows, which is slow. A recompute would do that twice more.
+            for obj in (*writer.shapes, *forces):
+                obj.purgeTouched()
+            document.recompute([*analysis.Group, analysis])  # these alone, or the assembly would be solved
+            fem_display.adopt(analysis, writer.worth_seeing())
     return analysis
 
 
@@ -78,7 +94,11 @@ class _Writer:
         self._solid = self._add(
             self._document.addObject("Part::Feature", "LoadedPart"), f"{plan.part}, loaded"
         )
+        # FreeCAD finds the solid's box for each face of each force, twice as quickly if it has a mesh.
+        mesh_of(plan.solid, _SAG * plan.solid.BoundBox.DiagonalLength, _FACET_ANGLE)
         self._solid.Shape = plan.solid
+        self.shapes = [self._solid]
+        self._rotates = bool(plan.case.mass and np.linalg.norm(plan.case.omega) > _ZERO)
 
     def _add(self, obj: App.DocumentObject, label: str) -> App.DocumentObject:
         obj.Label = label
@@ -88,7 +108,7 @@ class _Writer:
     def worth_seeing(self) -> list[App.DocumentObject]:
         return [obj for obj in self._analysis.Group if obj.Visibility]
 
-    def add_all(self) -> None:
+    def add_setting(self) -> None:
         fem, document, plan, case = fem_module(), self._document, self._plan, self._plan.case
         self._add(
             document.addObject("App::TextDocument", "LoadNotes"), "Notes on the loads"
@@ -103,25 +123,33 @@ class _Writer:
         mesh.CharacteristicLengthMax = plan.element_size / MM
         mesh.MeshSizeFromCurvature, mesh.HighOrderOptimize = 16, "Optimization"
 
-        rotates = bool(case.mass and np.linalg.norm(case.omega) > _ZERO)
-        lines = [(t.patch.centre, t.force) for t in plan.tractions] + [(case.centre, case.omega)] * rotates
-        directions = self._directions(lines) if lines else None
-        for number, traction in enumerate(plan.tractions, 1):
-            force = self._add(fem.makeConstraintForce(document), traction.label)
-            force.References = [(self._solid, [f"Face{index + 1}" for index in traction.patch.faces])]
-            force.Force = from_si(np.linalg.norm(traction.force), "N")
-            force.Direction, force.Reversed = (directions, [f"Edge{number}"]), False
-            if traction.label.startswith(INERTIA):  # their arrows and rows would bury the part
-                force.Visibility = False
-                if force.ViewObject is not None:
-                    force.ViewObject.ShowInTree = False
+        lines = [(t.patch.centre, t.force) for t in plan.tractions]
+        if lines := lines + [(case.centre, case.omega)] * self._rotates:
+            self.shapes.append(self._directions(lines))
+
+    def add_force(self, index: int, traction: Traction) -> App.DocumentObject:
+        force = self._add(fem_module().makeConstraintForce(self._document), traction.label)
+        force.References = [(self._solid, [f"Face{face + 1}" for face in traction.patch.faces])]
+        force.Force = from_si(np.linalg.norm(traction.force), "N")
+        force.Direction, force.Reversed = self._direction(index), False
+        if traction.label.startswith(INERTIA):  # their arrows and rows would bury the part
+            force.Visibility = False
+            if force.ViewObject is not None:
+                force.ViewObject.ShowInTree = False
+        return force
+
+    def _direction(self, index: int) -> tuple[App.DocumentObject, list[str]]:
+        return self.shapes[-1], [f"Edge{index + 1}"]
+
+    def add_inertia_and_support(self) -> None:
+        fem, document, plan, case = fem_module(), self._document, self._plan, self._plan.case
         if case.mass and (apparent_gravity := np.linalg.norm(case.apparent_gravity)) > _ZERO:
             weight = self._add(fem.makeConstraintSelfWeight(document), "Gravity and linear inertia")
             weight.GravityAcceleration = from_si(apparent_gravity, "m/s^2")
             weight.GravityDirection = tuple((case.apparent_gravity / apparent_gravity).tolist())
-        if rotates:
+        if self._rotates:
             centrifugal = self._add(fem.makeConstraintCentrif(document), "Centrifugal inertia")
-            centrifugal.RotationAxis = [(directions, [f"Edge{len(lines)}"])]
+            centrifugal.RotationAxis = [self._direction(len(plan.tractions))]
             centrifugal.RotationFrequency = from_si(np.linalg.norm(case.omega) / math.tau, "Hz")
         for number, (vertex, axes) in enumerate(plan.support.items(), 1):
             hold = self._add(fem.makeConstraintDisplacement(document, "Support"), f"Support {number}")

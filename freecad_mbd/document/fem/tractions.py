@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from .load_case import NEGLIGIBLE, LoadCase, wrench_magnitude
 INERTIA = "Angular inertia"  # how the labels of those tractions begin
 SMALL = 1e-3  # of the largest load; less than this is left to the support
 _SLABS, _MOST_CELLS = 10, 40
+_MOST_ALIKE = 4  # loads on the same patches that keep forces of their own
 _SWEPT_DEGREE = 8  # lofts and converted surfaces have no higher
 _IN_LINE = 1e-5  # of the largest second moment; points with less about a line lie on it
 
@@ -70,19 +72,36 @@ def divide_for_moment(
     moment = np.linalg.norm(load.wrench(whole.centre)[ANGULAR])
     if moment > min(floor, max(0.02 * np.linalg.norm(load.force) * extents[0], floor / 1000)):
         for axis in axes[: 2 + (extents[2] > 0.3 * extents[1])]:
-            region.dividers.append(splitter.cut(region.faces, axis, axis @ whole.centre))
+            region.dividers.append(splitter.cut(region, axis, axis @ whole.centre))
 
 
-def load_tractions(divided: SplitSolid, region: LoadRegion, load: AppliedLoad) -> list[Traction]:
+def load_tractions(
+    divided: SplitSolid, regions: list[LoadRegion], loads: list[AppliedLoad]
+) -> list[Traction]:
+    """Where many loads bear on the same patches, as the bolts of one flange do, they are added up."""
+    alike: dict[tuple[tuple[int, ...], ...], list[tuple[str, list[Patch], Array]]] = {}
+    for region, load in zip(regions, loads, strict=True):
+        patches, forces = _spread_load(divided, region, load)
+        alike.setdefault(tuple(tuple(p.faces) for p in patches), []).append((load.name, patches, forces))
+    found = []
+    for group in alike.values():
+        if len(group) > _MOST_ALIKE:
+            name, patches, _ = group[0]
+            total = np.sum([forces for *_, forces in group], axis=0)
+            found += _labelled(f"{name} load and {len(group) - 1} others", patches, total)
+        else:
+            found += [t for name, own, forces in group for t in _labelled(f"{name} load", own, forces)]
+    return found
+
+
+def _spread_load(divided: SplitSolid, region: LoadRegion, load: AppliedLoad) -> tuple[list[Patch], Array]:
     patches = list(divided.cells(region).values())
     if not divided.is_as_planned and region.dividers:
         patches = [divided.patch([face]) for patch in patches for face in patch.faces]
     centres, areas = np.array([p.centre for p in patches]), np.array([p.area for p in patches])
     forces = region.expected(centres) if region.expected else np.zeros_like(centres)
     rest = load.wrench(load.point) - wrench_of(forces, centres - load.point).sum(axis=0)
-    return _labelled(
-        f"{load.name} load", patches, forces + distribute_wrench(centres, areas, rest, load.point)
-    )
+    return patches, forces + distribute_wrench(centres, areas, rest, load.point)
 
 
 def _labelled(name: str, patches: list[Patch], forces: Array) -> list[Traction]:
@@ -127,7 +146,7 @@ class InertiaLoads:
                 break
         for axis, low, extent, count in zip(self._axes, lows, extents, counts, strict=True):
             planes = [
-                splitter.cut(self._plain or self._region.faces, axis, low + extent * k / count)
+                splitter.cut(LoadRegion(self._plain or self._region.faces), axis, low + extent * k / count)
                 for k in range(1, count)
             ]
             self._region.dividers += planes
@@ -142,26 +161,38 @@ class InertiaLoads:
         centres = np.array([patch.centre for patch in patches])
         masses, forces = np.zeros(len(patches)), np.zeros((len(patches), 3))
         has_thread = 0 < len(self._plain) < len(self._region.faces)  # it is then spread by area
-        for index in () if has_thread else np.ndindex(*(len(levels) - 1 for levels in self._levels)):
-            checkpoint()
-            for piece in self._cell(index):
-                mass = self._uniform.density * piece.Volume * MM**3
-                centre = np.array(point_of(piece.CenterOfMass))
-                nearest = np.linalg.norm(centres - centre, axis=1).argmin()
-                masses[nearest] += mass
-                forces[nearest] -= mass * np.cross(case.alpha, centre - case.centre)
+        for piece in () if has_thread else self._pieces(self._splitter.solid, checkpoint):
+            mass = self._uniform.density * piece.Volume * MM**3
+            centre = np.array(point_of(piece.CenterOfMass))
+            nearest = np.linalg.norm(centres - centre, axis=1).argmin()
+            masses[nearest] += mass
+            forces[nearest] -= mass * np.cross(case.alpha, centre - case.centre)
         rest = self._wanted - wrench_of(forces, centres - case.centre).sum(axis=0)
         weights = masses if masses.any() else np.array([patch.area for patch in patches])
         return _labelled(INERTIA, patches, forces + distribute_wrench(centres, weights, rest, case.centre))
 
-    def _cell(self, index: tuple[int, ...]) -> list[Part.Solid]:
-        lows, highs = np.array([levels[i : i + 2] for levels, i in zip(self._levels, index, strict=True)]).T
+    def _pieces(
+        self, solid: Part.Solid, checkpoint: Callable[[], None], axis: int = 0
+    ) -> Iterator[Part.Solid]:
+        """The solid in cells. It is cut into slabs first, since a boolean takes time for every face."""
+        if axis == len(self._levels):
+            yield solid
+            return
+        lows, highs = np.array([levels[[0, -1]] for levels in self._levels]).T
+        for low, high in pairwise(self._levels[axis]):
+            checkpoint()
+            lows[axis], highs[axis] = low, high
+            is_whole = len(self._levels[axis]) == 2
+            for slab in [solid] if is_whole else self._within(solid, lows, highs):
+                yield from self._pieces(slab, checkpoint, axis + 1)
+
+    def _within(self, solid: Part.Solid, lows: Array, highs: Array) -> list[Part.Solid]:
         frame = np.eye(4)
         frame[:3] = np.column_stack([*self._axes, lows @ self._axes])
         box = Part.makeBox(*(highs - lows) / MM)
         box.Placement = placement_of(frame)
         try:
-            return self._splitter.solid.common(box).Solids
+            return list(solid.common(box).Solids)
         except shape_errors():
             return []
 
@@ -179,7 +210,8 @@ def isostatic_support(solid: Part.Solid) -> dict[int, list[int]]:
     if len(points) < 3:
         return {}
     arms = (points - points.mean(axis=0)) / (solid.BoundBox.DiagonalLength * MM)
-    rows = np.array([np.append(axis, np.cross(arm, axis)) for arm in arms for axis in np.eye(3)])
+    axes = np.tile(np.eye(3), (len(arms), 1))
+    rows = np.hstack([axes, np.cross(arms.repeat(3, axis=0), axes)])
     chosen = qr(rows.T, pivoting=True)[2][:6]
     if np.linalg.cond(rows[chosen]) > 1e4:
         return {}

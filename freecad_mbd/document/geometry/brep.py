@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...spatial import Array, Transform, Vec
+from ...spatial import Array, Mask, Transform, Vec
 from ...spatial.vec3 import Z, dot
 from ..internal_units import MM, metres, point_of, points_of
 from ..session import App, Part
@@ -100,6 +100,11 @@ def box_of(shape: Part.Shape) -> Array:
 def boxes_of(shapes: Iterable[Part.Shape]) -> Array:
     """The box of each shape: (shapes, 2 corners, 3)."""
     return np.reshape([box_of(shape) for shape in shapes], (-1, 2, 3))
+
+
+def boxes_meet(boxes: Array, box: Array, margin: float = TOUCH) -> Mask:
+    """For each of some boxes, whether it comes within a margin of one box."""
+    return np.asarray(((boxes[:, 0] <= box[1] + margin) & (box[0] - margin <= boxes[:, 1])).all(axis=1))
 
 
 def extent_along(shape: Part.Shape, origin: Vec, axis: Vec) -> tuple[float, float]:

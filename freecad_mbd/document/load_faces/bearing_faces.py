@@ -8,9 +8,10 @@ from collections.abc import Callable
 import numpy as np
 
 from ...spatial import Array
+from ...spatial.vec3 import cross, dot, minus, norm
 from ...spatial.vectors import unit
 from ...units.formatting import format_quantity
-from ..geometry.brep import edge_points, shape_errors
+from ..geometry.brep import bounds, box_of, edge_points, shape_errors
 from ..geometry.element_geometry import shape_geometry
 from ..geometry.shape_recognition import Primitive, recognise
 from ..internal_units import MM, point_of, vector_of
@@ -44,6 +45,11 @@ class LoadRegionFinder:
         self.thickness = 4 * abs(splitter.solid.Volume) / splitter.solid.Area * MM
         self.warnings: list[str] = []
         self._fitting: dict[str, list[Primitive]] = {}
+        self._reach = splitter.solid.BoundBox
+        self._reach.enlarge(2 * PLAY / MM)
+        # Both by the identity of a mate, since many joints may lead to one body.
+        self._contacts: dict[tuple[int, int], list[Array]] = {}
+        self._distances: dict[tuple[int, bytes], float] = {}
 
     def of(self, load: AppliedLoad) -> LoadRegion:
         """The faces that a joint's other side bears on; else a patch of those nearest to the load."""
@@ -68,8 +74,7 @@ class LoadRegionFinder:
     def _mate_faces(self, body: str) -> list[Primitive]:
         """Those that fit any of the part's."""
         if body not in self._fitting:
-            reach = self._splitter.solid.BoundBox
-            reach.enlarge(2 * PLAY / MM)
+            reach = self._reach
             solids = (solid for solid in self._mates(body) if reach.intersect(solid.BoundBox))
             near = [face for solid in solids for face in solid.Faces if reach.intersect(face.BoundBox)]
             mates, own = _primitive_faces(near).values(), self._primitives.values()
@@ -77,11 +82,14 @@ class LoadRegionFinder:
         return self._fitting[body]
 
     def _is_nearest(self, load: AppliedLoad, mate: Primitive) -> bool:
-        own, *others = (
-            mate.face.distToShape(Part.Vertex(vector_of(point)))[0] * MM
-            for point in (load.point, *load.neighbours)
-        )
+        own, *others = (self._distance(mate, point) for point in (load.point, *load.neighbours))
         return bool(own <= min(others) + self.thickness / 4)
+
+    def _distance(self, mate: Primitive, point: Array) -> float:
+        if (key := (id(mate), point.tobytes())) not in self._distances:
+            self._checkpoint()
+            self._distances[key] = mate.face.distToShape(Part.Vertex(vector_of(point)))[0] * MM
+        return self._distances[key]
 
     def _pressed(self, touches: Array) -> LoadRegion:
         """The faces that another solid presses on, as far as its points reach and a little more."""
@@ -94,7 +102,7 @@ class LoadRegionFinder:
             self._checkpoint()
             distances = np.array([face.distToShape(outside)[0] for face in self._splitter.faces])
             faces += np.flatnonzero(distances <= 1.02 * distances.min()).tolist()
-        region = LoadRegion(list(dict.fromkeys(faces)))
+        region = LoadRegion(list(dict.fromkeys(faces)), spot=_grown(bounds(places), self.thickness / 4))
         for way in _SIX_WAYS:
             margin = max(self.thickness / 4 - np.ptp(places @ way) / 2, 0.0)
             self._trim(region, way, (places @ way).min() - margin, self.thickness / 8)
@@ -132,7 +140,7 @@ class LoadRegionFinder:
         if fits and load.axis is not None:
             ends = [axis @ mate.centre + side * mate.length / 2 for _, mate in fits for side in (-1, 1)]
             low, high = max(low, min(ends)), min(high, max(ends))
-            region.bounds += [self._splitter.cut(faces, axis, low), self._splitter.cut(faces, -axis, -high)]
+            region.bounds += [self._splitter.cut(region, axis, low), self._splitter.cut(region, -axis, -high)]
             for index, mate in fits:
                 region.mates.append(mate.face)
                 points = self._splitter.points[index]
@@ -148,7 +156,7 @@ class LoadRegionFinder:
         )
         if is_radial and len({own[index].hollow for index in faces}) == 1:
             side = radial / press * (1 if first.hollow else -1)
-            region.bounds.append(self._splitter.cut(faces, side, side @ middle))
+            region.bounds.append(self._splitter.cut(region, side, side @ middle))
         return region
 
     def _touching(self, load: AppliedLoad, mates: list[Primitive]) -> LoadRegion | None:
@@ -157,23 +165,36 @@ class LoadRegionFinder:
         for index, face in self._primitives.items():
             self._checkpoint()
             for mate in mates:
-                if _fits(face, mate) and (shared := _shared(face, mate)):
-                    contacts += [(index, edge_points(piece.Edges, 13)) for piece in shared]
+                if _fits(face, mate) and (shared := self._shared(index, mate)):
+                    contacts += [(index, points) for points in shared]
                     bearing.append(mate.face)
         if not contacts:
             return None
-        region = LoadRegion(
-            list(dict.fromkeys(index for index, _ in contacts)), contacts=contacts, mates=bearing
-        )
-        points = np.vstack([points for _, points in contacts])
+        faces, points = list(dict.fromkeys(i for i, _ in contacts)), np.vstack([each for _, each in contacts])
+        region = LoadRegion(faces, contacts=contacts, mates=bearing, spot=bounds(points))
         for way in _SIX_WAYS:
             self._trim(region, way, (points @ way).min(), 0.05 * np.ptp(points @ way))
         return region
 
+    def _shared(self, index: int, mate: Primitive) -> list[Array]:
+        """Points round each piece of the contact area of a face and a mate that fits it."""
+        face, key = self._primitives[index], (index, id(mate))
+        if key not in self._contacts:
+            pieces = [min(face, mate, key=lambda primitive: primitive.length).face]
+            if face.kind == "plane":
+                moved = mate.face.translated(vector_of(np.array(face.axis) * -face.gap_to(mate)))
+                near = self._splitter.perforated[index].within(_grown(box_of(moved), PLAY))
+                try:
+                    pieces = near.common(moved, _FUZZ).Faces
+                except shape_errors():
+                    pieces = []
+            self._contacts[key] = [edge_points(piece.Edges, 13) for piece in pieces]
+        return self._contacts[key]
+
     def _trim(self, region: LoadRegion, way: Array, level: float, margin: float) -> None:
         """Cut off what lies below a level along a direction, if it reaches more than `margin` below."""
         if min((self._splitter.points[index] @ way).min() for index in region.faces) < level - margin:
-            region.bounds.append(self._splitter.cut(region.faces, way, level))
+            region.bounds.append(self._splitter.cut(region, way, level))
 
     def _nearest(self, load: AppliedLoad, is_trimmed: bool = True) -> LoadRegion:
         vertex, found = Part.Vertex(vector_of(load.point)), []
@@ -195,7 +216,8 @@ class LoadRegionFinder:
                 f"'{load.name}' acts {format_quantity(least, 'm', 3)} from the part's surface. "
                 "It is carried over to the nearest faces, with the moment that this takes."
             )
-        region, reach = LoadRegion(faces), max(self.thickness / 2, least)
+        reach = max(self.thickness / 2, least)
+        region = LoadRegion(faces, spot=_grown(bounds(places), reach) if is_trimmed else None)
         for way in _SIX_WAYS if is_trimmed else ():
             self._trim(region, way, (places @ way).min() - reach, reach / 2)
         return region
@@ -211,23 +233,16 @@ def _fits(face: Primitive, mate: Primitive) -> bool:
     """Whether two faces are opposed across no more than the play of a loose fit."""
     if face.kind != mate.kind:
         return False
-    axis, arm = np.array(face.axis), np.subtract(mate.centre, face.centre)
+    axis, arm = face.axis, minus(mate.centre, face.centre)
     if face.kind == "plane":
-        return bool(axis @ mate.axis < -_PARALLEL and abs(axis @ arm) < PLAY)
+        return dot(axis, mate.axis) < -_PARALLEL and abs(dot(axis, arm)) < PLAY
     if face.hollow == mate.hollow or abs(face.radius - mate.radius) > PLAY:
         return False
     if face.kind == "sphere":
-        return bool(np.linalg.norm(arm) < PLAY)
-    is_coaxial = abs(axis @ mate.axis) > _PARALLEL and np.linalg.norm(np.cross(axis, arm)) < PLAY
-    return bool(is_coaxial and abs(axis @ arm) < (face.length + mate.length) / 2 - _ENGAGED)
+        return norm(arm) < PLAY
+    is_coaxial = abs(dot(axis, mate.axis)) > _PARALLEL and norm(cross(axis, arm)) < PLAY
+    return is_coaxial and abs(dot(axis, arm)) < (face.length + mate.length) / 2 - _ENGAGED
 
 
-def _shared(face: Primitive, mate: Primitive) -> list[Part.Face]:
-    """The faces whose edges bound the contact area of two faces that fit."""
-    if face.kind != "plane":
-        return [min(face, mate, key=lambda primitive: primitive.length).face]
-    gap: Array = np.array(face.axis) * (-face.gap_to(mate))
-    try:
-        return face.face.common(mate.face.translated(vector_of(gap)), _FUZZ).Faces
-    except shape_errors():
-        return []
+def _grown(box: Array, margin: float) -> Array:
+    return box + np.array([[-margin], [margin]])

@@ -86,7 +86,7 @@ def flank_region(splitter: FaceSplitter, pitch: PitchPoint, force: Array) -> Loa
     region = LoadRegion([index])
     for way in (pitch.apart, -pitch.apart) if pitch.is_thread else ():
         if (splitter.points[index] @ way).min() < (level := place @ way - reach):
-            region.bounds.append(splitter.cut(region.faces, way, level))
+            region.bounds.append(splitter.cut(region, way, level))
     return region
 
 
@@ -110,10 +110,10 @@ def wrap_region(splitter: FaceSplitter, wrap: Wrap, wrench: Array) -> LoadRegion
         return None
     region = LoadRegion(walls or faces)  # a V belt does not touch the bottom of its groove
     behind = -unit(across(wrap.pulls.sum(axis=0), wrap.axis))
-    region.bounds.append(splitter.cut(region.faces, behind, behind @ wrap.ends.mean(axis=0)))
+    region.bounds.append(splitter.cut(region, behind, behind @ wrap.ends.mean(axis=0)))
     for angle in np.linspace(0, math.pi, _SECTORS, endpoint=False):
         normal = math.cos(angle) * cross(wrap.axis, behind) + math.sin(angle) * behind
-        region.dividers.append(splitter.cut(region.faces, normal, normal @ wrap.centre))
+        region.dividers.append(splitter.cut(region, normal, normal @ wrap.centre))
     units = wrench_of(wrap.pulls, wrap.ends - wrap.centre)
     tensions = np.linalg.lstsq(units.T, wrench, rcond=None)[0]
     region.expected = lambda points: _belt_forces(wrap, behind, tensions, points)

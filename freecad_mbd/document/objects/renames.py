@@ -106,7 +106,7 @@ def _update(obj: App.DocumentObject, field: Field, value: str | list[str]) -> No
 def follow_rename(renamed: App.DocumentObject, old: str) -> None:
     """Write an object's new label in its document's studies. A name that may mean another is left."""
     document, new = renamed.Document, renamed.Label
-    if old in (new, *_NO_OBJECTS) or not old:
+    if old in (new, *_NO_OBJECTS) or not old or renamed.TypeId.startswith("Fem::"):
         return
     for study in document.findObjects("App::DocumentObjectGroupPython"):
         if marker_of(study) != STUDY:
