@@ -47,8 +47,8 @@ def reading(source: Loadable, **choices: Any) -> Iterator[Reading | None]:
     if kind_of(source) is not SourceKind.DOCUMENT:
         yield None
         return
-    from ..document.session import opened
     from ..document.study.study_reader import read_study
+    from ..document.versions import opened_to_read
 
-    with opened(source) if is_file(source) else nullcontext(source) as document:
+    with opened_to_read(source) if is_file(source) else nullcontext(source) as document:
         yield read_study(document, **choices)

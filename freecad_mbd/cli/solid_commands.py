@@ -57,11 +57,11 @@ def _opened_document(options: Namespace) -> Iterator[tuple[App.Document, dict[st
     """The open document, and the arguments that say what to solve in it."""
     from ..document.finished_run import is_path
     from ..document.robot_import import opened_robot
-    from ..document.session import opened
+    from ..document.versions import opened_to_read
 
     is_path(options.file)
     is_robot = is_robot_file(options.file)
-    opening = opened_robot(options.file, options.floating) if is_robot else opened(options.file)
+    opening = opened_robot(options.file, options.floating) if is_robot else opened_to_read(options.file)
     with opening as document, ProgressBar() as progress:
         model = load_model(options).replace(**run_settings(options))
         chosen = {key: getattr(options, key) for key in ("study", "assembly", "repair")}

@@ -52,7 +52,8 @@ def is_a(obj: App.DocumentObject, *types: str) -> bool:
 def own_property(obj: App.DocumentObject, name: str, default: Any = None) -> Any:
     """A property of the object itself. Plain attribute access would also find a link's target's."""
     try:
-        return obj.getPropertyByName(name) if name in obj.PropertiesList else default
+        value = obj.getPropertyByName(name)
+        return value if name in obj.PropertiesList else default  # asked last, since the list is slow to make
     except AttributeError:
         return default
 

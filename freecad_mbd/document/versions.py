@@ -7,8 +7,8 @@ import os
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property, lru_cache
 from xml.etree import ElementTree
 
 from . import object_tree
@@ -61,11 +61,18 @@ def is_only_migrated(obj: App.DocumentObject) -> bool:
     if not os.path.isfile(file):
         return False
     saved = _saved(file, os.stat(file).st_mtime_ns)
-    if obj.Name not in saved:
+    if obj.Name not in saved.untouched:
         return False
     if obj.Document.Name in _unedited:
         return True
-    then, now = _sizes(saved[obj.Name]), _sizes(ElementTree.fromstring(f"<Object>{obj.Content}</Object>"))
+    verdicts = _verdicts()
+    if verdicts.get(obj, (None,))[0] is not saved:
+        verdicts[obj] = saved, obj.Name in saved.objects and _has_its_sizes(obj, saved.objects[obj.Name])
+    return verdicts[obj][1]
+
+
+def _has_its_sizes(obj: App.DocumentObject, saved: ElementTree.Element) -> bool:
+    then, now = _sizes(saved), _sizes(ElementTree.fromstring(f"<Object>{obj.Content}</Object>"))
     names = (then.keys() & now.keys()) - set(_WORKED_OUT)
     if object_tree.is_datum(obj) or object_tree.lacks_proxy(obj):
         names &= {"AttachmentOffset"}
@@ -88,18 +95,51 @@ def may_miss_edits(document: App.Document) -> bool:
     return any((26, 0) <= version < _ONDSEL for version in versions)
 
 
+class _SavedFile:
+    """`untouched` names the objects that were not waiting for a recompute; none if this version saved it."""
+
+    def __init__(self, file: str) -> None:
+        self.untouched: set[str] = set()
+        # The file may have been replaced since it was opened.
+        with suppress(OSError, KeyError, zipfile.BadZipFile, ElementTree.ParseError):
+            with zipfile.ZipFile(file) as archive:
+                self._text = archive.read("Document.xml")
+            # The list of objects comes before their data, which is most of the file.
+            head = ElementTree.fromstring(self._text.partition(b"</Objects>")[0] + b"</Objects></Document>")
+            if _numbers(head.get("ProgramVersion", "")) != _running():
+                listed = head.iterfind("Objects/Object")
+                self.untouched = {entry.get("name", "") for entry in listed if entry.get("Touched") != "1"}
+
+    @cached_property
+    def objects(self) -> dict[str, ElementTree.Element]:
+        try:
+            return {
+                o.get("name", ""): o for o in ElementTree.fromstring(self._text).iterfind("ObjectData/Object")
+            }
+        except ElementTree.ParseError:
+            return {}
+
+
 @lru_cache(maxsize=32)
-def _saved(file: str, _modified: int) -> dict[str, ElementTree.Element]:
-    """Each object that was not waiting for a recompute; none if this version saved the file."""
-    try:
-        with zipfile.ZipFile(file) as archive:
-            root = ElementTree.fromstring(archive.read("Document.xml"))
-    except (OSError, KeyError, zipfile.BadZipFile, ElementTree.ParseError):  # it has been replaced since
-        return {}
-    version = _numbers(root.get("ProgramVersion", ""))
-    touched = {entry.get("name") for entry in root.iterfind("Objects/Object[@Touched='1']")}
-    objects = [] if version == _running() else root.findall("ObjectData/Object")
-    return {o.get("name", ""): o for o in objects if o.get("name") not in touched}
+def _saved(file: str, _modified: int) -> _SavedFile:
+    return _SavedFile(file)
+
+
+class _Verdicts(dict["App.DocumentObject", tuple[_SavedFile, bool]]):
+    """For each object, whether it is as in its file. As an observer, it forgets one that changes."""
+
+    def slotChangedObject(self, obj: App.DocumentObject, _name: str) -> None:
+        self.pop(obj, None)
+
+    def slotDeletedDocument(self, document: App.Document) -> None:
+        for obj in document.Objects:
+            self.pop(obj, None)
+
+
+@cache
+def _verdicts() -> _Verdicts:
+    App.addDocumentObserver(verdicts := _Verdicts())
+    return verdicts
 
 
 def _sizes(obj: ElementTree.Element) -> Sizes:

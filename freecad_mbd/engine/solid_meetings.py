@@ -96,7 +96,7 @@ class Meetings:
         steps = len(moves) - 1
         misses = poses - (_quartic(steps) @ poses[:, :: steps // 4].reshape(2, 5, 12)).reshape(poses.shape)
         slack = max(
-            float(np.linalg.norm(miss @ corners, axis=1).max())
+            float(farthest_moves(miss, corners).max())
             for miss, corners in zip(misses, self._corners, strict=True)
         )
         cosine = ((there[:, :3, :3] * there[steps // 2, :3, :3]).sum(axis=(1, 2)).min() - 1) / 2
@@ -159,6 +159,12 @@ class Meetings:
 def box_corners(bounds: Array) -> Array:
     """As the eight columns (x, y, z, 1)."""
     return np.array([(*corner, 1.0) for corner in product(*bounds.T)]).T
+
+
+def farthest_moves(changes: Array, corners: Array) -> Array:
+    """For each change of a pose's upper three rows, how far the corner goes that goes farthest."""
+    moves = (corners.T @ changes.transpose(2, 1, 0).reshape(4, -1)).reshape(-1, 3, len(changes))
+    return np.asarray(np.sqrt((moves * moves).sum(axis=1).max(axis=0)))
 
 
 @lru_cache(maxsize=16)

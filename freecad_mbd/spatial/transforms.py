@@ -29,7 +29,7 @@ def transform_points(transforms: Transform, points: ArrayLike) -> Array:
 def inverse(transforms: Transform) -> Transform:
     result = np.zeros_like(transforms)
     result[..., :3, :3] = np.swapaxes(transforms[..., :3, :3], -1, -2)
-    result[..., :3, 3] = -rotate(result, transforms[..., :3, 3])
+    result[..., :3, 3] = -np.einsum("...ji,...j->...i", transforms[..., :3, :3], transforms[..., :3, 3])
     result[..., 3, 3] = 1.0
     return result
 

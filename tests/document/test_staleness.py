@@ -51,14 +51,18 @@ def test_a_file_that_was_saved_before_its_recompute(tmp_path):
     assert path.read_bytes() == content
 
 
-def test_a_file_of_another_version_is_rebuilt_only_where_it_is_edited(tmp_path):
+def of_another_version(tmp_path):
     document = notched()
     document.saveAs(str(tmp_path / "new.FCStd"))
     App.closeDocument(document.Name)
     with zipfile.ZipFile(tmp_path / "new.FCStd") as new, zipfile.ZipFile(tmp_path / "old.FCStd", "w") as old:
         for name in new.namelist():
             old.writestr(name, re.sub(rb'ProgramVersion="[^"]*"', b'ProgramVersion="0.21R1"', new.read(name)))
-    document = App.openDocument(str(tmp_path / "old.FCStd"))
+    return App.openDocument(str(tmp_path / "old.FCStd"))
+
+
+def test_a_file_of_another_version_is_rebuilt_only_where_it_is_edited(tmp_path):
+    document = of_another_version(tmp_path)
     document.Block.touch()
     mbd.load(document)
     assert "Touched" in document.Block.State
@@ -172,3 +176,13 @@ def test_a_joint_follows_an_edit_in_another_file(tmp_path):
     parts.save()
     App.closeDocument(parts.Name)
     close(mbd.load(tmp_path / "whole.FCStd").joint("Hinge").point, (0.08, 0, 0))
+
+
+def test_an_edit_after_a_reading_of_another_versions_file_counts(tmp_path):
+    document = of_another_version(tmp_path)
+    document.Block.touch()
+    assert not is_out_of_date(document)
+    document.Block.Length = 100
+    assert is_out_of_date(document)
+    document.Block.Length = 10
+    assert not is_out_of_date(document)

@@ -34,7 +34,8 @@ from ..mass_properties.part_solids import solids_of
 from ..objects.clash_settings import ClashCheck, PartPair
 from ..part_shapes import shapes_of
 from ..robot_import import opened_robot
-from ..session import Part, opened
+from ..session import Part
+from ..versions import opened_to_read
 from . import stored_clashes
 from .clash_report import ClashReport
 
@@ -77,7 +78,7 @@ def clashes(
     if is_path(source):
         if store:
             raise InputError("A check is stored in an open document. Give the document in place of its path.")
-        with opened_robot(source) if is_robot_file(source) else opened(source) as document:
+        with opened_robot(source) if is_robot_file(source) else opened_to_read(source) as document:
             return clashes(document, result, **settings, **chosen, model=model, progress=progress)
     reading = reading_for(source, model, **chosen)
     if store and reading.study is None:

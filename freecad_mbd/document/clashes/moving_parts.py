@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...engine.solid_meetings import PATH_STEPS, box_corners
+from ...engine.solid_meetings import PATH_STEPS, box_corners, farthest_moves
 from ...model.solids import Solid
 from ...results.pose_interpolation import Motion
 from ...spatial import Array, Transform, Vec
@@ -31,6 +31,10 @@ class Track:
     @cached_property
     def on_grid(self) -> Array:
         return self.motion.at(self.grid)
+
+    @cached_property
+    def undone_on_grid(self) -> Array:
+        return inverse(self.on_grid)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +66,8 @@ class RelativeMotion:
 
     def __init__(self, moving: MovingPart, still: MovingPart) -> None:
         self._moving, self._still, self._grid = moving.track, still.track, moving.track.grid
-        self._on_grid = inverse(self._still.on_grid) @ self._moving.on_grid
-        steps = np.linalg.norm(np.diff(self._on_grid[:, :3], axis=0) @ moving.corners, axis=1).max(axis=1)
+        self._on_grid = self._still.undone_on_grid @ self._moving.on_grid
+        steps = farthest_moves(np.diff(self._on_grid[:, :3], axis=0), moving.corners)
         self._travel = np.concatenate([[0.0], np.cumsum(steps)])
         self._shares = np.linspace(0, 1, len(self._grid))
         self.size = moving.solid.shape.size

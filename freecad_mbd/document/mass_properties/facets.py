@@ -25,9 +25,13 @@ class Facets:
 
     def __init__(self, solid: Part.Solid, fineness: tuple[float, float] = COARSE) -> None:
         angle, sag = fineness
-        patches = [patch for face in solid.copy(False).Faces for patch in _patches(face)]
+        whole = solid.copy(False)
+        whole.ElementMap = {}  # naming each face and edge would take longer than meshing them
+        patches = [patch for face in whole.Faces for patch in _patches(face)]
         self._faces = [face for face, _ in patches]
-        mesh = mesh_of(Part.makeCompound(self._faces), sag * solid.BoundBox.DiagonalLength, angle, True)
+        if len(patches) > whole.countElement("Face"):
+            whole = Part.makeCompound(self._faces)
+        mesh = mesh_of(whole, sag * solid.BoundBox.DiagonalLength, angle, True)
         self.triangles = triangles_of(mesh)
         self._segments = [mesh.getSegment(index) for index in range(mesh.countSegments())]
         for (_, outwards), segment in zip(patches, self._segments, strict=False):

@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ...spatial import Array, Mask, Transform
+from ...spatial import Array, Indices, Mask, Transform
 from ...spatial.transforms import transform_points
 from ..geometry.brep import bounds, moved_shape, shape_errors
 from ..geometry.meshing import Triangles
@@ -24,7 +24,7 @@ from .volume_moments import Moments, disagreement, point_moments, transformed
 
 _DEPTHS = 48  # points on each ray
 _FEWEST_RAYS, _MOST_RAYS = 96, 4096
-_BATCH = 256  # triangles
+_BATCH = 100_000  # pairs of a ray and a triangle
 # A sample is good to a few per cent, which serves for an overlap below this share of the part.
 _SMALL = 2e-3
 # Where curved faces only touch, their meshes can share this much of the box round them.
@@ -71,7 +71,8 @@ class RaySample:
 
     def __init__(self, box: Array, rays: int) -> None:
         self._box, self._axes = box, np.argsort(box[0] - box[1], kind="stable")  # rays take the short way
-        self._starts = (0.5 + np.arange(1, rays + 1)[:, None] * _STEPS) % 1
+        starts = (0.5 + np.arange(1, rays + 1)[:, None] * _STEPS) % 1
+        self._starts = starts[starts[:, 0].argsort()]
         self.cell = float(np.prod(box[1] - box[0])) / (rays * _DEPTHS)
 
     def inside(self, placed: PlacedRegion) -> Mask:
@@ -81,19 +82,30 @@ class RaySample:
         near &= (lows[:, b] < high[b]) & (lows[:, c] < high[c])
         triangles = ((triangles[near] - low) / (high - low))[:, :, self._axes]
         steps, (xs, ys, phases) = np.zeros((len(self._starts), _DEPTHS + 1), int), self._starts.T
-        for first in range(0, len(triangles), _BATCH):
-            x, y, z = triangles[first : first + _BATCH].T
-            rays = np.flatnonzero((xs > x.min()) & (xs < x.max()) & (ys > y.min()) & (ys < y.max()))
-            (x1, y1), (x2, y2) = ((x[order], y[order]) for order in ([1, 2, 0], [2, 0, 1]))
+        for ray, facet in self._pairs(triangles.min(1), triangles.max(1)):
+            x, y, z = triangles[facet].T
+            x, y = x - xs[ray], y - ys[ray]
             # Twice the area between a ray and the edge opposite each corner.
-            places = np.stack([xs[rays], ys[rays], np.ones(len(rays))], 1)
-            areas = places @ np.stack([y1 - y2, x2 - x1, x1 * y2 - x2 * y1], 1)
-            hit, facet = np.nonzero((areas > 0).all(0) | (areas < 0).all(0))
-            weights = areas[:, hit, facet]
-            depth = (weights * z[:, facet]).sum(0) / weights.sum(0)
-            passed = np.ceil(depth * _DEPTHS - phases[rays[hit]]).clip(0, _DEPTHS).astype(int)
-            np.add.at(steps, (rays[hit], passed), np.where(weights[0] > 0, 1, -1))
+            areas = x[[1, 2, 0]] * y[[2, 0, 1]] - x[[2, 0, 1]] * y[[1, 2, 0]]
+            hit = (areas > 0).all(0) | (areas < 0).all(0)
+            weights = areas[:, hit]
+            depth = (weights * z[:, hit]).sum(0) / weights.sum(0)
+            passed = np.ceil(depth * _DEPTHS - phases[ray[hit]]).clip(0, _DEPTHS).astype(int)
+            np.add.at(steps, (ray[hit], passed), np.where(weights[0] > 0, 1, -1))
         return steps.cumsum(1)[:, :-1] != 0
+
+    def _pairs(self, lows: Array, highs: Array) -> Iterator[tuple[Indices, Indices]]:
+        """In batches, each ray with each of some boxes that it goes through."""
+        xs, ys, _ = self._starts.T
+        firsts = np.searchsorted(xs, lows[:, 0])
+        counts = np.searchsorted(xs, highs[:, 0]) - firsts
+        batches = counts.cumsum() // _BATCH
+        for boxes in np.split(np.arange(len(counts)), np.flatnonzero(np.diff(batches)) + 1):
+            own = counts[boxes]
+            box = boxes.repeat(own)
+            ray = np.arange(len(box)) + (firsts[boxes] - own.cumsum() + own).repeat(own)
+            within = (ys[ray] > lows[box, 1]) & (ys[ray] < highs[box, 1])
+            yield ray[within], box[within]
 
     def moments(self, chosen: Mask) -> Moments:
         ray, depth = np.nonzero(chosen)

@@ -14,7 +14,7 @@ from ..internal_units import to_si
 from ..session import App
 from .overlaps import PlacedRegion, shared_moments
 from .part_solids import material_pieces
-from .regions import forget_closed_documents, regions_of
+from .regions import regions_of
 from .volume_moments import Moments, transformed
 
 # FreeCAD gives every new shape this material, whose density of 1 kg/m3 is only a placeholder.
@@ -60,7 +60,6 @@ class MassCalculator:
         self._default_density = default_density
         self._uniform = uniform
         self._cache: dict[App.DocumentObject, MassProperties] = {}
-        forget_closed_documents()
 
     def mass_of(self, obj: App.DocumentObject) -> MassProperties:
         source, frame = object_tree.link_target(obj)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,12 +13,14 @@ from ...model.mesh_topology import matched_sides
 from ...model.shape_measures import volume_moments as shape_moments
 from ...spatial import Array
 from .. import object_tree
-from ..geometry.brep import bounds, box_of, local_shape, rough_areas, shape_errors
+from ..geometry.brep import bounds, box_of, rough_areas, shape_errors
 from ..geometry.meshing import Triangles, local_mesh, triangles_of
+from ..geometry.shape_memo import ShapeMemo
 from ..geometry.solid_shapes import shape_of
+from ..internal_units import point_of
 from ..session import App, Mesh, Part
 from .facets import FINE, Facets
-from .volume_moments import Moments, disagreement, mesh_moments, solid_moments, transformed
+from .volume_moments import Moments, central_moments, disagreement, mesh_moments, shifted
 
 _ANALYTIC = {f"Part::Geom{name}" for name in ("Plane", "Cylinder", "Cone", "Sphere", "Toroid")}
 # FreeCAD integrates spline faces to a few per cent, so a smaller share of them cannot spoil the whole.
@@ -61,28 +63,43 @@ class Region:
 
     def _checked_moments(self) -> Moments:
         """FreeCAD's moments, unless the solid has spline faces and its mesh disagrees with them."""
-        if (exact := _moments_of_hidden_surfaces(self.solid)) is not None:
+        faces = self.solid.Faces
+        splines = {
+            i: surface for i, face in enumerate(faces) if (surface := face.Surface).TypeId not in _ANALYTIC
+        }
+        if (exact := _moments_of_hidden_surfaces(self.solid, splines.values())) is not None:
             return exact
-        if _spline_share(self.solid) < _FEW_SPLINES or not self._facets.is_closed:
-            return solid_moments(self.solid)
+        if _spline_share(faces, splines) < _FEW_SPLINES or not self._facets.is_closed:
+            return shifted(central_moments(self.solid), self._centre)
         meshed = mesh_moments(self.triangles, self._facets.sags())
         if self.solid.countElement("Face") > _MANY_FACES or not meshed[3, 3]:
             return meshed
         try:
-            integrated = solid_moments(self.solid)
+            central = central_moments(self.solid)
         except ValueError:
             return meshed
-        if disagreement(integrated, meshed) > _AGREEMENT and (fine := Facets(self.solid, FINE)).is_closed:
+        if self._agrees(central, meshed):
+            return shifted(central, self._centre)
+        if (fine := Facets(self.solid, FINE)).is_closed:
             meshed = mesh_moments(fine.triangles, fine.sags())
-        return meshed if disagreement(integrated, meshed) > _AGREEMENT else integrated
+        return shifted(central, self._centre) if self._agrees(central, meshed) else meshed
+
+    def _agrees(self, central: Moments, meshed: Moments) -> bool:
+        """FreeCAD integrates once more for the centre, so that is asked for only if the rest is right."""
+        if disagreement(shifted(central, meshed[:3, 3] / meshed[3, 3]), meshed) > _AGREEMENT:
+            return False
+        return disagreement(shifted(central, self._centre), meshed) <= _AGREEMENT
+
+    @cached_property
+    def _centre(self) -> Array:
+        return np.array(point_of(self.solid.CenterOfMass))
 
 
-def _moments_of_hidden_surfaces(solid: Part.Solid) -> Moments | None:
+def _moments_of_hidden_surfaces(
+    solid: Part.Solid, splines: Collection[Part.GeometrySurface]
+) -> Moments | None:
     """If it has few faces, and its splines are all cylinders and the like. A wheel is then truly balanced."""
-    if solid.countElement("Face") > _FEW_FACES:
-        return None
-    splines = [surface for face in solid.Faces if (surface := face.Surface).TypeId not in _ANALYTIC]
-    if not splines or not all(map(_may_be_conic, splines)):
+    if solid.countElement("Face") > _FEW_FACES or not splines or not all(map(_may_be_conic, splines)):
         return None
     try:
         shape = shape_of(solid)
@@ -90,22 +107,20 @@ def _moments_of_hidden_surfaces(solid: Part.Solid) -> Moments | None:
         return None
     if shape.splines or len(matched_sides(shape.triangles)[2]):
         return None
-    shift = np.eye(4)
-    shift[:3, 3] = shape.bounds.mean(axis=0)
-    return transformed(shape_moments(shape, shift[:3, 3]), shift)
+    middle = shape.bounds.mean(axis=0)
+    return shifted(shape_moments(shape, middle), middle)
 
 
 def _may_be_conic(surface: Part.GeometrySurface) -> bool:
     return bool(surface.TypeId == "Part::GeomBSplineSurface" and max(surface.UDegree, surface.VDegree) <= 2)
 
 
-def _spline_share(solid: Part.Solid) -> float:
-    """Roughly the fraction of its surface that is spline faces."""
-    faces = solid.Faces
-    is_spline = [face.Surface.TypeId not in _ANALYTIC for face in faces]
-    if all(is_spline) or not any(is_spline):
-        return float(any(is_spline))
-    return float(np.average(is_spline, weights=rough_areas(faces)))
+def _spline_share(faces: list[Part.Face], splines: Collection[int]) -> float:
+    """Roughly the fraction of the faces' area that those with some indices have."""
+    if len(splines) in (0, len(faces)):
+        return float(bool(splines))
+    areas = rough_areas(faces)
+    return float(areas[list(splines)].sum() / areas.sum())
 
 
 @dataclass
@@ -116,25 +131,10 @@ class ShapeRegions:
     has_open_shell: bool = False
 
 
-# (document, object) -> the shape or the triangles as they were measured, and what they held.
-_cache: dict[tuple[str, str], tuple[Part.Shape, ShapeRegions]] = {}
-
-
-def forget_closed_documents() -> None:
-    documents = App.listDocuments()
-    for key in [key for key in _cache if key[0] not in documents]:
-        del _cache[key]
-
-
 def regions_of(obj: App.DocumentObject) -> ShapeRegions:
     if object_tree.is_a(obj, "Mesh::Feature"):
         return _mesh_regions(obj.Mesh)
-    if not object_tree.is_a(obj, "Part::Feature") or (shape := local_shape(obj)).isNull():
-        return ShapeRegions()
-    key = obj.Document.Name, obj.Name
-    if key not in _cache or not _cache[key][0].isPartner(shape):
-        _cache[key] = shape, _shape_regions(shape)
-    return _cache[key][1]
+    return _shape_regions(obj) if object_tree.is_a(obj, "Part::Feature") else ShapeRegions()
 
 
 def _mesh_regions(mesh: Mesh.Mesh) -> ShapeRegions:
@@ -150,7 +150,10 @@ def _mesh_regions(mesh: Mesh.Mesh) -> ShapeRegions:
     return ShapeRegions([region for region in regions if region.moments[3, 3] > 0])
 
 
+@ShapeMemo
 def _shape_regions(shape: Part.Shape) -> ShapeRegions:
+    if shape.isNull():
+        return ShapeRegions()
     contents, solids = ShapeRegions(), shape.Solids
     try:
         shells = _loose_shells(shape)

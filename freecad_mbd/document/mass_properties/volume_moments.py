@@ -9,7 +9,7 @@ import numpy as np
 
 from ...spatial import Array, Transform
 from ..geometry.meshing import Triangles, facet_normals
-from ..internal_units import MM, point_of
+from ..internal_units import MM
 from ..session import Part
 
 Moments = Array
@@ -20,8 +20,14 @@ def transformed(moments: Moments, frame: Transform) -> Moments:
     return abs(np.linalg.det(frame)) * frame @ moments @ frame.T
 
 
-def solid_moments(solid: Part.Solid) -> Moments:
-    """From FreeCAD's principal moments. They also give the volume, which saves a second integration."""
+def shifted(moments: Moments, shift: Array) -> Moments:
+    frame = np.eye(4)
+    frame[:3, 3] = shift
+    return frame @ moments @ frame.T
+
+
+def central_moments(solid: Part.Solid) -> Moments:
+    """About its centre. FreeCAD's principal moments also give the volume, which saves an integration."""
     principal = solid.PrincipalProperties
     inertias, gyrations = np.array(principal["Moments"]), np.array(principal["RadiusOfGyration"])
     if not gyrations.any():
@@ -32,9 +38,8 @@ def solid_moments(solid: Part.Solid) -> Moments:
     if not (spreads.min() > -_NEGATIVE_MOMENT * spreads.max() and volume < np.inf):
         raise ValueError("no real solid has these moments")
     axes = np.array([[*principal[f"{which}AxisOfInertia"]] for which in ("First", "Second", "Third")])
-    centre = np.array([*point_of(solid.CenterOfMass), 1.0])
-    moments = volume * np.outer(centre, centre)
-    moments[:3, :3] += axes.T * spreads @ axes
+    moments = np.diag([0, 0, 0, volume])
+    moments[:3, :3] = axes.T * spreads @ axes
     return moments
 
 

@@ -9,10 +9,11 @@ import numpy as np
 from ...spatial import Array, Mask, Transform
 from ...spatial.transforms import transform_points
 from .. import object_tree
-from ..geometry.brep import local_shape, shape_errors
+from ..geometry.brep import shape_errors
 from ..geometry.element_geometry import SURFACE_KINDS, Geometry
+from ..geometry.shape_memo import ShapeMemo
 from ..internal_units import metres, point_of
-from ..session import App
+from ..session import App, Part
 
 # How far a face may be from a joint's axis and still count as its pin: a share of its radius, and an angle.
 _OFF_AXIS = 1e-2
@@ -35,7 +36,6 @@ class PinFinder:
     """Finds the round faces about a joint, looking at each source shape once."""
 
     def __init__(self) -> None:
-        self._faces: dict[tuple[App.DocumentObject, str], Array] = {}
         self._pieces: dict[App.DocumentObject, list[tuple[App.DocumentObject, Transform]]] = {}
 
     def radii(self, obj: App.DocumentObject, world: Transform, joint: Transform, kind: str) -> list[float]:
@@ -45,8 +45,7 @@ class PinFinder:
         part_in_joint = np.linalg.solve(joint, world)
         radii = []
         for piece, inner in self._pieces[obj]:
-            faces = self._round_faces(piece, kind)
-            if not len(faces):
+            if not object_tree.is_a(piece, "Part::Feature") or not len(faces := _round_faces(piece)[kind]):
                 continue
             frame = part_in_joint @ inner
             centres = transform_points(frame, faces[:, :3])
@@ -56,17 +55,14 @@ class PinFinder:
             radii += sizes[_about(centres, axes / stretch[:, None], sizes, kind)].tolist()
         return radii
 
-    def _round_faces(self, piece: App.DocumentObject, kind: str) -> Array:
-        """A row of centre, axis and radius for each face of that kind."""
-        if (piece, kind) not in self._faces:
-            faces = local_shape(piece).Faces if object_tree.is_a(piece, "Part::Feature") else []
-            surfaces = []
-            for face in faces:
-                with suppress(*shape_errors()):
-                    surface = face.Surface
-                    if SURFACE_KINDS.get(surface.TypeId) == kind:
-                        surfaces.append(surface)
-            self._faces[piece, kind] = np.array(
-                [(*point_of(s.Center), *s.Axis, metres(s.Radius)) for s in surfaces]
-            )
-        return self._faces[piece, kind]
+
+@ShapeMemo
+def _round_faces(shape: Part.Shape) -> dict[str, Array]:
+    """For cylinders and spheres, a row of centre, axis and radius for each face."""
+    rows: dict[str, list[tuple[float, ...]]] = {"cylinder": [], "sphere": []}
+    for face in shape.Faces:
+        with suppress(*shape_errors()):
+            surface = face.Surface
+            if (kind := SURFACE_KINDS.get(surface.TypeId, "")) in rows:
+                rows[kind].append((*point_of(surface.Center), *surface.Axis, metres(surface.Radius)))
+    return {kind: np.array(found) for kind, found in rows.items()}

@@ -159,8 +159,8 @@ def test_shell_and_sketch_are_massless_and_named(rig):
 
 def test_shape_is_measured_again_only_when_it_changes(rig, monkeypatch):
     measured = []
-    measure = regions.solid_moments
-    monkeypatch.setattr(regions, "solid_moments", lambda solid: measured.append(solid) or measure(solid))
+    measure = regions.central_moments
+    monkeypatch.setattr(regions, "central_moments", lambda solid: measured.append(solid) or measure(solid))
     source = cube(rig.document)
     first, _ = (rig.add(link_to(source)) for _ in range(2))
     rig.read()
