@@ -12,6 +12,7 @@ import numpy as np
 from ..errors import InputError, SolveError
 from ..kernels import codes
 from ..kernels.collision.narrow_phase import MAX_MISALIGNMENT
+from ..kernels.contact.site_islands import enter_island
 from ..kernels.contact.unilateral import force_on_body, is_active, site_gap
 from ..kernels.manifolds.opposed_pairs import is_relieved
 from ..kernels.nonsmooth.stick_slip import site_applies
@@ -346,5 +347,9 @@ def closed_contact_rank(system: System) -> tuple[list[str], int]:
     w = system.w
     system.run(codes.SELECT_MODES)
     closed = [site.name for index, site in enumerate(system.sites) if site.pair and is_active(w, index)]
-    delassus = np.reshape(w.delassus[: w.row_count**2], (w.row_count, w.row_count))
-    return list(dict.fromkeys(closed)), int((np.linalg.eigvalsh(delassus) > LEAST_RESPONSE).sum())
+    rank = 0
+    for island in range(w.site_island_count):
+        enter_island(w, island)
+        delassus = np.reshape(w.delassus[w.block : w.block + w.row_count**2], (w.row_count, w.row_count))
+        rank += int((np.linalg.eigvalsh(delassus) > LEAST_RESPONSE).sum())
+    return list(dict.fromkeys(closed)), rank

@@ -10,7 +10,7 @@ from .kinematics.branch_search import close_on_nearest_branch, step_along_pertur
 from .kinematics.cable_routes import place_cables
 from .kinematics.loop_closure import solve_kinematics
 from .nonsmooth.equations_of_motion import evaluate
-from .nonsmooth.impacts import resolve_jam
+from .nonsmooth.jams import resolve_jam
 from .nonsmooth.stick_slip import select_modes, set_up_for_choice
 from .output.given_forces import record_given_forces, renew_contact_points
 from .output.output_row import fill_output_row

@@ -117,6 +117,34 @@ def test_a_push_that_grows_as_it_goes_round_tips_it_at_the_right_moment():
     assert not violations(model, result)
 
 
+def rolled_axis(growth, rate, end):
+    """By Euler's laws on a true circle, under a push that turns and grows, and that tips it at 1 s."""
+
+    def rates(time, y):
+        axis, spin = y[:3] / np.linalg.norm(y[:3]), y[3:]
+        axis_rate, slope = np.cross(spin, axis), np.linalg.norm(axis[:2])
+        inward = np.append(-axis[2] * axis[:2], slope**2) / slope
+        change = -axis_rate[2] * axis - axis[2] * axis_rate
+        arm = -HEIGHT * axis - RADIUS * inward
+        arm_rate = -HEIGHT * axis_rate - RADIUS * (change - inward * (inward @ change)) / slope
+        own = ACROSS * np.eye(3) + (ALONG - ACROSS) * np.outer(axis, axis)
+        force = TIPPING * (1 + growth * (time - 1)) * way(rate * time) - (0, 0, G)
+        moment = -np.cross(spin, own @ spin) - np.cross(arm, np.cross(spin, arm_rate) + force)
+        return *axis_rate, *np.linalg.solve(own + arm @ arm * np.eye(3) - np.outer(arm, arm), moment)
+
+    early, jerk = 2e-3, growth * G * RADIUS / ABOUT_RIM
+    azimuth = way(rate * (1 + early))
+    axis, spin = Z + jerk * early**3 / 6 * azimuth, jerk * early**2 / 2 * np.cross(Z, azimuth)
+    return solve_ivp(rates, (1 + early, end), (*axis, *spin), "DOP853", rtol=1e-7, atol=1e-13).y[:2, -1]
+
+
+@pytest.mark.parametrize(("growth", "rate", "end"), [(1, 4, 1.1), (1, 20, 1.15), (0.2, 10, 1.15)])
+def test_under_a_turning_push_it_leans_as_on_a_true_circle(growth, rate, end):
+    model = cylinder(*turning_push(f"1 + {growth} * (t - 1)", rate))
+    leaning, expected = axes(model, mbd.simulate(model, end=end))[-1, :2], rolled_axis(growth, rate, end)
+    assert leaning == pytest.approx(expected, abs=max(2e-3 * np.linalg.norm(expected), 3e-5))
+
+
 @pytest.mark.parametrize("share", [0.999, 1.001])
 def test_a_body_that_resists_more_one_way_tips_at_the_same_load(share):
     model = cylinder(push(share * TIPPING * way(0.5)), inertia=(0.01, 0.2, 0.2))

@@ -15,10 +15,12 @@ import math
 from ..codes import CIRCLE, ON_CIRCLE, ON_POINTS, RIM, UNDECIDED
 from ..spatial_algebra import Vec, add_scaled, cross, dot, rotate, rotation_at, scaled, subtract, vec_at
 from ..workspace import Workspace
+from ..workspace.collision_fields import FLAT
 
-# Sines of a circle's tilt. A rigid one goes on to its rim's points below FLAT, and leaves them at twice that.
-FLAT = 1e-4
-CHOSEN_FLAT = 1.5 * FLAT  # between the two, where the choice at an event is made
+# Sines of a circle's tilt. A rigid one goes on to its rim's points below `rim_flat`, and leaves them at twice
+# that. The choice at an event is made between the two.
+CHOSEN_FACTOR = 1.5
+CHOSEN_FLAT = CHOSEN_FACTOR * FLAT
 NO_TILT = 1e-8  # too little to turn the lead towards
 LEVEL_TILT = 1e-3 * NO_TILT  # so little that the direction of the lowest point is round-off
 # A compliant rim's dip as a fraction of its depth: its points stop following below the first, and start again
@@ -123,5 +125,5 @@ def rim_margin(w: Workspace, pair: int) -> float:
             tilt_margin(w, circle, FOLLOWING_DIP) if mode == ON_POINTS else -tilt_margin(w, circle, STILL_DIP)
         )
     if mode == ON_POINTS:
-        return radius * (2.0 * FLAT - tilt)
-    return radius * (tilt - FLAT) if mode == ON_CIRCLE and pair == circle + 1 else w.length
+        return radius * (2.0 * w.rim_flat[circle] - tilt)
+    return radius * (tilt - w.rim_flat[circle]) if mode == ON_CIRCLE and pair == circle + 1 else w.length

@@ -32,6 +32,8 @@ ZERO_IF_SMOOTH = (
     "pair_count",
     "level_count",
     "active_count",
+    "site_island_count",
+    "island_size",
     "row_count",
     "segment_count",
     "part_count",

@@ -12,7 +12,6 @@ from ..spatial_algebra import (
     ZERO3,
     Vec,
     add_scaled,
-    copy,
     dot,
     fill,
     norm,
@@ -36,6 +35,7 @@ from .complementarity import (
     update_accelerations,
     update_loads,
 )
+from .site_islands import clear_island, copy_island
 from .unilateral import is_unilateral
 
 # Trying every active set is the last resort, where there are no more than this.
@@ -89,15 +89,15 @@ def write_proximal_rows(w: Workspace, site: int) -> float:
         for k in range(size if slope > 0.0 and (inside or size > 1) else 0):
             fraction = slope * (one_if(i == k) - radial[i] * radial[k]) / w.prox_weight[site]
             for j in range(n):
-                A[row * n + j] += fraction * w.delassus[(first + k) * n + j]
+                A[row * n + j] += fraction * w.delassus[w.block + (first + k) * n + j]
     return norm(residual)
 
 
 def slope_along_step(w: Workspace, fraction: float) -> float:
     """The slope of the proximal step's convex objective, at a fraction of Newton's step."""
     slope = 0.0
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         change = vec_at(w.accel_change, site)
         projected = project_force(
             w, site, unprojected_force(w, site, add_scaled(vec_at(w.site_accel, site), change, fraction))
@@ -113,7 +113,7 @@ def line_search(w: Workspace) -> None:
     for row in range(n):
         change = 0.0
         for j in range(n):
-            change += w.delassus[row * n + j] * w.newton_step[j]
+            change += w.delassus[w.block + row * n + j] * w.newton_step[j]
         w.accel_change[w.row_entry[row]], w.force_change[w.row_entry[row]] = change, w.newton_step[row]
     low, high, level = 0.0, 1.0, -FLAT_SLOPE * slope_along_step(w, 0.0)
     if level > 0.0 and slope_along_step(w, 1.0) > level:
@@ -130,18 +130,18 @@ def line_search(w: Workspace) -> None:
 def take_proximal_step(w: Workspace, weight: float) -> bool:
     """Update the forces and the centres. True if the weight no longer shows in the accelerations."""
     most_mobile = SMALL
-    for i in range(w.active_count):
-        most_mobile = max(most_mobile, w.mobility[w.active[i]])
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        most_mobile = max(most_mobile, w.mobility[w.island_site[i]])
+    for i in range(w.island_size):
+        site = w.island_site[i]
         w.prox_weight[site] = weight * (
             w.mobility[site] if w.mobility[site] > 0.0 else IMMOBILE_WEIGHT * most_mobile
         )
     for _ in range(MAX_NEWTON_STEPS):
         update_accelerations(w)
         residual = 0.0
-        for i in range(w.active_count):
-            site = w.active[i]
+        for i in range(w.island_size):
+            site = w.island_site[i]
             if w.mobility[site] == 0.0 and norm(vec_at(w.site_accel, site)) <= w.accel_tolerance[site]:
                 set_vec(w.site_accel, site, ZERO3)
             residual = max(residual, write_proximal_rows(w, site))
@@ -152,8 +152,8 @@ def take_proximal_step(w: Workspace, weight: float) -> bool:
             break
         line_search(w)
     done = True
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         projected = project_force(w, site, unprojected_force(w, site, vec_at(w.site_accel, site)))
         moved = norm(subtract(projected, vec_at(w.prox_centre, site)))
         done = done and (
@@ -165,8 +165,8 @@ def take_proximal_step(w: Workspace, weight: float) -> bool:
 
 def solve_with_frozen_loads(w: Workspace) -> None:
     """Solve the convex problem, and leave its active set in `at_bound`."""
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         w.at_bound[site] = 1
         set_vec(w.prox_centre, site, project_force(w, site, vec_at(w.site_force, site)))
         set_vec(w.site_force, site, vec_at(w.prox_centre, site))
@@ -181,8 +181,8 @@ def put_at_bounds(w: Workspace) -> bool:
     False if there is nothing to do.
     """
     worst, pull = -1, 0.0
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         if (
             is_unilateral(w, site)
             and not w.at_bound[site]
@@ -190,8 +190,8 @@ def put_at_bounds(w: Workspace) -> bool:
         ):
             worst, pull = site, w.site_force[3 * site] - w.lower_bound[site]
     changed = worst >= 0
-    for i in range(w.active_count):
-        site, f = w.active[i], vec_at(w.site_force, w.active[i])
+    for i in range(w.island_size):
+        site, f = w.island_site[i], vec_at(w.site_force, w.island_site[i])
         if site == worst or (
             worst >= 0 and site == worst + 1 and w.site_kind[site] == TANGENTIAL and w.at_rest[site]
         ):
@@ -216,16 +216,16 @@ def redistribute_forces(w: Workspace) -> bool:
 def try_every_active_set(w: Workspace) -> bool:
     """Enumerate them: each site at rest holds, opens, or slips along or against a0."""
     combinations = 1
-    for i in range(w.active_count):
-        if w.at_rest[w.active[i]]:
-            combinations *= 2 if is_unilateral(w, w.active[i]) else 3
+    for i in range(w.island_size):
+        if w.at_rest[w.island_site[i]]:
+            combinations *= 2 if is_unilateral(w, w.island_site[i]) else 3
             if combinations > MOST_ENUMERATED:
                 return False
     for combination in range(combinations):
         digits = combination
-        fill(w.site_force, 0, 3 * w.site_count, 0.0)
-        for i in range(w.active_count):
-            site = w.active[i]
+        clear_island(w, w.site_force)
+        for i in range(w.island_size):
+            site = w.island_site[i]
             if w.at_rest[site]:
                 choices = 2 if is_unilateral(w, site) else 3
                 choice, digits = digits % choices, digits // choices
@@ -239,8 +239,8 @@ def try_every_active_set(w: Workspace) -> bool:
 def typical_force(w: Workspace) -> float:
     """The largest that it would take to hold one site alone."""
     typical = 0.0
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         if w.mobility[site] > 0.0:
             typical = max(typical, force_to_hold(w, site))
     return typical
@@ -248,11 +248,10 @@ def typical_force(w: Workspace) -> float:
 
 def solve_complementarity(w: Workspace) -> bool:
     """Find forces that obey the sites' laws, starting from the present ones and their loads."""
-    count = 3 * w.site_count
-    copy(w.site_force, w.saved_force, count)
+    copy_island(w, w.site_force, w.saved_force)
     if redistribute_forces(w):
         return True
-    copy(w.saved_force, w.site_force, count)
+    copy_island(w, w.saved_force, w.site_force)
     typical, are_impulses = typical_force(w), w.preload_factor == 0.0
     for attempt in range(MAX_ROUNDS):
         update_loads(w)
@@ -260,7 +259,7 @@ def solve_complementarity(w: Workspace) -> bool:
         typical = typical if attempt > 0 else max(typical, force_scale(w))
         if are_impulses and force_scale(w) > RUNAWAY * typical > 0.0:
             break
-        copy(w.site_force, w.saved_force, count)
+        copy_island(w, w.site_force, w.saved_force)
         settled = solve_active_set(w)
         if settled and obeys_laws(w):
             return True
@@ -274,8 +273,8 @@ def solve_complementarity(w: Workspace) -> bool:
 def any_slips(w: Workspace, factor: float) -> bool:
     """Whether a site at rest slips or opens by more than `factor` times its tolerance."""
     slipping = False
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         slipping = slipping or (
             w.at_rest[site] != 0 and acceleration_size(w, site) > factor * w.accel_tolerance[site]
         )

@@ -1,4 +1,4 @@
-"""The laws of all active sites as one complementarity problem, and its solution on a given active set.
+"""The laws of an island's sites as one complementarity problem, and its solution on a given active set.
 
 With site forces f, the sites' accelerations are a = a0 + W f. A joint's normal load is a sum of norms of n0 +
 N f, and a contact's is its normal force. See Acary and Brogliato, Numerical Methods for Nonsmooth Dynamical
@@ -14,7 +14,7 @@ Where several f hold alike, the solver stays nearest to its starting values.
 
 import math
 
-from ..array_types import Floats
+from ..array_types import Floats, Ints
 from ..codes import JOINT_FRICTION, TANGENTIAL, THRUST
 from ..float_limits import HUGE, TINY_PIVOT
 from ..matrices import solve_dense, sweep
@@ -36,6 +36,7 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
+from .site_islands import clear_island, copy_island
 from .unilateral import is_separation, is_unilateral
 
 # An acceleration below this fraction of the terms that make it up is none.
@@ -59,12 +60,12 @@ HIGH_FRICTION_START, MAX_BRANCH_JUMP = 3.0, 0.02
 def update_accelerations(w: Workspace) -> None:
     """Find a = a0 + W f and its round-off, and turn the slip direction of each site with a lead."""
     n = w.row_count
-    for i in range(w.active_count):
-        site, terms = w.active[i], 0.0
+    for i in range(w.island_size):
+        site, terms = w.island_site[i], 0.0
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
             a = w.free_accel[w.row_entry[row]]
             for j in range(n):
-                term = w.delassus[row * n + j] * w.site_force[w.row_entry[j]]
+                term = w.delassus[w.block + row * n + j] * w.site_force[w.row_entry[j]]
                 a, terms = a + term, terms + abs(term)
             w.site_accel[w.row_entry[row]] = a
         w.accel_tolerance[site] = w.accel_noise[site] + ACCELERATION_PRECISION * terms
@@ -96,8 +97,8 @@ def add_load_term(w: Workspace, site: int, term: int, vector: Vec, load: float) 
 def update_loads(w: Workspace) -> None:
     """Find each site's normal load from the forces."""
     n = w.row_count
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         load = (
             w.site_force[3 * site - 3]
             if w.site_kind[site] == TANGENTIAL
@@ -107,7 +108,7 @@ def update_loads(w: Workspace) -> None:
             vector = vec_at(w.load_free, term)
             for j in range(n):
                 vector = add_scaled(
-                    vector, vec_at(w.load_response, term * n + j), w.site_force[w.row_entry[j]]
+                    vector, vec_at(w.load_response, w.term_responses[term] + j), w.site_force[w.row_entry[j]]
                 )
             load = add_load_term(w, site, term, vector, load)
         w.site_load[site] = load
@@ -118,12 +119,17 @@ def bound(w: Workspace, site: int) -> float:
     return w.coefficient[site] * w.site_load[site]
 
 
+def force_scale_of(w: Workspace, sites: Ints, count: int) -> float:
+    """The largest force or load of some sites, against which tolerances are taken."""
+    square, scale = 0.0, MIN_FORCE_SCALE * w.load_scale
+    for i in range(count):
+        f = vec_at(w.site_force, sites[i])
+        square, scale = max(square, dot(f, f)), max(scale, abs(w.site_load[sites[i]]))
+    return max(scale, math.sqrt(square))
+
+
 def force_scale(w: Workspace) -> float:
-    """The largest force or load of a site, against which tolerances are taken."""
-    scale = MIN_FORCE_SCALE * w.load_scale
-    for i in range(w.active_count):
-        scale = max(scale, norm(vec_at(w.site_force, w.active[i])), abs(w.site_load[w.active[i]]))
-    return scale
+    return force_scale_of(w, w.island_site, w.island_size)
 
 
 def force_at_bound(w: Workspace, site: int) -> Vec:
@@ -137,7 +143,8 @@ def force_at_bound(w: Workspace, site: int) -> Vec:
 def sweep_holding_rows(w: Workspace) -> None:
     """Find which rows of the sites that are inside their bounds are independent of each other."""
     n = w.row_count
-    copy(w.delassus, w.swept_delassus, n * n)
+    for i in range(n * n):
+        w.swept_delassus[i] = w.delassus[w.block + i]
     for row in range(n):
         site = w.row_entry[row] // 3
         w.row_floor[row] = math.inf if w.at_bound[site] else DEPENDENT_PIVOT * w.mobility[site] + TINY_PIVOT
@@ -155,9 +162,9 @@ def write_holding_row(w: Workspace, row: int) -> None:
     """Newton's row for a = 0. A row that repeats others keeps the forces that move nothing instead."""
     n = w.row_count
     if w.row_swept[row]:
-        mobility = w.delassus[row * n + row]
+        mobility = w.delassus[w.block + row * n + row]
         for j in range(n):
-            w.newton_matrix[row * n + j] = w.delassus[row * n + j] / mobility
+            w.newton_matrix[row * n + j] = w.delassus[w.block + row * n + j] / mobility
         w.newton_step[row] = -w.site_accel[w.row_entry[row]] / mobility
     else:
         for j in range(n):
@@ -176,7 +183,9 @@ def add_load_slope(w: Workspace, site: int, row: int, factor: float, no_load: fl
             if norm(vector) > no_load:
                 slope = scaled(vector, factor / norm(vector))
                 for j in range(n):
-                    w.newton_matrix[row * n + j] += dot(slope, vec_at(w.load_response, term * n + j))
+                    w.newton_matrix[row * n + j] += dot(
+                        slope, vec_at(w.load_response, w.term_responses[term] + j)
+                    )
 
 
 def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
@@ -207,7 +216,7 @@ def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
         for k in range(size if steering != 0.0 else 0):
             A[row * n + first + k] -= STEERING * mobility * turn[k]
             for j in range(n):
-                A[row * n + j] += turn[k] * w.delassus[(first + k) * n + j]
+                A[row * n + j] += turn[k] * w.delassus[w.block + (first + k) * n + j]
 
 
 def solve_active_set(w: Workspace) -> bool:
@@ -217,13 +226,13 @@ def solve_active_set(w: Workspace) -> bool:
     paradox).
     """
     sweep_holding_rows(w)
-    n, last, damping = w.row_count, math.inf, 1.0
+    n, last, damping, sign = w.row_count, math.inf, 1.0, 0.0
     for iteration in range(MAX_ITERATIONS):
         update_accelerations(w)
         update_loads(w)
         scale = force_scale(w)
-        for i in range(w.active_count):
-            site = w.active[i]
+        for i in range(w.island_size):
+            site = w.island_site[i]
             if w.at_bound[site]:
                 write_bound_rows(w, site, NO_LOAD * scale)
             else:
@@ -239,12 +248,12 @@ def solve_active_set(w: Workspace) -> bool:
             for row in range(n):
                 w.site_force[w.row_entry[row]] -= damping * w.last_step[row]
             continue
-        sign = solve_dense(w.newton_matrix, n, w.newton_order, w.newton_step)
+        has_converged = residual <= (NEARLY_CONVERGED if residual > STAGNATION * last else CONVERGED) * scale
+        if not has_converged or iteration == 0 or damping < 1.0:  # else the last step's determinant stands
+            sign = solve_dense(w.newton_matrix, n, w.newton_order, w.newton_step)
         if sign == 0.0 or not residual < HUGE:
             return False
-        if residual <= CONVERGED * scale or (
-            residual <= NEARLY_CONVERGED * scale and residual > STAGNATION * last
-        ):
+        if has_converged:
             return sign > 0.0
         for row in range(n):
             w.site_force[w.row_entry[row]] += w.newton_step[row]
@@ -283,14 +292,14 @@ def site_obeys(w: Workspace, site: int, tolerance: float) -> bool:
 
 def obeys_laws(w: Workspace) -> bool:
     tolerance, obeyed = LAW_TOLERANCE * force_scale(w), True
-    for i in range(w.active_count):
-        obeyed = obeyed and site_obeys(w, w.active[i], tolerance)
+    for i in range(w.island_size):
+        obeyed = obeyed and site_obeys(w, w.island_site[i], tolerance)
     return obeyed
 
 
 def assume_holding(w: Workspace) -> None:
-    for i in range(w.active_count):
-        w.at_bound[w.active[i]] = 0 if w.at_rest[w.active[i]] else 1
+    for i in range(w.island_size):
+        w.at_bound[w.island_site[i]] = 0 if w.at_rest[w.island_site[i]] else 1
 
 
 def continue_holding(w: Workspace) -> bool:
@@ -302,8 +311,8 @@ def continue_holding(w: Workspace) -> bool:
 def may_have_branches(w: Workspace) -> bool:
     """Whether a joint slides, and so may have several solutions, and no holding site is redundant."""
     slides = holds = False
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         slides = slides or (w.site_kind[site] == JOINT_FRICTION and not w.at_rest[site])
         holds = holds or w.at_rest[site] != 0
     if not (slides and holds):
@@ -326,8 +335,9 @@ def solve_high_friction_branch(w: Workspace) -> bool:
 
     Within a step it must grow out of the last one: to one that lies apart, the stages would jump to and fro.
     """
-    fill(w.site_force, 0, 3 * w.site_count, 0.0)
-    for site in range(w.site_count):
+    clear_island(w, w.site_force)
+    for i in range(w.island_size):
+        site = w.island_site[i]
         if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
             set_vec(
                 w.site_force,
@@ -335,7 +345,8 @@ def solve_high_friction_branch(w: Workspace) -> bool:
                 scaled(vec_at(w.velocity_direction, site), -HIGH_FRICTION_START * force_to_hold(w, site)),
             )
     is_near = continue_holding(w)
-    for site in range(0 if w.guard_mode == CHOOSING else w.site_count):
+    for i in range(0 if w.guard_mode == CHOOSING else w.island_size):
+        site = w.island_site[i]
         if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
             jump = norm(subtract(vec_at(w.site_force, site), vec_at(w.force_guess, site)))
             is_near = is_near and jump <= MAX_BRANCH_JUMP * force_to_hold(w, site)
@@ -345,13 +356,13 @@ def solve_high_friction_branch(w: Workspace) -> bool:
 def solve_all_holding(w: Workspace) -> bool:
     """Solve as if every site at rest held, with the least forces, on the branch of `force_guess`."""
     if may_have_branches(w):  # from no force in the holding sites, the loads might lead to another branch
-        for i in range(w.active_count):
-            set_vec(w.site_force, w.active[i], vec_at(w.force_guess, w.active[i]))
+        for i in range(w.island_size):
+            set_vec(w.site_force, w.island_site[i], vec_at(w.force_guess, w.island_site[i]))
         if continue_holding(w):
             return True
     for guess in (1.0, 0.0):
-        for i in range(w.active_count):
-            site = w.active[i]
+        for i in range(w.island_size):
+            site = w.island_site[i]
             set_vec(
                 w.site_force, site, ZERO3 if w.at_rest[site] else scaled(vec_at(w.force_guess, site), guess)
             )
@@ -359,12 +370,12 @@ def solve_all_holding(w: Workspace) -> bool:
             return True
     if w.lead_time > 0.0 and solve_high_friction_branch(w):
         return True
-    fill(w.site_force, 0, 3 * w.site_count, 0.0)
+    clear_island(w, w.site_force)
     return False
 
 
 def restore_forces(w: Workspace, forces: Floats) -> None:
     """Go back to saved forces, with their accelerations and loads."""
-    copy(forces, w.site_force, 3 * w.site_count)
+    copy_island(w, forces, w.site_force)
     update_accelerations(w)
     update_loads(w)

@@ -1,6 +1,7 @@
 """The Delassus matrix W = H M^-1 H', and the joints' normal loads as affine functions of the sites' forces.
 
-Both are found a column at a time, by forward and inverse dynamics under a unit force at one site.
+Both are found a column at a time, by forward and inverse dynamics under a unit force at one site of each
+island.
 """
 
 import math
@@ -21,6 +22,7 @@ from ..spatial_algebra import (
     dot,
     linear,
     norm,
+    one_if,
     rotate,
     rotation_at,
     scaled,
@@ -30,6 +32,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .complementarity import ACCELERATION_PRECISION
+from .site_islands import enter_island
 from .unilateral import apply_at_site, clear_efforts, is_in_joint, site_acceleration
 
 # A direction that moves less than this with the independent freedoms cannot be held by its site.
@@ -69,7 +72,7 @@ def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: flo
 
 def leverage(w: Workspace, row: int) -> float:
     """How far a row moves with the independent freedoms, as a fraction of its own scale."""
-    entry, response = w.row_entry[row], max(w.delassus[row * w.row_count + row], 0.0)
+    entry, response = w.row_entry[row], max(w.delassus[w.block + row * w.row_count + row], 0.0)
     if response == 0.0 or not is_in_joint(w, entry // 3):
         return math.sqrt(response * w.total_mass)
     k, cluster = w.site_freedoms[entry], w.link_cluster[w.site_link[entry // 3]]
@@ -80,51 +83,95 @@ def leverage(w: Workspace, row: int) -> float:
     return largest
 
 
-def store_response(w: Workspace, column: int) -> None:
-    """Store the last solve as a column of W and N, or as a0 and n0 if it is the one past the last."""
-    n, loaded = w.row_count, column == w.row_count
+def find_site_reactions(w: Workspace, loaded: float) -> None:
+    """Find the joints' wrenches for the last solve, if a site's load depends on them."""
     if w.site_terms[w.site_count] > 0:
-        find_reactions(w, 1.0 if loaded else 0.0)
+        find_reactions(w, loaded)
         remove_self_stress(w)
-    for i in range(w.active_count):
-        site = w.active[i]
-        acceleration, row, link = site_acceleration(w, site, loaded), w.site_row[site], w.site_link[site]
-        if loaded:
-            set_vec(w.free_accel, site, acceleration)
-        else:
-            for j in range(w.site_size[site]):
-                w.delassus[(row + j) * n + column] = acceleration[j]
+
+
+def store_column(w: Workspace, column: int) -> None:
+    """Store the last solve as a column of the island's W and N."""
+    for i in range(w.island_size):
+        site = w.island_site[i]
+        acceleration, row, link = site_acceleration(w, site, False), w.site_row[site], w.site_link[site]
+        for j in range(w.site_size[site]):
+            w.delassus[w.block + (row + j) * w.row_count + column] = acceleration[j]
         for term in range(w.site_terms[site], w.site_terms[site + 1]):
-            vector = load_term(w, term, link, six_at(w.link_wrench, link), 1.0 if column == row else 0.0)
-            set_vec(w.load_free if loaded else w.load_response, term if loaded else term * n + column, vector)
+            vector = load_term(w, term, link, six_at(w.link_wrench, link), one_if(column == row))
+            set_vec(w.load_response, w.term_responses[term] + column, vector)
 
 
-def find_delassus(w: Workspace) -> None:
-    """Find W, N, a0 and n0, and each site's mobility and round-off."""
-    n = w.row_count
-    for column in range(n + 1):
-        loaded = 1.0 if column == n else 0.0
-        clear_efforts(w, loaded)
-        if column < n:
-            apply_at_site(w, w.row_entry[column] // 3, axis_vector(w.row_entry[column] % 3))
-        accelerate(w, loaded, False)
-        store_response(w, column)
-    rate = scaled_max_norm(w, 0, w.freedom_count, w.u)
-    imposed = scaled_max_norm(w, 0, w.freedom_count, w.imposed) + rate * rate
-    gravity = norm(vec_at(w.gravity, 0)) / w.length
-    w.typical_acceleration = scaled_max_norm(w, 0, w.freedom_count, w.u_dot) + rate * rate + gravity
+def find_columns(w: Workspace) -> None:
+    for column in range(w.most_rows):
+        clear_efforts(w, 0.0)
+        for island in range(w.site_island_count):
+            for i in range(w.island_sites[island], w.island_sites[island + 1]):
+                direction = column - w.site_row[w.active[i]]
+                if direction < w.site_size[w.active[i]]:
+                    apply_at_site(w, w.active[i], axis_vector(direction))
+                    break
+        accelerate(w, 0.0, False)
+        find_site_reactions(w, 0.0)
+        for island in range(w.site_island_count):
+            enter_island(w, island)
+            if column < w.row_count:
+                store_column(w, column)
+
+
+def find_free_accelerations(w: Workspace) -> None:
+    """Find a0, and the typical acceleration."""
+    clear_efforts(w, 1.0)
+    accelerate(w, 1.0, False)
     for i in range(w.active_count):
-        site = w.active[i]
-        typical = w.typical_acceleration * w.site_scale[site]
+        set_vec(w.free_accel, w.active[i], site_acceleration(w, w.active[i], True))
+    rate, gravity = scaled_max_norm(w, 0, w.freedom_count, w.u), norm(vec_at(w.gravity, 0)) / w.length
+    w.typical_acceleration = scaled_max_norm(w, 0, w.freedom_count, w.u_dot) + rate * rate + gravity
+
+
+def imposed_acceleration(w: Workspace) -> float:
+    """The size of what the loops and drives call for, 1/s^2."""
+    rate = scaled_max_norm(w, 0, w.freedom_count, w.u)
+    return scaled_max_norm(w, 0, w.freedom_count, w.imposed) + rate * rate
+
+
+def set_noise(w: Workspace, site: int, ignored: float, imposed: float) -> None:
+    """Set the round-off in a site's a0. `ignored` is the most leverage of its rows that count as rigid."""
+    typical = w.typical_acceleration * w.site_scale[site]
+    w.accel_noise[site] = FREE_PRECISION * (typical + w.mobility[site] * w.load_scale) + ignored * typical
+    if w.mobility[site] == 0.0:
+        w.accel_noise[site] += LOOP_NOISE * imposed * w.site_scale[site]
+
+
+def find_mobilities(w: Workspace, imposed: float) -> None:
+    """Find those of the island's sites, and clear the rows that cannot move."""
+    n = w.row_count
+    for i in range(w.island_size):
+        site = w.island_site[i]
         w.mobility[site] = ignored = 0.0
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
             lever = leverage(w, row)
             if lever > LEAST_LEVERAGE:
-                w.mobility[site] = max(w.mobility[site], w.delassus[row * n + row])
+                w.mobility[site] = max(w.mobility[site], w.delassus[w.block + row * n + row])
             else:
                 ignored = max(ignored, lever)
                 for j in range(n):
-                    w.delassus[row * n + j] = w.delassus[j * n + row] = 0.0
-        w.accel_noise[site] = FREE_PRECISION * (typical + w.mobility[site] * w.load_scale) + ignored * typical
-        if w.mobility[site] == 0.0:
-            w.accel_noise[site] += LOOP_NOISE * imposed * w.site_scale[site]
+                    w.delassus[w.block + row * n + j] = w.delassus[w.block + j * n + row] = 0.0
+        set_noise(w, site, ignored, imposed)
+
+
+def find_delassus(w: Workspace) -> None:
+    """Find W, N, a0 and n0 of every island, and each site's mobility and round-off."""
+    present = w.island
+    find_columns(w)
+    find_free_accelerations(w)
+    find_site_reactions(w, 1.0)
+    for site in range(w.site_count):
+        link = w.site_link[site]
+        for term in range(w.site_terms[site], w.site_terms[site + 1]):
+            set_vec(w.load_free, term, load_term(w, term, link, six_at(w.link_wrench, link), 0.0))
+    imposed = imposed_acceleration(w)
+    for island in range(w.site_island_count):
+        enter_island(w, island)
+        find_mobilities(w, imposed)
+    enter_island(w, present)

@@ -5,10 +5,23 @@ from ..kinematics.forward_kinematics import displace, scaled_max_norm
 from ..spatial_algebra import ZERO3, fill, norm, set_vec, vec_at
 from ..workspace import Workspace
 from .complementarity import sweep_holding_rows
+from .site_islands import enter_island
 from .unilateral import apply_at_sites, is_holding, is_in_joint, is_unilateral, site_gap, site_velocity
 
 # As fractions of the peak rate and of a site's scale: the errors that are round-off.
 VELOCITY_ROUND_OFF = GAP_ROUND_OFF = 1e-13
+
+
+def find_correcting_forces(w: Workspace) -> None:
+    """Put -W^-1 `accel_change` in `force_change`, for the island's holding rows."""
+    sweep_holding_rows(w)
+    n = w.row_count
+    for row in range(n):
+        for j in range(n):
+            if w.row_swept[row] and w.row_swept[j]:
+                w.force_change[w.row_entry[row]] -= (
+                    w.swept_delassus[row * n + j] * w.accel_change[w.row_entry[j]]
+                )
 
 
 def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
@@ -30,15 +43,10 @@ def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
             largest = max(largest, norm(vec_at(w.accel_change, site)) / w.site_scale[site])
     if largest <= negligible:
         return False
-    sweep_holding_rows(w)
-    n = w.row_count
     fill(w.force_change, 0, 3 * w.site_count, 0.0)
-    for row in range(n):
-        for j in range(n):
-            if w.row_swept[row] and w.row_swept[j]:
-                w.force_change[w.row_entry[row]] -= (
-                    w.swept_delassus[row * n + j] * w.accel_change[w.row_entry[j]]
-                )
+    for island in range(w.site_island_count):
+        enter_island(w, island)
+        find_correcting_forces(w)
     apply_at_sites(w, w.force_change, 0.0)
     accelerate(w, 0.0, True)
     return True

@@ -13,8 +13,6 @@ from ..spatial_algebra import (
     Vec,
     across,
     add_scaled,
-    copy,
-    fill,
     norm,
     scaled,
     set_vec,
@@ -24,6 +22,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .complementarity import continue_holding
+from .site_islands import copy_island, enter_island
 from .slip_direction import floored_speed, max_turning_rate, slides_in_plane
 
 LEAD = 0.2  # as a fraction of 1 / max_turning_rate
@@ -42,7 +41,7 @@ def max_step_with_lead(w: Workspace) -> float:
 
 def solve_again(w: Workspace) -> bool:
     """Solve after a small change, keeping the accelerations from before in `accel_change`."""
-    copy(w.site_accel, w.accel_change, 3 * w.site_count)
+    copy_island(w, w.site_accel, w.accel_change)
     return continue_holding(w)
 
 
@@ -54,7 +53,8 @@ def added_turning_rate(w: Workspace, site: int) -> Vec:
 
 def max_added_turning_rate(w: Workspace) -> float:
     largest = 0.0
-    for site in range(w.site_count):
+    for i in range(w.island_size):
+        site = w.island_site[i]
         if slides_in_plane(w, site):
             largest = max(largest, norm(added_turning_rate(w, site)))
     return largest
@@ -62,12 +62,13 @@ def max_added_turning_rate(w: Workspace) -> float:
 
 def gain_of_friction(w: Workspace) -> float:
     """The largest d log |f| / d log coefficient among the sites that slide in several directions."""
-    for i in range(w.active_count):
-        w.coefficient[w.active[i]] *= 1.0 + DIFFERENCE_STEP
+    for i in range(w.island_size):
+        w.coefficient[w.island_site[i]] *= 1.0 + DIFFERENCE_STEP
     if not solve_again(w):
         return math.inf
     gain = 0.0
-    for site in range(w.site_count):
+    for i in range(w.island_size):
+        site = w.island_site[i]
         before = norm(vec_at(w.end_force, site))
         if slides_in_plane(w, site) and before > MIN_FRICTION * w.load_scale:
             gain = max(gain, abs(norm(vec_at(w.site_force, site)) / before - 1.0) / DIFFERENCE_STEP)
@@ -79,7 +80,8 @@ def direction_stiffness(w: Workspace) -> float:
     largest = max_added_turning_rate(w)
     if largest == 0.0:
         return 0.0
-    for site in range(w.site_count):
+    for i in range(w.island_size):
+        site = w.island_site[i]
         if slides_in_plane(w, site):
             set_vec(
                 w.slip_direction,
@@ -98,23 +100,30 @@ def expect_more_jams(w: Workspace) -> None:
     w.lead_until = w.time + AFTER_A_JAM * LEAD / max_turning_rate(w)
 
 
-def needed_lead_time(w: Workspace) -> float:
-    """The lead for the step after the one whose end was just evaluated. Spoils the sites' solution."""
+def island_slides(w: Workspace) -> bool:
+    """Whether one of its sites does, in several directions."""
     slides = False
-    for site in range(w.site_count):
-        slides = slides or slides_in_plane(w, site)
-    if not slides:
-        return 0.0
-    lead_time = w.lead_time if w.lead_time > 0.0 else LEAD / max_turning_rate(w)
-    if w.time < w.lead_until:
-        return lead_time
-    fill(w.lead, 0, w.site_count, 0.0)
+    for i in range(w.island_size):
+        slides = slides or slides_in_plane(w, w.island_site[i])
+    return slides
+
+
+def is_near_jam(w: Workspace, lead_time: float) -> bool:
+    for i in range(w.island_size):
+        w.lead[w.island_site[i]] = 0.0
     fraction = 0.5 if w.lead_time > 0.0 else 1.0  # so that it does not flicker
     gain = gain_of_friction(w)
     if gain <= fraction * LEAST_GAIN:
-        return 0.0
-    return (
-        lead_time
-        if gain == math.inf or direction_stiffness(w) * lead_time > fraction * LEAST_STIFFNESS
-        else 0.0
-    )
+        return False
+    return gain == math.inf or direction_stiffness(w) * lead_time > fraction * LEAST_STIFFNESS
+
+
+def needed_lead_time(w: Workspace) -> float:
+    """The lead for the step after the one whose end was just evaluated. Spoils the sites' solution."""
+    for island in range(w.site_island_count):
+        enter_island(w, island)
+        if island_slides(w):
+            lead_time = w.lead_time if w.lead_time > 0.0 else LEAD / max_turning_rate(w)
+            if w.time < w.lead_until or is_near_jam(w, lead_time):
+                return lead_time
+    return 0.0

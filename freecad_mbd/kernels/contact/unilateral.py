@@ -66,24 +66,6 @@ def holds_contacts(w: Workspace) -> bool:
     return held
 
 
-def list_rows(w: Workspace) -> None:
-    """Give each direction of the active sites a row of the contact problem.
-
-    All active sites form one dense problem. To solve islands apart, list them here by the connected groups of
-    clusters that they join: the Delassus matrix is block diagonal in that order.
-    """
-    w.active_count = w.row_count = 0
-    for site in range(w.site_count):
-        if is_active(w, site):
-            w.active[w.active_count], w.site_row[site] = site, w.row_count
-            w.active_count += 1
-            for i in range(w.site_size[site]):
-                w.row_entry[w.row_count] = 3 * site + i
-                w.row_count += 1
-        else:
-            fill(w.site_force, 3 * site, 3 * site + 3, 0.0)
-
-
 def site_components(w: Workspace, site: int, a: Vec) -> Vec:
     """A site's part of a vector in its pair's frame."""
     return (a[0], 0.0, 0.0) if w.site_kind[site] == NORMAL else (a[1], a[2], 0.0)

@@ -50,7 +50,7 @@ def needs_differences(w: Workspace) -> bool:
         if w.idle_count[cluster] > 0:
             return True
     memories = w.integral_count - w.site_count - ENERGY_TERMS
-    return w.reading_count > 0 or (w.part_count == 0 and w.row_count + w.guard_count + memories > 0)
+    return w.reading_count > 0 or (w.part_count == 0 and w.active_count + w.guard_count + memories > 0)
 
 
 def tangent_work(w: Workspace) -> float:

@@ -9,6 +9,7 @@ import math
 
 from ..codes import BLOCKED
 from ..collision.outline_contacts import is_assigned, level_of
+from ..contact.site_islands import enter_island
 from ..contact.unilateral import is_active, is_compliant, site_velocity
 from ..faults import fail
 from ..float_limits import TINY_PIVOT
@@ -73,7 +74,10 @@ def touching_gap_of(w: Workspace, pair: int, touching: float) -> float:
 
 def cosine_between(w: Workspace, site: int, other: int) -> float:
     """The cosine between two sites' directions in the kinetic metric: W_ij / sqrt(W_ii W_jj)."""
-    coupling = w.delassus[w.site_row[site] * w.row_count + w.site_row[other]]
+    if w.site_island[site] != w.site_island[other]:
+        return 0.0
+    enter_island(w, w.site_island[site])
+    coupling = w.delassus[w.block + w.site_row[site] * w.row_count + w.site_row[other]]
     return coupling / max(math.sqrt(w.mobility[site] * w.mobility[other]), TINY_PIVOT)
 
 

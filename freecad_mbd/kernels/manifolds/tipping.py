@@ -9,14 +9,13 @@ right if the body tips alike every way, and then by bisection.
 import math
 
 from ..array_types import Floats
-from ..codes import CIRCLE, ON_POINTS, TANGENTIAL
+from ..codes import CIRCLE, NORMAL, ON_POINTS, TANGENTIAL
 from ..collision.circle_on_plane import (
     HIGH,
     KEPT,
     LOW,
     choose_lead,
     in_world,
-    is_of_circle,
     lead_of,
     rim_end,
     turn_to,
@@ -60,6 +59,13 @@ def can_turn(w: Workspace, circle: int) -> bool:
     return closed_points(w, circle) == rim_end(w, circle) - circle - 1 and not pivots_on_rim(w, circle)
 
 
+def turning_circle(w: Workspace, i: int) -> int:
+    """The circle whose first point is at the island's i-th site, if it can turn; else -1."""
+    site = w.island_site[i]
+    circle = w.site_pair[site] - 1
+    return circle if w.site_kind[site] == NORMAL and circle >= 0 and can_turn(w, circle) else -1
+
+
 def first_moment(w: Workspace, circle: int, values: Floats, sign: float) -> Vec:
     """The sum of spoke times value over a rim: the direction in which its points' values grow."""
     moment = ZERO3
@@ -70,8 +76,6 @@ def first_moment(w: Workspace, circle: int, values: Floats, sign: float) -> Vec:
 
 def tips(w: Workspace, circle: int) -> bool:
     """Whether a point of a flat rim lifts, in a direction that is more than round-off."""
-    if not can_turn(w, circle):
-        return False
     lifts, noise = False, 0.0
     for pair in range(circle + 1, rim_end(w, circle)):
         lifts = lifts or breaks_free(w, w.pair_site[pair])
@@ -82,15 +86,19 @@ def tips(w: Workspace, circle: int) -> bool:
 def start_search(w: Workspace) -> bool:
     """Turn each rim that tips askew towards where it would have to bear. False if there is none."""
     askew = False
-    for circle in range(w.pair_count):
+    for i in range(w.island_size):
+        circle = turning_circle(w, i)
+        if circle < 0:
+            continue
         w.rim_search[3 * circle + LOW], w.rim_search[3 * circle + HIGH] = -math.inf, math.inf
         if tips(w, circle):
             askew = (
                 abs(choose_lead(w, circle, first_moment(w, circle, w.site_accel, -1.0))) > STRAIGHT or askew
             )
     if askew and solve_all_holding(w):
-        for circle in range(w.pair_count):
-            if can_turn(w, circle):
+        for i in range(w.island_size):
+            circle = turning_circle(w, i)
+            if circle >= 0:
                 w.rim_angle[circle] += choose_lead(w, circle, first_moment(w, circle, w.site_force, 1.0))
     return askew
 
@@ -114,10 +122,11 @@ def narrow_search(w: Workspace, circle: int) -> bool:
     return True
 
 
-def set_up_turned_rims(w: Workspace) -> None:
-    """Place the turned points, and find the Delassus matrix for them."""
-    for circle in range(w.pair_count):
-        for pair in range(circle + 1, rim_end(w, circle) if can_turn(w, circle) else 0):
+def place_rims(w: Workspace, skipped: int) -> None:
+    """Place the pairs of the circles that can turn, but the first `skipped`, and find the Delassus matrix."""
+    for i in range(w.island_size):
+        circle = turning_circle(w, i)
+        for pair in range(circle + skipped, rim_end(w, circle) if circle >= 0 else -1):
             place_pair(w, pair)
     find_delassus(w)
 
@@ -125,25 +134,24 @@ def set_up_turned_rims(w: Workspace) -> None:
 def turn_rims(w: Workspace, turns: int) -> bool:
     """Look at a solution, after so many turns. True if the problem has changed, and must be solved again."""
     turned = turns == 0 and start_search(w)
-    for circle in range(w.pair_count if 0 < turns < MOST_TURNS else 0):
-        turned = (tips(w, circle) and narrow_search(w, circle)) or turned
+    for i in range(w.island_size if 0 < turns < MOST_TURNS else 0):
+        circle = turning_circle(w, i)
+        turned = (circle >= 0 and tips(w, circle) and narrow_search(w, circle)) or turned
     if turned:
-        set_up_turned_rims(w)
+        place_rims(w, 1)
     return turned
 
 
 def turn_rims_back(w: Workspace) -> None:
-    """Undo the turns of this evaluation."""
-    for pair in range(w.pair_count):
-        if is_of_circle(w, pair):
-            place_pair(w, pair)
-    find_delassus(w)
+    """Undo the turns of this evaluation, as placing a circle's own pair does."""
+    place_rims(w, 0)
 
 
 def keep_turned_rims(w: Workspace) -> None:
     """Make the turns last beyond this evaluation. The points touch where they now are."""
-    for circle in range(w.pair_count):
-        if can_turn(w, circle):
+    for i in range(w.island_size):
+        circle = turning_circle(w, i)
+        if circle >= 0:
             w.rim_search[3 * circle + KEPT] = w.rim_angle[circle]
             for pair in range(circle + 1, rim_end(w, circle)):
                 w.site_min_gap[w.pair_site[pair]] = min(w.pair_gap[pair], 0.0)

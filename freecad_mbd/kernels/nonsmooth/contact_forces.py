@@ -15,6 +15,7 @@ from ..contact.complementarity import (
     solve_active_set,
     solve_all_holding,
 )
+from ..contact.site_islands import clear_island, copy_island, enter_island
 from ..contact.slip_direction import floored_speed, regularised_direction, slides_in_plane, start_sliding
 from ..contact.unilateral import (
     compliant_force,
@@ -28,7 +29,7 @@ from ..contact.unilateral import (
 )
 from ..faults import fail
 from ..manifolds.tipping import keep_turned_rims, turn_rims, turn_rims_back
-from ..spatial_algebra import copy, dot, fill, norm, set_vec, vec_at
+from ..spatial_algebra import copy, dot, norm, set_vec, vec_at
 from ..workspace import Workspace
 
 # Between events a site holds up to this much beyond its bound, so that the selection of modes after
@@ -42,9 +43,8 @@ NEARLY_PULLING = 0.5  # as a fraction of the laws' tolerance
 def load_modes(w: Workspace, static_factor: float) -> None:
     """Set the contact problem's bounds and directions from the sites' modes."""
     w.preload_factor = 1.0
-    fill(w.lead, 0, w.site_count, 0.0)
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         w.at_rest[site] = 1 if is_holding(w, site) else 0
         w.coefficient[site] = static_factor * w.site_static[site] if w.at_rest[site] else w.site_kinetic[site]
         w.lower_bound[site] = compliant_force(w, site) if is_compliant(w, site) else 0.0
@@ -53,6 +53,7 @@ def load_modes(w: Workspace, static_factor: float) -> None:
             site,
             regularised_direction(w, site) if slides_in_plane(w, site) else vec_at(w.site_heading, site),
         )
+        w.lead[site] = 0.0
         if w.lead_time > 0.0 and slides_in_plane(w, site):
             w.lead[site] = w.lead_time / floored_speed(w, site)
             set_vec(w.velocity_direction, site, vec_at(w.slip_direction, site))
@@ -67,7 +68,7 @@ def holds_as_before(w: Workspace) -> bool:
 
     With much friction there can be several solutions, as in a wedge. The run stays on the one that it is on.
     """
-    copy(w.force_guess, w.site_force, 3 * w.site_count)
+    copy_island(w, w.force_guess, w.site_force)
     return continue_holding(w) and (obeys_laws(w) or (solve_complementarity(w) and all_hold(w)))
 
 
@@ -86,11 +87,19 @@ def holds_on_refined_points(w: Workspace) -> bool:
 
 def solve_in_modes(w: Workspace, judging: bool) -> bool:
     """Find the sites' forces in the present modes and, if `judging`, whether one should let go."""
+    for island in range(w.site_island_count):
+        enter_island(w, island)
+        if not solve_island_in_modes(w, judging):
+            return False
+    return True
+
+
+def solve_island_in_modes(w: Workspace, judging: bool) -> bool:
     load_modes(w, BREAK_AWAY_FACTOR)
     held = solve_all_holding(w)
     any_holding = any_sliding = False
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         if w.at_rest[site]:
             any_holding, f = True, vec_at(w.site_force, site)
             w.margin[site] = f[0] if is_unilateral(w, site) else bound(w, site) - norm(f)
@@ -104,14 +113,13 @@ def solve_in_modes(w: Workspace, judging: bool) -> bool:
     if not any_holding:
         return fail(w, NO_FRICTION_SOLUTION)
     solved = solve_complementarity(w)
-    count = 3 * w.site_count
-    copy(w.site_force, w.held_force, count)
+    copy_island(w, w.site_force, w.held_force)
     if (solved and (all_hold(w) or holds_on_refined_points(w))) or holds_as_before(w):
         continue_holding(w)
         return True
     w.breaks_away = 1
     # Past the event, the motion goes on smoothly in its old modes so that the event can be located.
-    copy(w.held_force, w.site_force, count)
+    copy_island(w, w.held_force, w.site_force)
     return (solved and continue_holding(w)) or solve_all_holding(w) or fail(w, NO_FRICTION_SOLUTION)
 
 
@@ -139,13 +147,13 @@ def solve_sites(w: Workspace) -> bool:
 
 def fail_to_solve(w: Workspace) -> bool:
     """Record the fault. If there is no solution even without friction, a drive forces a stop or a contact."""
-    for i in range(w.active_count):
-        w.coefficient[w.active[i]] = 0.0
+    for i in range(w.island_size):
+        w.coefficient[w.island_site[i]] = 0.0
     if solve_sites(w):
         return fail(w, NO_FRICTION_SOLUTION)
     hardest = -math.inf
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         if is_unilateral(w, site) and -w.free_accel[3 * site] > hardest:
             hardest, w.fault_index = -w.free_accel[3 * site], site
     return fail(w, BLOCKED if hardest > -math.inf else NO_FRICTION_SOLUTION)
@@ -153,13 +161,13 @@ def fail_to_solve(w: Workspace) -> bool:
 
 def solve_with_fixed_directions(w: Workspace) -> bool:
     """Solve, from the present forces, with the direction of each site that starts to slip held fixed."""
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         if w.at_rest[site] and w.site_size[site] > 1 and w.at_bound[site]:
             w.at_rest[site] = 0
     solved = solve_active_set(w)
-    for i in range(w.active_count):
-        w.at_rest[w.active[i]] = 1 if is_holding(w, w.active[i]) else 0
+    for i in range(w.island_size):
+        w.at_rest[w.island_site[i]] = 1 if is_holding(w, w.island_site[i]) else 0
     return solved
 
 
@@ -170,15 +178,14 @@ def leave_unstable_branch(w: Workspace) -> None:
     A solution may be stable only while that direction is free.
     """
     starts = False
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         starts = starts or (w.at_rest[site] != 0 and w.site_size[site] > 1 and breaks_free(w, site))
     if not starts:
         return
-    count = 3 * w.site_count
-    copy(w.site_force, w.held_force, count)
+    copy_island(w, w.site_force, w.held_force)
     if not solve_with_fixed_directions(w):
-        fill(w.site_force, 0, count, 0.0)
+        clear_island(w, w.site_force)
         if solve_with_fixed_directions(w) and solve_complementarity(w):
             return
     restore_forces(w, w.held_force)
@@ -196,7 +203,7 @@ def hold_instead(w: Workspace, site: int) -> None:
     direction, w.site_mode[site] = w.site_mode[site], 0.0
     load_modes(w, 1.0)
     if solve_complementarity(w) and not any_slips(w, 1.0):
-        copy(w.site_force, w.force_guess, 3 * w.site_count)
+        copy_island(w, w.site_force, w.force_guess)
     else:
         w.site_mode[site] = direction
 
@@ -207,20 +214,27 @@ def release_pulling_sites(w: Workspace) -> None:
     The steps end as soon as it pulls by more, so they could not go on with it closed.
     """
     pulls, most = False, NEARLY_PULLING * LAW_TOLERANCE * force_scale(w)
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         pulls = pulls or (is_unilateral(w, site) and w.lower_bound[site] - w.site_force[3 * site] > most)
     if pulls:
-        copy(w.site_force, w.held_force, 3 * w.site_count)
+        copy_island(w, w.site_force, w.held_force)
         if not solve_complementarity(w):
             restore_forces(w, w.held_force)
 
 
 def choose_modes(w: Workspace) -> bool:
-    """Decide which of the sites at rest slip or open, and in which direction.
+    """Decide which of the sites at rest slip or open, and in which direction."""
+    for island in range(w.site_island_count):
+        enter_island(w, island)
+        if not choose_island_modes(w):
+            return False
+    copy(w.site_force, w.force_guess, 3 * w.site_count)
+    return True
 
-    Those that slip drop to their kinetic coefficient, and the problem is solved again until no more do.
-    """
+
+def choose_island_modes(w: Workspace) -> bool:
+    """Those that slip drop to their kinetic coefficient, and it is solved again until no more do."""
     load_modes(w, 1.0)
     solved, turns = solve_sites(w), 0
     while solved and turn_rims(w, turns):
@@ -233,16 +247,15 @@ def choose_modes(w: Workspace) -> bool:
     while solved:
         leave_unstable_branch(w)
         weakened = False
-        for i in range(w.active_count):
-            site = w.active[i]
+        for i in range(w.island_size):
+            site = w.island_site[i]
             if breaks_free(w, site) and w.coefficient[site] != w.site_kinetic[site]:
                 w.coefficient[site], weakened = w.site_kinetic[site], True
         if not weakened:
-            for i in range(w.active_count):
-                site = w.active[i]
+            for i in range(w.island_size):
+                site = w.island_site[i]
                 if w.at_rest[site] and breaks_free(w, site):
                     start_sliding(w, site, vec_at(w.site_accel, site))
-            copy(w.site_force, w.force_guess, 3 * w.site_count)
             return True
         solved = solve_complementarity(w)
     return fail_to_solve(w)

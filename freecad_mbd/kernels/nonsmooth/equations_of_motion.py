@@ -12,7 +12,8 @@ from ..codes import EXACT, HELD, INPUT, STAGE
 from ..collision.collision_detection import find_contact_points
 from ..contact.delassus import find_delassus
 from ..contact.drift_projection import correct_positions, correct_velocities
-from ..contact.unilateral import apply_at_sites, holds_contacts, list_rows
+from ..contact.site_islands import list_islands
+from ..contact.unilateral import apply_at_sites, holds_contacts
 from ..dynamics.articulated_inertia import factor_inertia
 from ..dynamics.force_elements import apply_forces
 from ..dynamics.forward_dynamics import accelerate, find_bias_wrenches, impose_motion
@@ -59,7 +60,8 @@ def set_up_loads(w: Workspace, time: float, choose_pivots: bool) -> bool:
         return False
     if not ((w.is_placed != 0 or factor_inertia(w)) and apply_loads(w)):
         return False
-    list_rows(w)
+    if w.site_count > 0 or w.active_count > 0:  # statics may have left the sites out since
+        list_islands(w, False)
     if w.site_terms[w.site_count] > 0:
         find_joint_centres(w)
         if not find_self_stresses(w):
@@ -71,7 +73,7 @@ def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
     """Do all that does not depend on the sites' forces."""
     if not set_up_loads(w, time, choose_pivots):
         return False
-    if w.row_count > 0:
+    if w.active_count > 0:
         find_delassus(w)
     return True
 
@@ -112,7 +114,7 @@ def evaluate(w: Workspace, time: float, care: int) -> bool:
         drifts and care == EXACT and not set_up_without_drift(w, time)
     ):
         return False
-    if w.row_count > 0 and not solve_in_modes(w, care != STAGE):
+    if w.active_count > 0 and not solve_in_modes(w, care != STAGE):
         return False
     apply_at_sites(w, w.site_force, 1.0)
     if not accelerate(w, 1.0, True):

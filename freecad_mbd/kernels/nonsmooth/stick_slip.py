@@ -5,6 +5,7 @@ from ..collision.collision_detection import pair_applies
 from ..collision.contact_points import keep_tangents
 from ..collision.outline_contacts import is_of_outlines
 from ..contact.drift_projection import correct_velocities
+from ..contact.site_islands import copy_island, enter_island
 from ..contact.slip_direction import (
     creeping_speed,
     plan_speed_floor,
@@ -28,10 +29,10 @@ from ..kinematics.cable_routes import segment_is_on
 from ..kinematics.forward_kinematics import scaled_max_norm
 from ..manifolds.contact_tracking import reassign_pairs, track_pair
 from ..manifolds.opposed_pairs import must_take_over, relax_opposed_pairs, set_impact_gaps, touching_gap_of
-from ..manifolds.rim_modes import choose_rim_modes, reset_rim_modes
+from ..manifolds.rim_modes import choose_rim_modes, follow_tilts, reset_rim_modes
 from ..spatial_algebra import copy, dot, fill, norm, vec_at
 from ..workspace import Workspace
-from .contact_forces import choose_modes, hold_instead, solve_in_modes, starts_backwards
+from .contact_forces import choose_modes, hold_instead, solve_island_in_modes, starts_backwards
 from .equations_of_motion import set_up_equations, update_geometry
 from .impacts import LAST_BOUNCE, MOST_PASSES, resolve_impact
 from .passing_on import open_waiting_sites
@@ -187,20 +188,21 @@ def undo_false_starts(w: Workspace) -> None:
     If the way that the steps will take drives it against its friction, that friction can hold it.
     """
     starts = holds = False
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         holds = holds or is_holding(w, site)
         starts = starts or (w.at_rest[site] != 0 and not (is_holding(w, site) or is_unilateral(w, site)))
     if not (starts and holds):
         return
-    for site in range(w.site_count):
-        plan_speed_floor(w, site)
-    if solve_in_modes(w, True):
-        for i in range(w.active_count):
-            if is_active(w, w.active[i]) and starts_backwards(w, w.active[i], rest_speed(w, w.active[i])):
-                hold_instead(w, w.active[i])
+    for i in range(w.island_size):
+        plan_speed_floor(w, w.island_site[i])
+    if solve_island_in_modes(w, True):
+        for i in range(w.island_size):
+            site = w.island_site[i]
+            if is_active(w, site) and starts_backwards(w, site, rest_speed(w, site)):
+                hold_instead(w, site)
                 break
-    copy(w.force_guess, w.site_force, 3 * w.site_count)
+    copy_island(w, w.force_guess, w.site_force)
 
 
 def resolve_impacts(w: Workspace) -> bool:
@@ -259,7 +261,9 @@ def select_modes(w: Workspace) -> bool:
     w.last_approach = 0.0
     if not (resolve_with_manifolds(w) if w.level_count > 0 else resolve_sites(w)):
         return False
-    undo_false_starts(w)
+    for island in range(w.site_island_count):
+        enter_island(w, island)
+        undo_false_starts(w)
     reset_rim_modes(w)
     mark_stuck_freedoms(w, True)
     for k in range(w.freedom_count):
@@ -279,6 +283,7 @@ def select_modes(w: Workspace) -> bool:
 def update_sites_after_step(w: Workspace) -> bool:
     """Update what the sites carry from step to step. True if that changes the next evaluation."""
     keep_tangents(w)
+    follow_tilts(w)
     changed, w.lead_time = w.end_lead_time != w.lead_time, w.end_lead_time
     for site in range(w.site_count):
         if is_on_profile(w, site):

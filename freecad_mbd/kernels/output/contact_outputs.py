@@ -7,10 +7,10 @@ from ..collision.contact_points import pair_normal, sliding_speed
 from ..collision.narrow_phase import world_point
 from ..collision.outline_contacts import is_of_outlines, level_of
 from ..collision.outline_edges import complex_at
-from ..contact.complementarity import force_scale, null_vector_entry
+from ..contact.complementarity import force_scale_of, null_vector_entry
+from ..contact.site_islands import clear_island
 from ..contact.unilateral import force_on_body, is_active, is_holding, is_in_joint, site_velocity
 from ..kinematics.followers import is_cam, joint_rate
-from ..kinematics.forward_kinematics import scaled_max_norm
 from ..kinematics.pressure_angle import (
     curve_direction,
     follower_point,
@@ -18,14 +18,12 @@ from ..kinematics.pressure_angle import (
     pressure_angle,
 )
 from ..manifolds.least_gap import gap_at, nearest_pair
-from ..nonsmooth.stick_slip import REST_SPEED
 from ..spatial_algebra import (
     ZERO3,
     add,
     add_scaled,
     cross,
     dot,
-    fill,
     linear,
     norm,
     one_if,
@@ -140,7 +138,7 @@ def write_contact(w: Workspace, contact: int, no_load: float) -> None:
 
 
 def write_sites(w: Workspace) -> None:
-    no_load = ZERO_LOAD * max(force_scale(w), w.load_scale)
+    no_load = ZERO_LOAD * max(force_scale_of(w, w.active, w.active_count), w.load_scale)
     for site in range(w.site_count):
         if w.site_kind[site] == JOINT_FRICTION:
             write_joint_friction(w, site, no_load)
@@ -159,8 +157,11 @@ def mark_site_undetermined(w: Workspace, site: int) -> None:
         w.undetermined[column + FRICTION] = w.undetermined[column + FRICTION_NEEDED] = 1
 
 
-def mark_changed_contacts(w: Workspace) -> None:
-    """Mark the contacts whose resultant changes with `force_change`, and the cables whose tension does."""
+def mark_changed_contacts(w: Workspace, first: int, last: int) -> None:
+    """Mark the contacts whose resultant changes with `force_change`, and the cables whose tension does.
+
+    It is zero but from the `first` site to the `last`.
+    """
     for segment in range(w.segment_count):
         site = w.segment_site[segment]
         if site >= 0 and abs(w.force_change[3 * site]) > DETERMINED:
@@ -168,6 +169,8 @@ def mark_changed_contacts(w: Workspace) -> None:
             for leg in range(w.segment_legs[segment], w.segment_legs[segment + 1]):
                 w.undetermined[w.leg_column + leg] = 1
     for contact in range(w.contact_count):
+        if w.contact_sites[contact + 1] <= first or w.contact_sites[contact] > last:
+            continue
         force = ZERO3
         for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):
             force = add(force, force_on_body(w, site, vec_at(w.force_change, site)))
@@ -176,25 +179,26 @@ def mark_changed_contacts(w: Workspace) -> None:
                 w.undetermined[contact_column(w, contact) + column] = 1
 
 
-def mark_shared_forces(w: Workspace) -> None:
-    """Mark each force of a holding site that others could take over."""
-    # At a standstill it is plain that a drive may hold what friction could, so that is not marked.
-    moving = scaled_max_norm(w, 0, w.freedom_count, w.u) > REST_SPEED * w.peak_rate
+def mark_shared_forces(w: Workspace, moving: bool) -> None:
+    """Mark each force of the island's holding sites that others could take over. `force_change` stays zero.
+
+    Unless the mechanism is `moving`, it is plain that a drive may hold what friction could.
+    """
     for row in range(w.row_count):
         owner = w.row_entry[row] // 3
-        is_rigid = w.delassus[row * w.row_count + row] == 0.0
+        is_rigid = w.delassus[w.block + row * w.row_count + row] == 0.0
         if (
             w.row_swept[row]
             or not is_holding(w, owner)
             or (is_rigid and not (moving and w.site_size[owner] == 1))
         ):
             continue
-        fill(w.force_change, 0, 3 * w.site_count, 0.0)
         for j in range(w.row_count):
             fraction = w.force_change[w.row_entry[j]] = null_vector_entry(w, row, j)
             if abs(fraction) > DETERMINED and is_in_joint(w, w.row_entry[j] // 3):
                 mark_site_undetermined(w, w.row_entry[j] // 3)
-        mark_changed_contacts(w)
+        mark_changed_contacts(w, w.island_site[0], w.island_site[w.island_size - 1])
+        clear_island(w, w.force_change)
 
 
 def write_followers(w: Workspace) -> None:

@@ -2,6 +2,7 @@
 
 from ..contact.complementarity import update_loads
 from ..contact.delassus import find_delassus
+from ..contact.site_islands import list_islands
 from ..contact.unilateral import apply_at_sites
 from ..dynamics.forward_dynamics import accelerate
 from ..manifolds.contact_tracking import assign_pairs, reassign_pairs
@@ -31,6 +32,7 @@ def record_given_forces(w: Workspace) -> bool:
     w.evaluations += 1
     if not set_up_loads(w, w.time, False):
         return False
+    list_islands(w, True)
     if w.site_terms[w.site_count] > 0:
         find_delassus(w)
     update_loads(w)

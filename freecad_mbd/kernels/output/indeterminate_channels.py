@@ -15,10 +15,12 @@ from ..contact.complementarity import (
     NO_LOAD,
     force_scale,
     null_vector_entry,
+    sweep_holding_rows,
     write_bound_rows,
     write_holding_row,
 )
 from ..contact.delassus import load_term
+from ..contact.site_islands import enter_island
 from ..contact.unilateral import apply_at_sites, is_in_joint, is_separation
 from ..dynamics.forward_dynamics import accelerate
 from ..dynamics.inverse_dynamics import (
@@ -30,8 +32,9 @@ from ..dynamics.inverse_dynamics import (
     stress_entry,
     with_moment_times,
 )
-from ..kinematics.forward_kinematics import body_twist_at, point_in_world
+from ..kinematics.forward_kinematics import body_twist_at, point_in_world, scaled_max_norm
 from ..matrices import solve_dense
+from ..nonsmooth.stick_slip import REST_SPEED
 from ..spatial_algebra import Six, Vec, angular, copy, fill, largest6, linear, norm, scaled, six_at, vec_at
 from ..workspace import Workspace
 from .columns import (
@@ -134,14 +137,14 @@ def is_indeterminate(w: Workspace, row: int) -> bool:
 
 
 def vary_indeterminate_forces(w: Workspace) -> bool:
-    """Find `force_change` when each indeterminate force changes by about 1 N. False if none is."""
+    """Find the island's `force_change` when each indeterminate force changes by 1 N or so, if any is."""
     found = False
     for row in range(w.row_count):
         found = found or is_indeterminate(w, row)
     if not found:
         return False
-    for i in range(w.active_count):
-        site = w.active[i]
+    for i in range(w.island_size):
+        site = w.island_site[i]
         if w.at_bound[site]:
             write_bound_rows(w, site, NO_LOAD * force_scale(w))
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
@@ -151,11 +154,10 @@ def vary_indeterminate_forces(w: Workspace) -> bool:
                 amount = w.slip_direction[w.row_entry[row]] * quasi_random(site)
             else:
                 write_holding_row(w, row)
-                amount = quasi_random(row)
+                amount = quasi_random(w.row_entry[row])
             w.newton_step[row] = amount if is_indeterminate(w, row) else 0.0
     if solve_dense(w.newton_matrix, w.row_count, w.newton_order, w.newton_step) == 0.0:
         return False
-    fill(w.force_change, 0, 3 * w.site_count, 0.0)
     for row in range(w.row_count):
         w.force_change[w.row_entry[row]] = w.newton_step[row]
     return True
@@ -224,7 +226,7 @@ def mark_changed_sites(w: Workspace) -> None:
                 mark_site_undetermined(w, site)
             if has_indeterminate_friction(w, site) and w.site_mode[site] != 0.0:
                 w.undetermined[LOST], w.undetermined[SUPPLIED] = 1, w.is_driven
-    mark_changed_contacts(w)
+    mark_changed_contacts(w, 0, w.site_count)
 
 
 def mark_consequences(w: Workspace) -> None:
@@ -252,6 +254,12 @@ def mark_undetermined(w: Workspace) -> None:
     """Mark what a self-stress changes, what other sites could take over, and all that follows."""
     for stress in range(w.stress_count):
         mark_self_stress(w, stress)
-    mark_shared_forces(w)
-    if vary_indeterminate_forces(w):
+    fill(w.force_change, 0, 3 * w.site_count, 0.0)
+    moving, varies = scaled_max_norm(w, 0, w.freedom_count, w.u) > REST_SPEED * w.peak_rate, False
+    for island in range(w.site_island_count):
+        enter_island(w, island)
+        sweep_holding_rows(w)
+        mark_shared_forces(w, moving)
+        varies = vary_indeterminate_forces(w) or varies
+    if varies:
         mark_consequences(w)

@@ -8,12 +8,12 @@ from ..collision.circle_on_plane import KEPT, choose_lead, circle_of, is_of_circ
 from ..collision.collision_detection import find_contact_points
 from ..collision.narrow_phase import max_relative_speed, max_step_on_edges
 from ..collision.outline_contacts import is_assigned, level_of
+from ..contact.site_islands import list_islands
 from ..contact.unilateral import (
     is_compliant,
     is_holding,
     is_separation,
     is_unilateral,
-    list_rows,
     site_gap,
 )
 from ..float_limits import SMALL
@@ -180,7 +180,7 @@ def report_sites(w: Workspace) -> None:
             x, y, z = heading_of(w, m, rubbing)
             set_vec(w.site_heading, rubbing, (x, y, z))
             w.site_mode[rubbing] = math.copysign(1.0, x) if w.constraint_slides[c] else 0.0
-    list_rows(w)
+    list_islands(w, True)
     for site in range(w.site_count):
         w.at_rest[site] = 1 if is_holding(w, site) else 0
     copy(w.site_force, w.force_guess, 3 * w.site_count)

@@ -5,6 +5,7 @@ from typing import Annotated
 from ..array_types import Floats, Ints
 from .array_shapes import EDGES, LEVELS, ONE, PAIRS, PIECES, SIDES, TREE_NODES, Fill
 
+FLAT = 1e-4  # a sine: the most that `rim_flat` can be
 STACK_SIZE = 256  # a descent of two balanced trees stacks two entries for each of their levels
 
 
@@ -35,6 +36,7 @@ class Primitives:
 
     # These are kept at each circle's pair; see collision/circle_on_plane.py.
     rim_mode: Annotated[Ints, PAIRS]
+    rim_flat: Annotated[Floats, PAIRS, Fill(FLAT)]  # the tilt below which a rigid one goes on to its points
     rim_lead: Annotated[Ints, PAIRS]  # which of its points is the lead, from 0
     rim_angle: Annotated[Floats, PAIRS]  # of its points about its axis, from where they are drawn
     rim_rate: Annotated[Floats, PAIRS]

@@ -206,15 +206,30 @@ class Dynamics:
 class ContactProblem:
     """The sites' accelerations a = a0 + W f and load vectors n = n0 + N f, for their forces f.
 
-    See contact/complementarity.py. Matrices have a row for each direction of an active site, and are packed
-    to `row_count`. In an impact, the accelerations stand for velocities and the forces for impulses.
+    See contact/complementarity.py. Matrices have a block for each island, with a row for each direction of
+    its sites. In an impact, the accelerations stand for velocities and the forces for impulses.
     """
 
     active_count: int
-    active: Annotated[Ints, SITES]
+    active: Annotated[Ints, SITES]  # by islands; see contact/site_islands.py
+    site_island_count: int
+    island_sites: Annotated[Ints, SITES + 1]  # in `active`
+    island_block: Annotated[Ints, SITES]  # where it starts in `delassus`
+    most_rows: int  # of an island
+    cluster_leader: Annotated[Ints, CLUSTERS + 1]
+    cluster_island: Annotated[Ints, CLUSTERS + 1]
+    site_island: Annotated[Ints, SITES]
+    site_row: Annotated[Ints, SITES]  # its first, in its island
+    term_responses: Annotated[Ints, TERMS]  # where it starts in `load_response`
+
+    # The island that is being solved.
+    island: int
+    island_size: int
+    island_site: Annotated[Ints, SITES]
+    block: int
     row_count: int
     row_entry: Annotated[Ints, ROWS]  # 3 * site + direction
-    site_row: Annotated[Ints, SITES]  # its first
+
     free_accel: Annotated[Floats, SITES, 3]  # a0
     delassus: Annotated[Floats, ROWS, ROWS]  # W
     load_free: Annotated[Floats, TERMS, 3]  # n0

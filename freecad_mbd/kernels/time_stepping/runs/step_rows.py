@@ -104,7 +104,7 @@ def evaluate_under_loads(w: Workspace, time: float, blend: float) -> bool:
 
 def fill_row(w: Workspace, blend: float, marks: bool) -> bool:
     """Fill `output_row` from the last evaluation."""
-    w.active_count = w.row_count = 0  # there is no Delassus matrix for the marks to read
+    w.active_count = w.site_island_count = 0  # there is no Delassus matrix for the marks to read
     if w.site_terms[w.site_count] > 0:
         find_joint_centres(w)
         if not find_self_stresses(w):

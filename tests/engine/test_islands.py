@@ -1,0 +1,48 @@
+"""Parts that do not touch each other are solved apart, and each moves as it would alone."""
+
+import numpy as np
+import pytest
+from mechanisms import ORIGIN, G, Z
+
+import freecad_mbd as mbd
+
+pytestmark = pytest.mark.slow
+
+MU, SIZE = 0.4, 0.1
+FLOOR = {"plane_point": ORIGIN, "plane_normal": Z, "friction": mbd.Friction(static=MU)}
+
+
+def box(i, lift=0.0, mass=1.0, **motion):
+    centre = (0, 0.3 * i, SIZE / 2 + lift)
+    body = mbd.Body(f"box{i}", mass=mass, com=centre, inertia=np.eye(3) * mass * SIZE**2 / 6, **motion)
+    return body, mbd.BoxPlane(f"floor{i}", body=body.name, point=centre, size=(SIZE,) * 3, **FLOOR)
+
+
+def test_boxes_slide_land_and_rest_each_by_itself():
+    speeds, masses = (1.0, 2.0, 0.0, 1.5), (1.0, 1e3, 1e-3, 5.0)
+    boxes = [box(i, mass=masses[i], velocity=(speeds[i], 0, 0)) for i in range(4)] + [box(4, lift=0.2)]
+    bodies, contacts = zip(*boxes, strict=True)
+    result = mbd.simulate(mbd.Model(bodies=bodies, contacts=contacts, gravity=(0, 0, -G)), end=0.6, step=0.05)
+    for i, (speed, mass) in enumerate(zip(speeds, masses, strict=True)):
+        sliding = np.minimum(result.time, speed / (MU * G))
+        assert result[f"box{i}.x"] == pytest.approx(speed * sliding - MU * G * sliding**2 / 2, abs=1e-8)
+        assert result[f"floor{i}.normal"] == pytest.approx(mass * G, rel=1e-8)
+    (hit,) = (event for event in result.events if event.impulse)
+    assert (hit.name, hit.impulse) == ("floor4", pytest.approx(np.sqrt(2 * G * 0.2)))
+
+
+def test_islands_join_while_they_touch():
+    """One ball pushes another, which has no friction on it, and a third stands by."""
+    centres = [(0.25 * i, 0, 0.1) for i in (0, 1, 8)]
+    bodies = [mbd.Body(f"ball{i}", mass=1, com=at, inertia=0.004 * np.eye(3)) for i, at in enumerate(centres)]
+    floor = FLOOR | {"friction": None}
+    contacts = [mbd.SpherePlane(body=body.name, point=body.com, radius=0.1, **floor) for body in bodies]
+    contacts.append(
+        mbd.SphereSphere(
+            body="ball0", other="ball1", point=centres[0], radius=0.1, point2=centres[1], radius2=0.1
+        )
+    )
+    push = mbd.Force(body="ball0", point=centres[0], vector=(2, 0, 0))
+    model = mbd.Model(bodies=bodies, contacts=contacts, forces=[push], gravity=(0, 0, -G))
+    result = mbd.simulate(model, end=1, step=0.5)
+    assert [result[f"ball{i}.vx"][-1] for i in range(3)] == pytest.approx([1, 1, 0], abs=1e-8)
