@@ -11,6 +11,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernels import codes
+from ..kernels.integrators.radau_coefficients import FEWEST_STAGES
 from ..spatial import Array
 from .layout.implicit_arrays import implicit_fields
 from .system import System
@@ -34,12 +35,13 @@ def reset_integrator(system: System, end: float, tolerance: float) -> None:
     w.sampled_orientation[:] = [1.0, 0.0, 0.0, 0.0] * w.body_count
     w.time, w.end_time, w.next_breakpoint, w.tolerance = 0.0, end, math.inf, tolerance
     w.step, w.max_step = min(FIRST_STEP, 0.01 * end), math.inf
-    w.implicit = w.window_steps = w.trial_interval = 0
+    w.implicit = w.window_steps = w.trial_interval = w.stage_wait = 0
+    w.explicit_cost = 0.0
 
 
 def start_implicitly(system: System) -> None:
     """For good: the explicit method lets stiff shapes ring within its tolerance, as large loads."""
-    system.w.implicit, system.w.explicit_cost = 1, math.inf
+    system.w.implicit, system.w.explicit_cost = FEWEST_STAGES, math.inf
 
 
 class Integrator:

@@ -328,7 +328,7 @@ class State:
         w = self._placed().w
         if link is None:
             return math.hypot(norm(wrench[ANGULAR]) / w.moment_arm, norm(wrench[LINEAR]))
-        return norm(weighted_wrench(w, link.index, tuple(wrench.tolist()), False))
+        return norm(weighted_wrench(w, link.index, tuple(wrench.tolist())))
 
     def contact(self, contact: Contact) -> ContactState:
         values = _named(

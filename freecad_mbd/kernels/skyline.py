@@ -29,41 +29,45 @@ def first_column(ends: Ints, row: int) -> int:
     return ends[row] - row_origin(ends, row)
 
 
-def factor_skyline(A: Floats, ends: Ints, n: int) -> bool:
-    """Replace A by L, with the inverse of D on its diagonal. False if it is singular.
+def inverse_of(a: complex) -> complex:
+    square = a.real * a.real + a.imag * a.imag
+    return complex(a.real / square, -a.imag / square)
+
+
+def factor_skyline(A: Floats, start: int, ends: Ints, n: int) -> bool:
+    """Replace the matrix at `start` by L, with the inverse of D on its diagonal. False if it is singular.
 
     It needs no pivoting if some complex multiple of A has a positive definite real part.
     """
     for i in range(n):
-        row, first = row_origin(ends, i), first_column(ends, i)
+        row, first = start + row_origin(ends, i), first_column(ends, i)
         for j in range(first + 1, i):
-            other, total = row_origin(ends, j), complex_at(A, row + j)
+            other, total = start + row_origin(ends, j), complex_at(A, row + j)
             for k in range(max(first, first_column(ends, j)), j):
                 total -= complex_at(A, row + k) * complex_at(A, other + k)
             set_complex(A, row + j, total)
         pivot = complex_at(A, row + i)
         for j in range(first, i):
-            entry = complex_at(A, row + j) * complex_at(A, ends[j + 1] - 1)
+            entry = complex_at(A, row + j) * complex_at(A, start + ends[j + 1] - 1)
             pivot -= entry * complex_at(A, row + j)
             set_complex(A, row + j, entry)
-        square = pivot.real * pivot.real + pivot.imag * pivot.imag
-        if not square > 0.0:
+        if not pivot.real * pivot.real + pivot.imag * pivot.imag > 0.0:
             return False
-        set_complex(A, row + i, complex(pivot.real / square, -pivot.imag / square))
+        set_complex(A, row + i, inverse_of(pivot))
     return True
 
 
-def solve_skyline(L: Floats, ends: Ints, n: int, b: Floats) -> None:
+def solve_skyline(L: Floats, start: int, ends: Ints, n: int, b: Floats) -> None:
     """Replace b by the solution of A x = b, from the factors of `factor_skyline`."""
     for i in range(n):
-        row, total = row_origin(ends, i), complex_at(b, i)
+        row, total = start + row_origin(ends, i), complex_at(b, i)
         for j in range(first_column(ends, i), i):
             total -= complex_at(L, row + j) * complex_at(b, j)
         set_complex(b, i, total)
     for i in range(n):
-        set_complex(b, i, complex_at(b, i) * complex_at(L, ends[i + 1] - 1))
+        set_complex(b, i, complex_at(b, i) * complex_at(L, start + ends[i + 1] - 1))
     for i in range(n - 1, 0, -1):
-        row, known = row_origin(ends, i), complex_at(b, i)
+        row, known = start + row_origin(ends, i), complex_at(b, i)
         for j in range(first_column(ends, i), i):
             set_complex(b, j, complex_at(b, j) - complex_at(L, row + j) * known)
 

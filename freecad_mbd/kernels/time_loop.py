@@ -34,7 +34,8 @@ from .integrators.law_guards import (
     has_armed_conditions,
     is_on_ramp,
 )
-from .integrators.radau import build_cubic, try_implicit_step
+from .integrators.order_control import implicit_growth, start_afresh
+from .integrators.radau import build_polynomial, try_implicit_step
 from .integrators.step_verification import SHORTEST_RETRY
 from .integrators.stiffness_detection import can_take_implicit_steps, choose_method
 from .integrators.tableau import END_STAGE
@@ -65,7 +66,6 @@ from .workspace import Workspace
 # FAILED_CUT. MIN_ERROR keeps the power finite.
 SAFETY, MAX_GROWTH, MAX_CUT, FAILED_CUT, MIN_ERROR = 0.9, 6.0, 0.2, 0.35, 1e-12
 FIRST_GROWTH = 25.0  # a run's first step is only a guess
-KEPT_GROWTH = 1.2  # an implicit step that could grow by less keeps its size, and so its factors
 NEAR_CROSSING = 1.2  # in steps: a singular position within this is stepped round
 SINGULAR_CUT = 0.97  # slight, since round-off at a singular stage says nothing about the motion
 # As fractions of the time and of the run (of 1 s at most): a shorter step has stalled.
@@ -137,7 +137,7 @@ def try_step(w: Workspace, step: float, has_events: bool) -> float:
     if not check_loop_residuals(w):
         return math.inf
     if w.implicit:
-        build_cubic(w, step)
+        build_polynomial(w, step)
         return error
     sampled = w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + JUST_BEYOND * step
     is_needed = has_events or sampled or w.pauses_at_steps != 0 or (w.has_statistics and not w.is_deferred)
@@ -160,10 +160,10 @@ def take_step(w: Workspace, has_events: bool) -> float:
             return 0.0
         if w.fault != STALLED:
             cause, fault_index = w.fault, w.fault_index
-        order = 4.0 if w.implicit else 8.0
+        order = w.implicit + 1.0 if w.implicit else 8.0
         factor = SAFETY * max(error, MIN_ERROR) ** (-1.0 / order) if error < math.inf else FAILED_CUT
-        if w.implicit and 1.0 <= factor < KEPT_GROWTH:
-            factor = 1.0
+        if w.implicit and error <= 1.0:
+            factor = implicit_growth(w, factor)
         crossing, is_singular = crossing_fraction(w), is_stage_singular(w)
         if not w.implicit and error < math.inf and not is_singular:
             factor *= caution(w, step * factor, error)
@@ -226,7 +226,7 @@ def finish_step(w: Workspace) -> int:
         follow_orientations(w)
     choose_method(w)
     if w.ends_in_event:  # a corner of a law, with nothing else that could answer to it
-        w.jacobian_age, w.cubic_step = -1, 0.0
+        start_afresh(w)
     has_changed = (
         update_sites_after_step(w) or has_left_singularity or holds_contacts(w) or w.ends_in_event != 0
     )
@@ -264,7 +264,7 @@ def try_to_accept(w: Workspace, has_events: bool) -> bool:
 
 def retry_step(w: Workspace) -> None:
     """Go back to the start of the step, to take `retry_fraction` of it."""
-    w.step, w.step_taken, w.cubic_step = w.retry_fraction * w.step_taken, 0.0, 0.0
+    w.step, w.step_taken, w.polynomial_step = w.retry_fraction * w.step_taken, 0.0, 0.0
     w.retry_fraction, w.last_row_time = 0.0, math.nan
     drop_samples(w)
     load_state(w, w.state)
@@ -290,7 +290,8 @@ def advance(w: Workspace) -> int:
     has_events = w.site_count > 0 or w.guard_count > 0 or has_armed_conditions(w)
     w.step_count, w.guard_mode = 0, LOCKED
     if w.restarts:
-        w.restarts, w.jacobian_age, w.cubic_step = 0, -1, 0.0
+        w.restarts = 0
+        start_afresh(w)
         if not restart(w):
             return w.fault
         if w.implicit and not can_take_implicit_steps(w):

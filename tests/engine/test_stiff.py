@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 from mechanisms import DOWN, ORIGIN, G, X, Z, bar, block, four_bar, happenings, slider, vectors
-from scipy.linalg import expm
+from scipy.linalg import eigh, expm
+from stiff_models import cantilever
 
 import freecad_mbd as mbd
 
@@ -84,28 +85,95 @@ def test_a_free_body_on_a_stiff_mount_swings_as_on_a_ball_joint():
     assert vectors(soft, "rod.") == pytest.approx(vectors(rigid, "rod."), abs=1e-6)
 
 
-def cantilever_of_bushings(count, order=None):
-    rates = {"radial": 1e8, "axial": 1e8, "tilt": 1e6, "twist": 1e6}
-    hard = {f"{way}_stiffness": k for way, k in rates.items()}
-    hard |= {f"{way}_damping": 0.03 * k for way, k in rates.items()}
-    names = ["ground", *(f"b{i}" for i in range(count))]
-    bodies = [
-        mbd.Body(names[i + 1], mass=0.5, com=(0.04 * (i + 0.5), 0, 0), inertia=2e-4 * np.eye(3))
-        for i in order or range(count)
-    ]
-    forces = [
-        mbd.Bushing(f"k{i}", bodies=names[i : i + 2], point=(0.04 * i, 0, 0), axis=X, **hard)
-        for i in range(count)
-    ]
-    return mbd.Model(bodies=bodies, forces=forces, gravity=DOWN, end_time=0.6)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("is_shuffled", [False, True])
 def test_three_hundred_stiff_freedoms_settle_to_their_static_sag(is_shuffled):
     order = np.random.default_rng(1).permutation(50).tolist() if is_shuffled else None
-    result = mbd.simulate(cantilever_of_bushings(50, order), step=0.1)
+    result = mbd.simulate(cantilever(50, 0.03, order), end=0.6, step=0.1)
     beyond, weight = np.arange(50, 0, -1), 0.5 * G
     sag = (weight * beyond / 1e8 + weight * 0.04**2 * beyond**2 / 2 / 1e6 * (beyond - 0.5)).sum()
     assert np.linalg.norm(vectors(result, "b49.")[-1] - (0.04 * 49.5, 0, 0)) == pytest.approx(sag, rel=1e-3)
     assert result["k0.force"][-1] == pytest.approx(50 * weight, rel=1e-4)
+
+
+def bending_modes(count):
+    """Omega squared, the shapes by the sag and the slope of each piece, and the static share of each."""
+    stretch = np.zeros((2 * count, 2 * count + 2))
+    for i in range(count):
+        stretch[2 * i, 2 * i : 2 * i + 4] = -1, -0.02, 1, -0.02
+        stretch[2 * i + 1, 2 * i : 2 * i + 4] = 0, -1, 0, 1
+    stretch = stretch[:, 2:] * np.sqrt(np.tile([1e8, 1e6], count))[:, None]
+    squares, shapes = eigh(stretch.T @ stretch, np.diag(np.tile([0.5, 2e-4], count)))
+    return squares, shapes, shapes.T @ np.tile([-0.5 * G, 0], count) / squares
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tolerance", [1e-3, 1e-6])
+def test_a_ringing_cantilever_follows_its_modes_with_its_loads_and_their_peak(tolerance):
+    squares, shapes, sags = bending_modes(20)
+    fast = -(1e-4 * squares / 2 + np.sqrt((1e-4 * squares / 2) ** 2 - squares + 0j))
+    slow = squares / fast
+
+    def tip_and_root_force(time):
+        early, late = np.exp(np.outer(time, fast)), np.exp(np.outer(time, slow))
+        sag = (sags * (1 + (slow * early - fast * late) / (fast - slow)).real) @ shapes.T
+        rate = (sags * (squares * (early - late) / (fast - slow)).real) @ shapes.T
+        return sag[:, -2], abs((1e8 * sag + 1e4 * rate)[:, :2] @ (1, -0.02))
+
+    result = mbd.simulate(cantilever(20), end=0.3, tolerance=tolerance)
+    tip, force = tip_and_root_force(result.time)
+    assert result["b19.z"] == pytest.approx(tip, abs=3 * tolerance * abs(tip).max())
+    assert result["k0.force"] == pytest.approx(force, abs=3 * tolerance * force.max())
+    peak = tip_and_root_force(np.linspace(0, 0.06, 60_001))[1].max()
+    assert result.summary.statistics["k0.force"].max == pytest.approx(peak, rel=3 * tolerance + 2e-5)
+
+
+@pytest.mark.slow
+def test_the_peak_load_on_a_stiff_mount_that_turns_is_that_of_a_pendulum():
+    """Released level, a rod pulls with m g (1 + 2 m r^2 / I) at the bottom."""
+    rod = mbd.Body("rod", mass=1, com=(0.5, 0, 0), inertia=0.05 * np.eye(3))
+    rates = {"radial_stiffness": 1e9, "axial_stiffness": 1e9, "radial_damping": 1e5, "axial_damping": 1e5}
+    mount = mbd.Bushing("mount", bodies=("ground", "rod"), point=ORIGIN, axis=Z, **rates)
+    result = mbd.simulate(mbd.Model(bodies=[rod], forces=[mount], gravity=DOWN), step=0.5, tolerance=1e-8)
+    assert result.summary.statistics["mount.force"].max == pytest.approx(G * (1 + 0.5 / 0.3), rel=1e-4)
+
+
+def tip_cable(**rates):
+    route = [mbd.Waypoint("ground", (1.2, 0, 1)), mbd.Waypoint("b29", (1.2, 0, 0))]
+    return mbd.Cable("prop", route=route, **rates)
+
+
+def tip_ball(name="prop", y=0, **friction):
+    floor = {"plane_point": (0, 0, -0.01), "plane_normal": Z}
+    return mbd.SpherePlane(name, body="b29", point=(1.2, y, 0), radius=0.01, **floor, **friction)
+
+
+PROPS = {
+    "a floor": ([], [tip_ball()], 0),
+    "a floor, by three redundant feet": ([], [tip_ball(f"foot{i}", 0.1 * i) for i in (-1, 0, 1)], 0),
+    "a cable": ([tip_cable()], [], 0),
+    "a cable that stretches": ([tip_cable(stiffness=1e5, damping=3e3)], [], 1e-5),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("prop", PROPS)
+def test_many_stiff_freedoms_settle_as_a_propped_cantilever_on(prop):
+    cables, contacts, compliance = PROPS[prop]
+    model = cantilever(30, 0.03)
+    result = mbd.simulate(
+        model.replace(forces=[*model.forces, *cables], contacts=contacts), end=0.6, step=0.1
+    )
+    beyond, weight = np.arange(30, 0, -1), 0.5 * G
+    sag = (weight * beyond / 1e8 + weight * 0.04**2 * beyond**3 / 2 / 1e6).sum()
+    compliance += (1 / 1e8 + (0.04 * beyond) ** 2 / 1e6).sum()
+    assert result["k0.force"][-1] == pytest.approx(30 * weight - sag / compliance, rel=1e-5)
+
+
+@pytest.mark.slow
+def test_the_foot_of_a_stiff_cantilever_slides_sideways_under_coulombs_friction():
+    model = cantilever(30, 0.03).replace(contacts=[tip_ball(friction=mbd.Friction(static=0.2))])
+    result = mbd.simulate(model.replace(gravity=(0, 5, -G)), end=0.1, step=0.02)
+    assert result["prop.friction"][1:] == pytest.approx(0.2 * result["prop.normal"][1:], rel=1e-6)
+    assert (np.diff(result["b29.y"]) > 0).all()
+    assert abs(result["energy.error"]).max() < 1e-4 * result["energy.dissipated"][-1]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple, get_type_hints
 
-from ...kernels.integrators.tableau import FLAT_TABLEAU, RADAU_SLOPES, STAGES
+from ...kernels.integrators.tableau import FLAT_TABLEAU, STAGES
 from ...kernels.lobatto import NODES, POLYNOMIAL_FIELDS
 from ...kernels.workspace import Workspace
 from ...kernels.workspace import array_shapes as shapes
@@ -113,7 +113,6 @@ def scratch_fields(f: Fields) -> Fields:
     return {name: array for name, array in allocate(counts).items() if name not in f} | {
         **POLYNOMIAL_FIELDS,
         "tableau": FLAT_TABLEAU,
-        "radau_slopes": RADAU_SLOPES,
         "state_count": counts[shapes.STATES],
         "q": [0.0] * f["freedom_count"] + [1.0, 0.0, 0.0, 0.0] * f["ball_count"],
     }

@@ -7,17 +7,26 @@ import numpy as np
 from ...kernels import codes
 from ...kernels.workspace import Workspace
 from ...kernels.workspace import array_shapes as shapes
-from ...kernels.workspace.tangent_fields import ONCE_ORDERED, PART_ROWS, SKYLINE
-from .allocation import Fields, allocate
+from ...kernels.workspace.tangent_fields import ONCE_ORDERED, PART_ROWS, SKYLINE, TIE_PAIRS, TIES
+from .allocation import Fields, allocate, starts_of
+from .radau_table import radau_table
 
 FEW_TREES = 4  # are left in their order
 
 
 def implicit_fields(w: Workspace) -> Fields:
     """Those that the kernels last asked for."""
+    if not len(getattr(w, "radau_table", ())):
+        fields = allocate({shapes.ONCE_IMPLICIT: 1, shapes.STATES: w.state_count}, shapes.ONCE_IMPLICIT)
+        return fields | {"radau_table": radau_table()}
     if w.takes_differences:
         counts = {shapes.STATES: w.state_count, shapes.CORE: w.core_count}
         return allocate(counts, shapes.CORE) | {"core_capacity": w.core_count}
+    if w.tie_count > w.tie_capacity:
+        ends = starts_of(range(1, w.tie_count + 1))
+        counts = {TIES: w.tie_count, TIE_PAIRS: ends[-1], shapes.FREEDOMS: w.freedom_count}
+        fields = allocate(counts, TIES) | allocate(counts, TIE_PAIRS)
+        return fields | {"tie_ends": ends, "tie_capacity": w.tie_count}
     if w.has_row_order:
         entries = int(w.row_ends[w.skyline_rows])
         return allocate({SKYLINE: entries}) | {"skyline_capacity": entries}

@@ -75,17 +75,22 @@ def find_bias_wrenches(w: Workspace) -> None:
     w.load_scale = load_scale
 
 
+def find_loop_biases(w: Workspace, cluster: int) -> None:
+    """Put -(dJ/dt) u in `loop_rhs`."""
+    for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
+        bias = ZERO6
+        for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
+            bias = add_scaled6(
+                bias, six_at(w.bias_acceleration, w.member_link[member]), -w.member_sign[member]
+            )
+        set_six(w.loop_rhs, loop, loop_rows(bias, cut_point(w, cluster, loop), w.loop_length[loop]))
+
+
 def impose_motion(w: Workspace) -> None:
     """Complete `imposed` from its held entries by J du/dt = -(dJ/dt) u, and find the wrenches for it."""
     for cluster in range(w.cluster_count):
-        for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
-            bias = ZERO6
-            for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
-                bias = add_scaled6(
-                    bias, six_at(w.bias_acceleration, w.member_link[member]), -w.member_sign[member]
-                )
-            set_six(w.loop_rhs, loop, loop_rows(bias, cut_point(w, cluster, loop), w.loop_length[loop]))
         if has_loops(w, cluster):
+            find_loop_biases(w, cluster)
             solve_loops(w, cluster, True, w.imposed, 0)
         outward_pass(w, cluster, ZERO6, 1.0, w.imposed, 0)
     for body in range(1, w.body_count):

@@ -88,11 +88,9 @@ def with_moment_times(wrench: Six, factor: float) -> Six:
     return join(scaled(angular(wrench), factor), linear(wrench))
 
 
-def weighted_wrench(w: Workspace, link: int, wrench: Six, undo: bool) -> Six:
-    """A link's wrench as it counts in the norm; or with `undo`, the wrench that counts so."""
-    tilting, turning = w.link_arms[2 * link], w.link_arms[2 * link + 1]
-    if not undo:
-        tilting, turning = 1.0 / tilting, 1.0 / turning
+def weighted_wrench(w: Workspace, link: int, wrench: Six) -> Six:
+    """A link's wrench as it counts in the norm."""
+    tilting, turning = 1.0 / w.link_arms[2 * link], 1.0 / w.link_arms[2 * link + 1]
     axis, moment = joint_axis(w, link), angular(wrench)
     return join(
         add_scaled(scaled(moment, tilting), axis, (turning - tilting) * dot(moment, axis)), linear(wrench)
@@ -107,8 +105,7 @@ def stress_entry(w: Workspace, stress: int, link: int) -> int:
 
 
 def stress_at(w: Workspace, entry: int) -> Six:
-    """An entry of the self-stresses as a true wrench."""
-    return weighted_wrench(w, w.stress_link[entry], six_at(w.stress_wrench, entry), True)
+    return six_at(w.stress_wrench, entry)
 
 
 def store_self_stress(w: Workspace, cluster: int, earliest: int, latest: int) -> bool:
@@ -127,9 +124,13 @@ def store_self_stress(w: Workspace, cluster: int, earliest: int, latest: int) ->
         set_six(w.stress_wrench, entry, ZERO6)
     for loop in range(earliest, latest + 1):
         for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
-            link = w.member_link[member]
-            wrench = weighted_wrench(w, link, loop_wrench_on(w, loop, member), False)
-            add_to_six(w.stress_wrench, stress_entry(w, stress, link), wrench, 1.0)
+            entry = stress_entry(w, stress, w.member_link[member])
+            add_to_six(w.stress_wrench, entry, loop_wrench_on(w, loop, member), 1.0)
+    for entry in range(start, end):
+        link = w.stress_link[entry]
+        set_six(
+            w.stress_strain, entry, weighted_wrench(w, link, weighted_wrench(w, link, stress_at(w, entry)))
+        )
     return True
 
 
@@ -176,7 +177,7 @@ def add_band_row(w: Workspace) -> bool:
     for other in range(first, stress + 1):
         total, start = 0.0, w.stress_place[other] - w.stress_band[2 * other]
         for band in range(max(low, w.stress_band[2 * other]), w.stress_band[2 * other + 1]):
-            total += dot6(six_at(w.stress_wrench, own + band), six_at(w.stress_wrench, start + band))
+            total += dot6(six_at(w.stress_strain, own + band), stress_at(w, start + band))
         w.gram[row + other] = total
     close_gram_row(w)
     return True
@@ -193,7 +194,8 @@ def add_hub_rows(w: Workspace, cluster: int, first: int) -> bool:
             return False
         row = gram_row(w, stress)
         for other in range(first, end):
-            w.gram[row + other] = w.stress_wrench[6 * w.stress_place[other + 1] - 1 - i]
+            entry = w.stress_place[other + 1] - 1 - i // 6
+            w.gram[row + other] = weighted_wrench(w, w.stress_link[entry], stress_at(w, entry))[i % 6]
         fill(w.gram, row + end, row + stress, 0.0)
         w.gram[row + stress] = -1.0
         close_gram_row(w)
@@ -223,9 +225,7 @@ def remove_self_stress(w: Workspace) -> None:
     for stress in range(w.stress_count):
         total, row = 0.0, gram_row(w, stress)
         for entry in range(w.stress_place[stress], w.stress_place[stress + 1]):
-            link = w.stress_link[entry]
-            wrench = weighted_wrench(w, link, six_at(w.link_wrench, link), False)
-            total += dot6(six_at(w.stress_wrench, entry), wrench)
+            total += dot6(six_at(w.stress_strain, entry), six_at(w.link_wrench, w.stress_link[entry]))
         for i in range(w.gram_first[stress], stress):
             total -= w.gram[row + i] * amount[i]
         amount[stress] = total

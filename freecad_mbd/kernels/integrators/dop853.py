@@ -85,17 +85,28 @@ def form_state(w: Workspace, row: int, count: int, step: float, target: Floats) 
         target[i] += w.state[i]
 
 
-def evaluate_stage(w: Workspace, stage: int, node: float, step: float, care: int) -> bool:
-    """Evaluate `trial` at a fraction of the step, noting if it is the nearest to a singular position."""
+def load_trial(w: Workspace) -> bool:
+    """False if it is not finite."""
     size = 0.0
     for i in range(w.state_count):
         size += abs(w.trial[i])
-    if not size < HUGE:
-        return False
-    load_state(w, w.trial)
-    solved = evaluate(w, w.time + node * step, care)
+    if size < HUGE:
+        load_state(w, w.trial)
+    return size < HUGE
+
+
+def note_pivot(w: Workspace, node: float) -> None:
+    """Note if the stage just evaluated is the nearest to a singular position."""
     if abs(w.pivot_ratio) < abs(w.min_pivot_ratio):
         w.min_pivot_ratio, w.min_pivot_node = w.pivot_ratio, node
+
+
+def evaluate_stage(w: Workspace, stage: int, node: float, step: float, care: int) -> bool:
+    """Evaluate `trial` at a fraction of the step."""
+    if not load_trial(w):
+        return False
+    solved = evaluate(w, w.time + node * step, care)
+    note_pivot(w, node)
     if solved:
         save_rates(w, stage)
     w.work += one_if(stage <= END_STAGE)

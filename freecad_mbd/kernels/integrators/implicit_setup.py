@@ -1,15 +1,19 @@
 """What an implicit step works on: the core, and which of the two Jacobians it takes.
 
-The closed form is sparse, so it has no limit of size. Differences are kept for what it leaves out.
+The closed form is sparse, so it has no limit of size. Models that are small enough take differences where
+it leaves out something that may be stiff.
 """
 
 from ..codes import ENERGY_TERMS
-from ..contact.unilateral import holds_contacts
+from ..contact.unilateral import is_active
 from ..kinematics.forward_kinematics import quaternion_index
 from ..workspace import Workspace
+from .radau_coefficients import FEWEST_STAGES
 from .tangent_matrices import is_independent, number_rows
+from .tangent_ties import list_ties
 
 LARGEST_DENSE_CORE = 280  # the positions and rates of 120 freedoms, even if all are those of balls
+SMALL_CORE = 56  # up to this, differences cost less than the iterations that friction adds to the closed form
 # Evaluations of one body that cost as much as finding and factoring the closed form, for each square of a
 # row's width; and evaluations of all that it costs besides.
 SKYLINE_WORK, TANGENT_WORK = 5e-3, 3.0
@@ -40,22 +44,34 @@ def find_core(w: Workspace) -> None:
         w.jacobian_age = -1
 
 
+def has_idle_motions(w: Workspace) -> bool:
+    count = 0
+    for cluster in range(w.cluster_count):
+        count += w.idle_count[cluster]
+    return count > 0
+
+
+def has_active_sites(w: Workspace) -> bool:
+    acts = False
+    for site in range(w.site_count):
+        acts = acts or is_active(w, site)
+    return acts
+
+
 def needs_differences(w: Workspace) -> bool:
-    """Whether the closed form lacks a constraint, or lacks something that may be stiff in a small model."""
-    if w.segment_count > 0 or holds_contacts(w):
-        return True
+    """Whether the model is small, and the closed form lacks something that may be stiff."""
     if w.core_count > LARGEST_DENSE_CORE:
         return False
-    for cluster in range(w.cluster_count):
-        if w.idle_count[cluster] > 0:
-            return True
+    if w.reading_count > 0 or has_idle_motions(w):
+        return True
     memories = w.integral_count - w.site_count - ENERGY_TERMS
-    return w.reading_count > 0 or (w.part_count == 0 and w.active_count + w.guard_count + memories > 0)
+    has_sites = w.core_count <= SMALL_CORE and has_active_sites(w)
+    return w.part_count == 0 and (has_sites or w.guard_count + memories > 0)
 
 
 def tangent_work(w: Workspace) -> float:
-    """In evaluations, for each step."""
-    return TANGENT_WORK + SKYLINE_WORK * w.skyline_work / w.body_count
+    """In evaluations, to find and factor the closed form."""
+    return TANGENT_WORK + SKYLINE_WORK * w.skyline_work / w.body_count * (w.implicit + 1) / 4
 
 
 def set_up_implicit(w: Workspace) -> bool:
@@ -64,8 +80,12 @@ def set_up_implicit(w: Workspace) -> bool:
     differs = 1 if needs_differences(w) else 0
     if differs != w.takes_differences:
         w.takes_differences, w.jacobian_age = differs, -1
+    w.takes_inverse = 0 if differs or has_active_sites(w) or has_idle_motions(w) else 1
     if differs:
+        w.implicit = FEWEST_STAGES
         return w.core_count <= w.core_capacity
-    if w.has_row_order:
-        number_rows(w)
-    return w.has_row_order != 0 and w.row_ends[w.skyline_rows] <= w.skyline_capacity
+    if not w.has_row_order:
+        return False
+    number_rows(w)
+    list_ties(w)
+    return w.row_ends[w.skyline_rows] <= w.skyline_capacity and w.tie_count <= w.tie_capacity

@@ -50,15 +50,16 @@ def check_defect(w: Workspace, step: float, fraction: float) -> None:
     if not is_verifiable(w, fraction):
         return
     n = w.state_count
-    save_rates(w, STAGES)
-    for i in range(n):
-        w.corrections[3 * i] = w.stages[STAGES * n + i] - interpolated_change(w, i, fraction)[1] / step
-    if w.implicit:
-        solve_real(w, step)  # which filters out the stiff part
+    if not (w.implicit and w.is_relaxed):
+        save_rates(w, STAGES)
+        for i in range(n):
+            w.corrections[i] = w.stages[STAGES * n + i] - interpolated_change(w, i, fraction)[1] / step
+        if w.implicit:
+            solve_real(w, step)  # which filters out the stiff part
     for i in range(n - w.site_count):
-        defect = step * w.corrections[3 * i]
+        defect = step * w.corrections[i]
         if w.implicit:  # its samples have been moved by most of their defect already
-            defect = w.corrections[3 * i] + w.trial[i] - w.state[i] - interpolated_change(w, i, fraction)[0]
+            defect = w.corrections[i] + w.trial[i] - w.state[i] - interpolated_change(w, i, fraction)[0]
         if not abs(defect) <= LARGEST_DEFECT * w.error_scale[i]:
             reject(w, fraction)
 

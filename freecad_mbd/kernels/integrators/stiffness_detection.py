@@ -7,9 +7,13 @@ Work is counted in evaluations of stages, so the choice does not depend on the m
 
 from ..float_limits import TINY
 from ..workspace import Workspace
-from .implicit_setup import LARGEST_DENSE_CORE, set_up_implicit, tangent_work
+from .implicit_setup import set_up_implicit, tangent_work
+from .order_control import choose_stages, start_afresh
+from .radau_coefficients import FEWEST_STAGES
 
 FIRST_WAIT = 40  # explicit steps
+# A run's first trial comes after so few if they leave so many evaluations to go.
+EARLY_WAIT, HOPELESS_WORK = 8, 1e6
 WARM_UP = 8  # implicit steps, in which the step grows to its size
 WINDOW = 16  # implicit steps between comparisons
 LEAST_WORK_LEFT = 6000  # evaluations; with fewer to go, a trial cannot pay
@@ -25,10 +29,7 @@ def can_take_implicit_steps(w: Workspace) -> bool:
     """False if they wait for their matrices. Where they cannot pay, it goes back to the explicit method."""
     is_ready = set_up_implicit(w)
     trial = (WARM_UP + WINDOW) * tangent_work(w) if w.window_steps > WINDOW else 0.0
-    if w.takes_differences:
-        is_dear = w.core_count > LARGEST_DENSE_CORE and w.part_count == 0
-    else:
-        is_dear = trial > LARGEST_TRIAL * w.explicit_cost * (w.end_time - w.time)
+    is_dear = not w.takes_differences and trial > LARGEST_TRIAL * w.explicit_cost * (w.end_time - w.time)
     if w.core_count == 0 or is_dear:
         w.implicit = 0
         start_window(w, w.trial_interval)
@@ -37,13 +38,18 @@ def can_take_implicit_steps(w: Workspace) -> bool:
 
 def choose_method(w: Workspace) -> None:
     """Switch between the methods, after a step and with the pivots of the next one chosen."""
+    if w.implicit:
+        choose_stages(w)
     w.window_steps -= 1
     if w.implicit and w.window_steps == WINDOW:
         start_window(w, WINDOW)
+    cost = w.work / max(w.time - w.window_start, TINY)
+    is_early = w.explicit_cost == 0.0 and w.window_steps <= FIRST_WAIT - EARLY_WAIT and w.window_steps > 0
+    if is_early and cost * (w.end_time - w.time) > HOPELESS_WORK:
+        w.window_steps = 0
     if w.window_steps > 0:
         return
     w.trial_interval = max(w.trial_interval, FIRST_WAIT)
-    cost = w.work / max(w.time - w.window_start, TINY)
     if w.implicit and cost < 0.5 * w.explicit_cost:
         w.trial_interval = FIRST_WAIT
         start_window(w, WINDOW)
@@ -51,7 +57,8 @@ def choose_method(w: Workspace) -> None:
         w.implicit, w.trial_interval = 0, 4 * w.trial_interval
         start_window(w, w.trial_interval)
     elif w.window_steps == 0 and cost * (w.end_time - w.time) > LEAST_WORK_LEFT:
-        w.implicit, w.explicit_cost, w.jacobian_age, w.cubic_step = 1, cost, -1, 0.0
+        w.implicit, w.explicit_cost = FEWEST_STAGES, cost
+        start_afresh(w)
         start_window(w, WARM_UP + WINDOW)
     else:
         start_window(w, w.trial_interval)

@@ -1,4 +1,4 @@
-"""The coefficients of Dormand and Prince's method of order 8 (DOP853), of the short pair and of Radau IIA.
+"""The coefficients of Dormand and Prince's method of order 8 (DOP853), and of the short pair.
 
 They stand here because importing scipy.integrate for them would double the start-up time.
 """
@@ -85,25 +85,5 @@ FLAT_TABLEAU = [
     for entry in (*row, *[0] * (STAGES - len(row)))
 ]
 
-# Radau IIA of order 5: its nodes, the weights of its error estimate, and the eigenvalues and vectors of
-# the inverse of its matrix. The complex pair is given as real and imaginary parts.
+# Of Radau IIA with three stages.
 RADAU_NODES = ((4 - 6**0.5) / 10, (4 + 6**0.5) / 10, 1.0)
-RADAU_ERROR = ((-13 - 7 * 6**0.5) / 3, (-13 + 7 * 6**0.5) / 3, -1 / 3)
-# The inverse of its matrix A, by rows: the slope of the stages' polynomial at each node.
-RADAU_SLOPES = (
-    2 + 6**0.5 / 2, -6 / 5 + 29 * 6**0.5 / 30, 2 / 5 - 4 * 6**0.5 / 15,
-    -6 / 5 - 29 * 6**0.5 / 30, 2 - 6**0.5 / 2, 2 / 5 + 4 * 6**0.5 / 15,
-    -1 + 8 * 6**0.5 / 3, -1 - 8 * 6**0.5 / 3, 5.0,
-)  # fmt: skip
-REAL_ROOT = 3.637834252744496
-COMPLEX_ROOT = (2.681082873627754, 3.0504301992474123)
-FROM_EIGEN = (
-    0.09443876248897537, -0.14125529502095402, -0.030029194105147337,
-    0.25021312296533355, 0.2041293522937999, 0.38294211275726187,
-    1.0, 1.0, 0.0,
-)  # fmt: skip
-TO_EIGEN = (
-    4.178718591551906, 0.32768282076106153, 0.523376445499449,
-    -4.178718591551906, -0.32768282076106153, 0.476623554500551,
-    -0.5028726349457902, 2.5719269498556057, -0.5960392048282253,
-)  # fmt: skip

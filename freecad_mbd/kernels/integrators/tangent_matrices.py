@@ -5,9 +5,10 @@ They hold what can be stiff: springs, dampers, laws, compliant contacts and flex
 """
 
 from ..array_types import Floats
-from ..codes import AXIS, BUSHING, COUPLE, DRAG, FREE, LINE, NORMAL, POINT_FORCE
+from ..codes import AXIS, BUSHING, COUPLE, DRAG, FREE, LINE, NORMAL, POINT_FORCE, TANGENTIAL
 from ..collision.contact_points import pair_normal
-from ..contact.unilateral import compliant_force, is_compliant, site_gap, spring_force
+from ..contact.slip_direction import floored_speed, slides_in_plane
+from ..contact.unilateral import compliant_force, contact_force, is_compliant, site_gap, spring_force
 from ..dynamics.articulated_inertia import basis_offset
 from ..dynamics.force_elements import attachment
 from ..dynamics.force_slopes import bushing_direction, slopes_of
@@ -23,11 +24,13 @@ from ..spatial_algebra import (
     add_to_six,
     angular,
     axis_vector,
+    cross,
     dot,
     dot6,
     fill,
     join,
     linear,
+    norm,
     rotate,
     rotation_at,
     scaled,
@@ -169,6 +172,14 @@ def add_compliant_contact(w: Workspace, site: int) -> None:
     add_spring(w, join(ZERO3, pair_normal(w, pair)), stiffness, w.site_compliance[3 * site + 1])
 
 
+def add_sliding_contact(w: Workspace, site: int) -> None:
+    """Friction turns with the slip, so across that it acts as a damper."""
+    pair, friction = w.site_pair[site], contact_force(w, site, vec_at(w.site_force, site))
+    p_WQ, side = vec_at(w.pair_point, pair), unit(cross(pair_normal(w, pair), friction))
+    start_motion(w, w.pair_bodies[2 * pair], p_WQ, w.pair_bodies[2 * pair + 1], p_WQ)
+    add_spring(w, join(ZERO3, side), 0.0, norm(friction) / floored_speed(w, site))
+
+
 def add_flexible_body(w: Workspace, part: int) -> None:
     """With x = B z for the rows z: K = (B' dy/dx) (B' dy/dx)', and M is B' M B and the spin's coupling."""
     body, first, pairs = w.part_body[part], w.part_coordinates[part], w.part_pairs[part]
@@ -222,5 +233,7 @@ def find_tangent_matrices(w: Workspace) -> None:
         site = w.active[i]
         if w.site_kind[site] == NORMAL and is_compliant(w, site) and compliant_force(w, site) > 0.0:
             add_compliant_contact(w, site)
+        elif w.site_kind[site] == TANGENTIAL and slides_in_plane(w, site):
+            add_sliding_contact(w, site)
     for part in range(w.part_count):
         add_flexible_body(w, part)

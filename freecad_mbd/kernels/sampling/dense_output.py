@@ -6,7 +6,7 @@ from ..float_limits import SMALL
 from ..integrators.dop853 import load_interpolated
 from ..integrators.event_location import a_site_changes
 from ..integrators.law_guards import a_condition_holds
-from ..integrators.radau import relax_interpolated
+from ..integrators.relaxation import load_relaxed
 from ..integrators.step_verification import check_defect, is_verifiable, outlines_overlap, reject
 from ..nonsmooth.equations_of_motion import evaluate
 from ..output.columns import ORIENTATION, body_column
@@ -32,13 +32,11 @@ END_MARGIN = 1e-6  # as a fraction of the step: nearer to its ends, an event may
 def evaluate_within_step(w: Workspace, time: float, relaxes: bool) -> float:
     """Evaluate the interpolant at a time. Returns the relative pivot there, or 0 if that fails."""
     step, fraction = w.step_taken, (time - w.time) / w.step_taken
-    load_interpolated(w, fraction)
-    if w.implicit and relaxes and not w.replays:
-        relax_interpolated(w, step, fraction)
-        for j in range(w.core_count):  # it diverges at a spring that the Jacobian has not seen touch
-            if not abs(w.corrections[3 * w.core[j]]) <= w.error_scale[w.core[j]]:
-                load_interpolated(w, fraction)
-                break
+    w.is_relaxed = 0
+    if w.implicit and relaxes:
+        load_relaxed(w, step, fraction)
+    else:
+        load_interpolated(w, fraction)
     if not evaluate(w, time, EXACT):
         return 0.0
     return abs(w.pivot_ratio) * w.start_pivot if w.crossing_speed > 0.0 else 1.0

@@ -7,6 +7,7 @@ and the polynomials through them give the extremes. A panel is halved where a lo
 import math
 
 from ..codes import DONE, OUT_OF_CAPACITY, PAUSED
+from ..integrators.radau_coefficients import FEWEST_STAGES
 from ..integrators.step_verification import is_verifiable, reject, store_row, worst_probe_time
 from ..integrators.tableau import RADAU_NODES
 from ..kinematics.forward_kinematics import scaled_max_norm
@@ -43,7 +44,9 @@ ERROR_OF_TAIL = 0.1  # a smooth column's polynomial is wrong by about this fract
 
 def is_cubic_panel(w: Workspace, start: float, end: float) -> bool:
     """Whether a panel is a whole step with a cubic interpolant, for which four rows are enough."""
-    is_whole = (w.implicit != 0 or w.is_short != 0) and start == w.time and end == w.time + w.step_taken
+    is_whole = (
+        (w.implicit == FEWEST_STAGES or w.is_short != 0) and start == w.time and end == w.time + w.step_taken
+    )
     if w.part_count > 0:
         return is_whole and w.step_turn < max(
             FLEXIBLE_CUBIC_TURN, (FLEXIBLE_CUBIC_SLACK * w.tolerance) ** 0.25

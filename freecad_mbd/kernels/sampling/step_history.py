@@ -129,6 +129,7 @@ def seek_record(w: Workspace, time: float) -> bool:
     w.start_pivot, w.crossing_speed, w.step_turn = tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN]
     w.has_open_stages = int(tape[at + OPEN])
     w.implicit, w.tape_record, is_built = int(tape[at + IMPLICIT]), record, tape[at + IS_BUILT] != 0.0
+    w.jacobian_age = -1
     at += HEAD + 4 * w.body_count
     for i in range(n):
         w.state[i], w.next_state[i] = tape[at + i], tape[at + n + i]

@@ -58,6 +58,7 @@ STAGES, PANEL_NODES = Size("stages"), Size("panel_nodes")
 # Capacities, which grow when a kernel returns OUT_OF_CAPACITY or NEEDS_MATRICES.
 BASIS_ENTRIES, MASS_ENTRIES = Size("basis_entries"), Size("mass_entries")
 JACOBIAN_COLUMNS, STRESS_WRENCHES, CORE = Size("jacobian_columns"), Size("stress_wrenches"), Size("core")
+ONCE_IMPLICIT = Size("once_implicit")  # 1 from then on
 
 # Set by a run.
 CONDITIONS, SAMPLES, TABLE_ROWS = Size("conditions"), Size("samples"), Size("table_rows")

@@ -195,7 +195,8 @@ class Dynamics:
     stress_count: int
     stress_band: Annotated[Ints, LOOPS, 8, 2]  # first and end
     stress_place: Annotated[Ints, LOOPS + 1, 8]  # its first entry in `stress_wrench`
-    stress_wrench: Annotated[Floats, STRESS_WRENCHES, 6]  # moments are divided by `link_arms`
+    stress_wrench: Annotated[Floats, STRESS_WRENCHES, 6]
+    stress_strain: Annotated[Floats, STRESS_WRENCHES, 6]  # with moments divided by `link_arms` squared
     stress_link: Annotated[Ints, STRESS_WRENCHES]
     stress_amount: Annotated[Floats, LOOPS, 8]
     gram_first: Annotated[Ints, LOOPS, 8]

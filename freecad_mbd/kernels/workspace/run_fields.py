@@ -11,7 +11,7 @@ from .array_shapes import (
     GUARDS,
     KEPT_COLUMNS,
     KEPT_ENTRIES,
-    ONE,
+    ONCE_IMPLICIT,
     PAIRS,
     PANEL_COLUMNS,
     PANEL_NODES,
@@ -106,14 +106,16 @@ class EventSearch:
 class Implicit:
     """See integrators/radau.py and integrators/stiffness_detection.py."""
 
-    implicit: int  # 1 while Radau IIA takes the steps
+    implicit: int  # the stages of Radau IIA while it takes the steps, else 0
     work: float  # evaluations since `window_start`
     explicit_cost: float  # the explicit method's, for each second
     window_steps: int  # left until the methods are compared again
     window_start: float
     trial_interval: int  # explicit steps before the next trial
     takes_differences: int  # 1 for a Jacobian by differences, 0 for the closed form
-    radau_slopes: Annotated[Floats, ONE, 9]  # the inverse of the method's matrix A
+    takes_inverse: int  # 1 if inverse dynamics gives the residuals
+    is_relaxed: int  # see integrators/relaxation.py
+    radau_table: Annotated[Floats, ONCE_IMPLICIT, 3, 31, 7]  # see integrators/radau_coefficients.py
     core_capacity: int
     core_count: int
     core: Annotated[Ints, STATES]  # the entries of the state on which its rate depends
@@ -125,9 +127,21 @@ class Implicit:
     real_order: Annotated[Ints, CORE]
     complex_system: Annotated[Floats, 2, CORE, 2, CORE]
     complex_order: Annotated[Ints, 2, CORE]
-    increments: Annotated[Floats, STATES, 3]
-    corrections: Annotated[Floats, STATES, 3]
-    cubic_step: float  # of the step whose polynomial is in `interpolant`, else 0
+    increments: Annotated[Floats, ONCE_IMPLICIT, 7, STATES]
+    residuals: Annotated[Floats, ONCE_IMPLICIT, 7, STATES]
+    corrections: Annotated[Floats, 7, STATES]
+    polynomial_step: float  # of the step whose polynomial is in `interpolant`, else 0
+    iterations: int  # Newton's, in the last step
+    fresh_iterations: int  # those while the Jacobian was new
+    stale_work: float  # of the further ones since
+    tangent_turn: float  # how far a body may have turned since, rad
+
+    # See integrators/order_control.py.
+    allowed_growth: float  # of the last step
+    step_work: int  # its stages' evaluations, with those of its failed tries
+    limited_steps: int  # at this order, whose error limited them
+    stage_wait: int  # how many of those come before more stages are tried
+    lower_evidence: float  # the logarithms of what fewer stages would have gained, summed as they fade
 
 
 class Polynomials:

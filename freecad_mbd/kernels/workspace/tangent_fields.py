@@ -7,6 +7,7 @@ from .array_shapes import BODIES, CLUSTERS, FREEDOMS, Size
 
 # Most runs never need these arrays, so each has one of these dimensions.
 ONCE_ORDERED, SKYLINE, PART_ROWS = Size("once_ordered"), Size("skyline"), Size("part_rows")
+TIES, TIE_PAIRS = Size("ties"), Size("tie_pairs")
 
 
 class Tangent:
@@ -27,8 +28,7 @@ class Tangent:
     tangent_mass: Annotated[Floats, SKYLINE]
     tangent_damping: Annotated[Floats, SKYLINE]
     tangent_stiffness: Annotated[Floats, SKYLINE]
-    real_factors: Annotated[Floats, SKYLINE, 2]
-    complex_factors: Annotated[Floats, SKYLINE, 2]
+    tangent_factors: Annotated[Floats, 4, SKYLINE, 2]  # for each system
 
     # The motion that is being added: the rows that take part, and its twist for a unit rate of each.
     motion_size: int
@@ -40,5 +40,18 @@ class Tangent:
 
     row_values: Annotated[Floats, ONCE_ORDERED, FREEDOMS, 2]
     row_travel: Annotated[Floats, ONCE_ORDERED, FREEDOMS, 2]
+    row_forces: Annotated[Floats, ONCE_ORDERED, FREEDOMS]  # by freedom
     tangent_rates: Annotated[Floats, ONCE_ORDERED, FREEDOMS]
     kept_accelerations: Annotated[Floats, ONCE_ORDERED, BODIES, 6]
+
+    # See integrators/tangent_ties.py.
+    tie_count: int
+    tie_capacity: int
+    tie_entry: Annotated[Ints, TIES]  # 3 times its site, plus its direction
+    tie_rows: Annotated[Floats, TIES, FREEDOMS]
+    tie_ends: Annotated[Ints, TIES + 1]  # of a skyline that is full
+    tie_factors: Annotated[Floats, 4, TIE_PAIRS, 2]
+    tie_residuals: Annotated[Floats, 7, TIES]  # H times the rates' residuals, for each stage
+    tie_targets: Annotated[Floats, 7, TIES]  # and for each eigenvector
+    tie_forces: Annotated[Floats, TIES, 2]
+    untied_values: Annotated[Floats, ONCE_ORDERED, FREEDOMS, 2]
