@@ -95,6 +95,19 @@ class ContactStatics(QuasiStatics):
         require(self.system, RECORD_GIVEN)
         return np.array(w.output_row, dtype=float)
 
+    def efforts(self, rates: Array) -> Array:
+        if self.has_friction:
+            self.close()
+        return self.record(rates)[self.effort_columns]
+
+    def efforts_beside(self, travels: Array, rates: Array) -> Array:
+        origin, efforts = self.save(), np.empty_like(travels)
+        for travel, own in zip(travels, efforts, strict=True):
+            self.displace_by(travel)
+            own[:] = self.efforts(rates)
+            self.restore(origin)
+        return efforts
+
     def present_points(self) -> PointSet:
         """As last evaluated: the `points`, followed to this pose."""
         w = self._w

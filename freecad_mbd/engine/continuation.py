@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import quoted
-from ..kernels import codes
-from ..kernels.kinematics.forward_kinematics import displace
+from ..kernels import codes, dispatch
 from ..kernels.kinematics.loop_closure import check_loop_residuals
 from ..model import Model
 from ..spatial import Array
@@ -24,6 +23,8 @@ USUAL_STEP = 0.19
 LARGEST_CORRECTION = 0.03
 # A pose whose weakest pivot is a smaller share of its usual value is singular.
 SINGULAR = 1e-4
+REGULAR = 0.05  # and with a greater share than this, no other branch is near
+POOR_GUESS = 1e-4
 BESIDE = 3e-3  # how far from a change point the poses are sound
 IMMOBILE = 1e-9  # a freedom with no greater share in any of the `free_motions` cannot move
 MOST_FAILURES = 60
@@ -139,9 +140,8 @@ class Continuation:
 
     def displace_by(self, travel: Array) -> None:
         """Add to the coordinates. The next evaluation closes the loops."""
-        values = travel.tolist()
-        for cluster in range(self._w.cluster_count):
-            displace(self._w, cluster, values)
+        self._w.travel[:] = travel.tolist()
+        self.system.run(dispatch.DISPLACE)
 
     def close(self) -> bool:
         """Close the loops with the same independent freedoms, and fill the output row."""
@@ -172,6 +172,23 @@ class Continuation:
         self.restore(start)
         w.constraint_error = error
         return None
+
+    def land_on(self, guess: Configuration, distances: Callable[[], Mapping[int, float]]) -> bool:
+        """Go to a pose that is nearly right, and move held freedoms by what `distances` finds lacking there.
+
+        False, with nothing moved, if the guess was poor or is near a singular position.
+        """
+        start, error, travel = self.save(), self._w.constraint_error, np.zeros(self.count)
+        self.restore(guess)
+        before, lacking = self.position, distances()
+        travel[list(lacking)] = list(lacking.values())
+        self.displace_by(travel)
+        is_near = self.close() and self.size(self.position - before) <= POOR_GUESS
+        if is_near and self.regularity(self.save()) > REGULAR:
+            return True
+        self.restore(start)
+        self._w.constraint_error = error
+        return False
 
     def follow_tangent(self, travel: Array, renew: Callable[[], Array] | None = None) -> tuple[float, Array]:
         """Move in as many steps as it takes. Returns the share that was made, and the tangent there.

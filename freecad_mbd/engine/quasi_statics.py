@@ -7,12 +7,15 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from ..kernels import codes
+from ..kernels import codes, dispatch
+from ..kernels.workspace.array_shapes import FREEDOMS
+from ..kernels.workspace.static_fields import NUDGES
 from ..spatial import Array, Mask
 from .cable_constraints import taut_segments
 from .continuation import Continuation
 from .failures import Failure, failure_for, record, require
 from .jacobians import mass_matrix
+from .layout.allocation import allocate
 from .layout.channel_columns import DRIVE
 from .system import DrivenFreedom, System
 
@@ -33,7 +36,8 @@ class QuasiStatics(Continuation):
         super().__init__(system)
         self.friction_sites = [site for site in system.sites if site.kind == codes.JOINT_FRICTION]
         self.has_friction, self._rough = bool(self.friction_sites), slice(len(self.friction_sites))
-        forces = system.model.forces
+        self._w.has_rough_joints, forces = int(self.has_friction), system.model.forces
+        self._most_nudges = 0  # for which there is room
         self._one_sided = [i for i, load in enumerate(forces) if getattr(load, "acts", "always") != "always"]
         self.effort_columns = np.array(
             [system.columns.freedom(k) + DRIVE.start for k in range(self.count)], dtype=int
@@ -55,8 +59,8 @@ class QuasiStatics(Continuation):
 
     def elastic_loads(self) -> Array:
         """As last evaluated, J: each elastic coordinate's load over its typical travel, and `usual_work`."""
-        w = self._w
-        return np.append((np.asarray(w.applied) * self.scale)[self.system.elastic], self.usual_work)
+        elastic = self.system.elastic
+        return np.array([*(self._w.applied[k] * self.scale[k] for k in elastic), self.usual_work])
 
     @property
     def usual_inertia(self) -> float:
@@ -78,6 +82,23 @@ class QuasiStatics(Continuation):
             return record(self.system)
         finally:
             self.system.free_stuck()
+
+    def efforts(self, rates: Array) -> Array:
+        """What holds each held freedom, as `record` would give it once the loops are closed."""
+        self._w.creep_rates[:] = rates.tolist()
+        require(self.system, dispatch.FIND_STATIC_LOADS)
+        return np.take(self._w.output_row, self.effort_columns)
+
+    def efforts_beside(self, travels: Array, rates: Array) -> Array:
+        """The same after each of some rows of small travels. The pose stays as it is."""
+        w = self._w
+        if self._most_nudges < len(travels):
+            self._most_nudges = len(travels)
+            self.system.install(allocate({NUDGES: len(travels), FREEDOMS: self.count}, NUDGES))
+        w.nudge_count, w.nudge_travel[: travels.size] = len(travels), travels.ravel().tolist()
+        w.creep_rates[:] = rates.tolist()
+        require(self.system, dispatch.NUDGE)
+        return np.array(w.nudge_effort[: travels.size]).reshape(travels.shape)
 
     def check_routes(self) -> None:
         """Raise Failure if a cable has lost its route. With friction, every `record` does."""

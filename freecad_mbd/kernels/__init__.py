@@ -18,6 +18,6 @@ docs/theory/ gives the equations. Each package uses only those before it:
 | sampling | Samples and statistics of the accepted steps |
 
 block_algebra.py has operations on rows of six, which compile to vector instructions.
-time_loop.py runs the steps, periods.py takes short ones for inputs from outside, and dispatch.py is the one
-entry.
+time_loop.py runs the steps, periods.py takes short ones for inputs from outside, static_loads.py serves
+statics, and dispatch.py is the one entry.
 """

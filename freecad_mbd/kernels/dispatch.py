@@ -17,6 +17,7 @@ from .output.output_row import fill_output_row
 from .periods import replay_short_steps, take_period
 from .register_machine import CHOOSING
 from .sampling.running_statistics import accumulate_from_tape, add_panel, roughness
+from .static_loads import displace_all, find_nudged_efforts, find_static_loads
 from .time_loop import advance
 from .workspace import Workspace
 
@@ -26,6 +27,8 @@ ADD_PANEL, REPLAY_TAPE, CHECK_PANEL, FIND_EXIT = range(ADVANCE + 1, ADVANCE + 5)
 RENEW_POINTS, RECORD_GIVEN = range(FIND_EXIT + 1, FIND_EXIT + 3)
 # Commands for inputs from outside.
 TAKE_PERIOD, REPLAY_PERIODS = range(RECORD_GIVEN + 1, RECORD_GIVEN + 3)
+# Commands for moving outside time.
+DISPLACE, FIND_STATIC_LOADS, NUDGE = range(REPLAY_PERIODS + 1, REPLAY_PERIODS + 4)
 
 
 def run_command(w: Workspace, command: int) -> int:
@@ -47,6 +50,9 @@ def run_command(w: Workspace, command: int) -> int:
     | RECORD_GIVEN | As RECORD, but the sites bear `site_force` as it is |
     | TAKE_PERIOD | Sets the inputs, and takes short steps towards the end of their period |
     | REPLAY_PERIODS | Takes those steps again, for their samples and statistics |
+    | DISPLACE | Adds `travel` to the coordinates |
+    | FIND_STATIC_LOADS | Fills `output_row` for a mechanism that creeps |
+    | NUDGE | Finds the efforts of that after each of some small travels |
     """
     w.fault, solved = DONE, True
     if command == TAKE_PERIOD:
@@ -55,6 +61,9 @@ def run_command(w: Workspace, command: int) -> int:
         w.is_placed = 0
     if command == REPLAY_PERIODS:
         return replay_short_steps(w)
+    if command == DISPLACE:
+        displace_all(w)
+        return DONE
     if command == ADVANCE:
         return advance(w)
     if command == REPLAY_TAPE:
@@ -79,6 +88,10 @@ def run_command(w: Workspace, command: int) -> int:
         solved = select_modes(w)
     elif command == JAM:
         solved = set_up_for_choice(w) and resolve_jam(w)
+    elif command == FIND_STATIC_LOADS:
+        solved = find_static_loads(w)
+    elif command == NUDGE:
+        solved = find_nudged_efforts(w)
     elif command == ADD_PANEL:
         add_panel(w, w.time, w.step_end - w.time)
     elif command == CHECK_PANEL:

@@ -1,10 +1,11 @@
-"""Finding the equilibria of flexible bodies with the stiffness of an earlier one.
+"""Finding an equilibrium with the stiffness of an earlier one, which Broyden's update corrects on the way.
 
-A part's stiffness takes two evaluations for each of its many coordinates, and hardly changes with the pose.
+A stiffness takes two evaluations for each coordinate, and changes little from one pose to the next.
 """
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,15 +19,19 @@ from .trust_region import Equilibrium, TrustRegionDescent
 MOST_ITERATIONS = 12
 SLOWEST = 0.4  # the share of a step that the next may be
 LONGEST_STEP = 0.05  # rad
-# The stiffness is found anew, and with it any buckling, once the loads may have changed it by this share of
-# its least value, or the pose has changed by so many radians.
+# A flexible body's stiffness is found anew, and with it any buckling, once the loads may have changed it by
+# this share of its least value, or the pose has changed by so many radians. Any other is for each pose.
 STALE_SHARE, STALE_TRAVEL = 0.2, 0.6
 
 
 class KnownStiffness(NamedTuple):
+    """That of a stable equilibrium."""
+
     freedoms: list[int]  # the independent ones
-    compliance: Array  # in those
-    to_chart: Array  # turns their efforts into the forces of the chart in which it was found
+    axes: Array  # their travels in each direction that is not neutral, in columns
+    compliance: Array  # in those directions
+    neutral: Array  # their travels in the others
+    neutral_force: float  # the most that counts as none there
     least: float
     noise: float
     position: Array
@@ -39,59 +44,83 @@ class ChordDescent:
 
     def __init__(self, statics: QuasiStatics, stops: Stops) -> None:
         self._statics, self._stops = statics, stops
-        self._known: KnownStiffness | None = None
+        self.known: KnownStiffness | None = None
 
-    def run(self, keeps_unstable: bool = False) -> Equilibrium:
-        if self._known and self._converges(self._known) and not self._is_stale(self._known):
+    def run(self, keeps_unstable: bool = False, is_between: bool = False) -> Equilibrium:
+        """`is_between` says that the pose lies on a smooth path, between two that are known to be stable."""
+        statics, known = self._statics, self.known
+        statics.place()
+        freedoms, tangents = statics.tangents()
+        if not (freedoms or self._stops.passed()):
             return Equilibrium()
-        statics, self._known = self._statics, None
-        descent = TrustRegionDescent(statics, self._stops)
+        is_balanced = bool(known and freedoms == known.freedoms and self._converges(known, tangents))
+        if known and is_balanced and (statics.taut() == known.taut) and (is_between or self._is_fresh(known)):
+            return Equilibrium()
+        self.known, descent = None, TrustRegionDescent(statics, self._stops, is_balanced)
         equilibrium = descent.run(keeps_unstable, rubs=False)
         if descent.last and not equilibrium.is_singular:
             chart, linear = descent.last
-            has_barriers = statics.system.has_guards and not set(chart.freedoms) <= set(
-                statics.system.elastic
-            )
-            if len(linear.force) == chart.count and linear.least > linear.floor and not has_barriers:
-                axes = chart.motions[chart.freedoms] @ linear.directions
-                self._known = KnownStiffness(
+            has_barriers = statics.system.has_guards and not self._only_bends(chart.freedoms)
+            if linear.least > linear.floor and not has_barriers:
+                motions = chart.motions[chart.freedoms]
+                self.known = KnownStiffness(
                     chart.freedoms,
-                    axes @ np.linalg.solve(linear.stiffness, axes.T),
-                    axes.T,
+                    motions @ linear.directions,
+                    np.linalg.inv(linear.stiffness),
+                    motions @ linear.neutral,
+                    linear.noise + 2 * linear.neutral_force,
                     linear.least,
                     linear.noise,
                     statics.position,
-                    statics.elastic_loads(),
-                    statics.taut(),
+                    linear.loads,
+                    linear.springs,
                 )
         return equilibrium
 
-    def _converges(self, known: KnownStiffness) -> bool:
+    def _only_bends(self, freedoms: list[int]) -> bool:
+        return set(freedoms) <= set(self._statics.system.elastic)
+
+    def _converges(self, known: KnownStiffness, tangents: Array) -> bool:
         """If not, nothing has moved."""
-        statics, longest = self._statics, LONGEST_STEP
-        statics.place()
-        start, (freedoms, tangents) = statics.save(), statics.tangents()
-        if freedoms != known.freedoms:
-            return False
-        with statics.system.holding(freedoms):
+        statics, longest, compliance = self._statics, LONGEST_STEP, known.compliance
+        start, motions, still = statics.save(), tangents @ known.axes, np.zeros(statics.count)
+        last: tuple[Array, Array] | None = None
+        with statics.system.holding(known.freedoms):
             for _ in range(MOST_ITERATIONS):
                 try:
-                    efforts = -statics.record()[statics.effort_columns[freedoms]]
+                    efforts = -statics.efforts(still)[known.freedoms]
                 except Failure:
                     break
-                travel = tangents @ (known.compliance @ efforts)
-                is_balanced = np.linalg.norm(known.to_chart @ efforts) <= known.noise
+                force = efforts @ known.axes
+                is_balanced = math.hypot(*force.tolist()) <= known.noise
+                if last and not is_balanced:
+                    compliance = _updated(compliance, last[0], last[1] - force)
+                travel = motions @ (step := compliance @ force)
                 if not (is_balanced or (size := statics.size(travel)) < longest) or self._stops.passed():
+                    break
+                if is_balanced and math.hypot(*(efforts @ known.neutral).tolist()) > known.neutral_force:
                     break
                 statics.displace_by(travel)
                 if is_balanced:
                     return True
-                longest = SLOWEST * size
+                longest, last = SLOWEST * size, (step, force)
         statics.restore(start)
         return False
 
-    def _is_stale(self, known: KnownStiffness) -> bool:
+    def _is_fresh(self, known: KnownStiffness) -> bool:
         statics = self._statics
+        if not statics.system.elastic or known.neutral.size:
+            return False
         loads, travel = statics.elastic_loads(), statics.size(statics.position - known.position)
         change = float(np.linalg.norm(loads - known.loads) + travel * np.linalg.norm(loads))
-        return travel > STALE_TRAVEL or change > STALE_SHARE * known.least or statics.taut() != known.taut
+        return travel <= STALE_TRAVEL and change <= STALE_SHARE * known.least
+
+
+def _updated(compliance: Array, step: Array, fall: Array) -> Array:
+    """For a step that made the force fall by this much. One that met no positive stiffness tells nothing."""
+    row = step @ compliance
+    return (
+        compliance + np.outer(step - compliance @ fall, row / work)
+        if (work := row @ fall) > 0
+        else compliance
+    )

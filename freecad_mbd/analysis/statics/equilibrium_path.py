@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ from ...model.notices import Notice, WarningKind
 from ...results.event_log import RunLog
 from ...spatial import Array
 from ...units.formatting import format_quantity
-from .chord_descent import ChordDescent
+from .chord_descent import ChordDescent, KnownStiffness
 from .contact_settling import ContactSettling
 from .static_servos import Servos
 from .static_stops import Stops
@@ -46,6 +47,7 @@ class PathPoint(NamedTuple):
     equilibrium: Equilibrium
     row: Array
     guards: GuardReading
+    stiffness: KnownStiffness | None
 
 
 def at_rest(model: Model, vibrates: bool = False) -> Model:
@@ -158,6 +160,33 @@ class EquilibriumPath:
                 self._find_trigger(start)
         return self._row
 
+    def can_interpolate(self, points: list[PathPoint]) -> bool:
+        """Whether poses between these are equilibria in their own right, whatever the way to them."""
+        return not (
+            self.depends_on_steps
+            or self.system.segments
+            or self.servos.integrators
+            or any(point.equilibrium.stuck or point.equilibrium.is_singular for point in points)
+        )
+
+    def go_between(self, time: float, q: list[float], near: PathPoint) -> Array:
+        """As `go_to`, given nearly the right coordinates, and a point of the same smooth path."""
+        start = self.save()
+        if time > start.time and not self.is_triggered():
+            self.stops.release_all()
+            with self.system.holding(shapes := self.system.elastic if self._keeps_shapes else []):
+                if shapes:  # or round-off in the loops would strain them
+                    self.statics.place()
+                landed = self.statics.land_on(
+                    Configuration(q, near.pose.pivots), partial(self._distances, time)
+                )
+            if landed:
+                self.statics.time, self._chord.known = time, near.stiffness
+                self._row = self._find_equilibrium(is_between=True)
+                if self.is_triggered():
+                    self.restore(start)
+        return self.go_to(time)
+
     def pressed_stops(self) -> list[tuple[str, int]]:
         """The joint and the freedom of each end stop or flank that bears a load."""
         sites = self.statics.loaded_sites() if isinstance(self.statics, ContactStatics) else []
@@ -165,12 +194,13 @@ class EquilibriumPath:
         return own + [(stop.joint, stop.freedom) for stop in self.stops.pressed]
 
     def save(self) -> PathPoint:
-        return PathPoint(self.statics.time, self.statics.save(), self._equilibrium, self._row, self.guards)
+        time, pose = self.statics.time, self.statics.save()
+        return PathPoint(time, pose, self._equilibrium, self._row, self.guards, self._chord.known)
 
     def restore(self, point: PathPoint) -> None:
         """Go back, to where nothing was triggered."""
         self.statics.restore(point.pose)
-        self.statics.time, _, self._equilibrium, self._row, self.guards = point
+        self.statics.time, _, self._equilibrium, self._row, self.guards, self._chord.known = point
         if self._settling and point.equilibrium.rest:
             self._settling.rest = point.equilibrium.rest
         self._switches.forget_condition()
@@ -318,20 +348,18 @@ class EquilibriumPath:
         self.statics.time = early
         return self.statics.lock_up(self._offsets, distances, is_conflict)
 
-    def _find_equilibrium(self) -> Array:
+    def _find_equilibrium(self, is_between: bool = False) -> Array:
         statics = self.statics
         self.stops.release_all()
         rough, before = [k for site in statics.friction_sites for k in site.freedoms], statics.position
-        chord = (
-            self._chord if self.system.elastic and not self._settling and not self._friction_holds() else None
-        )
-        equilibrium = self._equilibrium = self.servos.settle(
-            lambda: self.cables.settle(
-                lambda: (self._settling or chord or TrustRegionDescent(statics, self.stops)).run(
-                    self._stays_on_top
-                )
-            )
-        )
+        chord = None if self._settling or self._friction_holds() else self._chord
+
+        def descend() -> Equilibrium:
+            if chord:
+                return chord.run(self._stays_on_top, is_between)
+            return (self._settling or TrustRegionDescent(statics, self.stops)).run(self._stays_on_top)
+
+        equilibrium = self._equilibrium = self.servos.settle(lambda: self.cables.settle(descend))
         self.imbalance = max(self.imbalance, 0.0 if equilibrium.is_singular else equilibrium.imbalance)
         if equilibrium.is_singular:
             self.log.warn(
@@ -356,7 +384,7 @@ class EquilibriumPath:
                     "Friction does not hold the mechanism where it is. It is taken to creep, without "
                     "inertia, to the first pose that static friction holds; let go, it would run on further."
                 )
-        independent = self._held_while_driving(equilibrium.stuck)
+        independent = self._held_while_driving(equilibrium.stuck) if statics.has_friction else []
         with statics.system.holding(independent):
             efforts = [
                 self._effort(drive, sign, independent) for drive in self.two_way_drives for sign in (1, -1)
@@ -385,7 +413,9 @@ class EquilibriumPath:
             return False
         clusters = [system.freedoms_of(cluster) for cluster in range(len(system.topology.clusters))]
         driven = {k for own in clusters if any(drive.freedom in own for drive in self._offsets) for k in own}
-        if not (self._keeps_shapes and all(site.freedoms[0] in driven for site in statics.friction_sites)):
+        if not all(site.freedoms[0] in driven for site in statics.friction_sites):
+            return True
+        if system.elastic and not self._keeps_shapes:
             return True
         statics.place()
         return not set(statics.tangents()[0]) <= set(system.elastic)

@@ -12,6 +12,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 
 import numpy as np
+from numpy.polynomial.legendre import legvander
 
 from ...engine.failures import Failure
 from ...engine.panel_polynomials import LARGEST_TURN, NARROWEST_PANEL
@@ -84,9 +85,9 @@ class LoadStepping:
         self._panels.accept(start, end, limit)
         return end
 
-    def _is_too_rough(self, rows: list[Array], width: float, narrowest: float) -> bool:
+    def _is_too_rough(self, is_resolved: bool, width: float, narrowest: float) -> bool:
         """A kink is closed in on. Loads that stay rough are not: with friction they depend on the steps."""
-        if self._recorder.resolves(np.array(rows)):
+        if is_resolved:
             self._rough_width /= 4
             return False
         narrowest = max(
@@ -100,31 +101,43 @@ class LoadStepping:
     def _samples_before(self, time: float) -> Array:
         return self._times[self.count : np.searchsorted(self._times, time)]
 
+    def _corner(self, start: float, end: float, time: float) -> float | None:
+        """After a step towards `time`: where in the panel something was triggered, if it can end there."""
+        now = float(self._path.statics.time)
+        if self._path.is_triggered() and start < now < end and self._panels.can_shorten(start, end):
+            self._panels.corners.add(now)
+            return now
+        self._report(time / self._end)
+        return None
+
     def _try_panel(self, start: float, end: float, point: PathPoint, narrowest: float) -> float | None:
         """Returns an earlier end to try, or None once the panel and its samples are taken."""
         path, width, origin = self._path, end - start, self._path.statics.position
         nodes, samples = self._panels.nodes(start, end), self._samples_before(end)
         can_shorten = self._panels.can_shorten(start, end)
-        rows, readings, positions = [], [], []
-        for index, time in enumerate([*nodes.tolist(), *samples.tolist()]):
-            if index == len(nodes):
-                path.restore(point)
+        rows, points, positions = list[Array](), list[PathPoint](), list[Array]()
+        for time in nodes.tolist():
             rows.append(path.go_to(time))
-            if path.is_triggered() and start < path.statics.time < end and can_shorten:
-                self._panels.corners.add(float(path.statics.time))
-                return float(path.statics.time)
-            self._report(time / self._end)
-            if index < len(nodes):
-                readings.append(path.guards)
-                positions.append(path.statics.position)
-            if index == len(nodes) - 1 and can_shorten:
-                turn = path.statics.size(path.statics.position - origin)
-                if shorter := self._panels.earlier_end(start, end, nodes, readings):
-                    return shorter
-                if (share := path.stops.first_overrun(np.array(positions))) and share < 0.99:
-                    return start + share * width
-                if (width > narrowest and turn > LARGEST_TURN) or self._is_too_rough(rows, width, narrowest):
-                    return start + 0.5 * width
+            if corner := self._corner(start, end, time):
+                return corner
+            points.append(path.save())
+            positions.append(path.statics.position)
+        is_resolved = self._recorder.resolves(np.array(rows))
+        if can_shorten:
+            if shorter := self._panels.earlier_end(start, end, nodes, [own.guards for own in points]):
+                return shorter
+            if (share := path.stops.first_overrun(np.array(positions))) and share < 0.99:
+                return start + share * width
+            turns = width > narrowest and path.statics.size(positions[-1] - origin) > LARGEST_TURN
+            if turns or self._is_too_rough(is_resolved, width, narrowest):
+                return start + 0.5 * width
+        is_smooth = is_resolved and can_shorten and not path.is_triggered() and path.can_interpolate(points)
+        guesses = _poses_between(points, nodes, samples) if is_smooth else []
+        path.restore(point)
+        for time, guess in itertools.zip_longest(samples.tolist(), guesses):
+            rows.append(path.go_between(time, *guess) if guess else path.go_to(time))
+            if corner := self._corner(start, end, time):
+                return corner
         table, order = np.array(rows), np.argsort(np.concatenate([nodes, samples]))
         self._work.add_to(in_order := table[order])
         table[order] = in_order
@@ -133,3 +146,17 @@ class LoadStepping:
         self.count += len(samples)
         self._failures = 0 if len(samples) else self._failures
         return None
+
+
+def _poses_between(
+    points: list[PathPoint], nodes: Array, times: Array
+) -> list[tuple[list[float], PathPoint]]:
+    """For each time, the coordinates on the polynomial through the nodes, and the nearest node."""
+    at_nodes, at_times = (
+        legvander(2 * (own - nodes[0]) / np.ptp(nodes) - 1, len(nodes) - 1) for own in (nodes, times)
+    )
+    q = np.array([point.pose.q for point in points])
+    poses = q[0] + at_times @ np.linalg.solve(at_nodes, q - q[0])
+    return [
+        (pose, points[abs(nodes - time).argmin()]) for pose, time in zip(poses.tolist(), times, strict=True)
+    ]

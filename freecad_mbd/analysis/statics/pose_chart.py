@@ -57,32 +57,28 @@ class Chart:
 
     def force(self, rates: Array | None = None) -> Array:
         """The work of all loads per unit of each coordinate, at the present pose."""
-        statics = self._statics
-        if statics.has_friction:
-            statics.close()  # choosing friction's modes needs closed loops
-        row = statics.record(self._rates if rates is None else rates)
-        return -row[statics.effort_columns[self.freedoms]] @ self.motions[self.freedoms]
+        return self._forces(self._statics.efforts(self._rates if rates is None else rates))
 
     def stiffness(self, force: Array) -> Array:
         """How the force, given as it is at the origin, falls with each coordinate: a column for each."""
-        columns, work = [], self._statics.usual_work
-        with self._statics.with_springs_as(self._statics.taut()):
-            for motion in self.motions.T:
-                for step in DIFFERENCE * REFINEMENTS:
-                    back, ahead = (self._force_after(side * step * motion) for side in (-1, 1))
-                    # The step must not span a corner of a stiff law.
-                    bend, rise = np.linalg.norm(back + ahead - 2 * force), np.linalg.norm(back - ahead)
-                    if bend < LARGEST_BEND * (rise + work):
-                        break
-                columns.append((back - ahead) / (2 * step))
-        return np.array(columns).T
+        statics, work = self._statics, self._statics.usual_work
+        columns, wanted = np.empty((self.count, self.count)), np.arange(self.count)
+        with statics.with_springs_as(statics.taut()):
+            for step in DIFFERENCE * REFINEMENTS:
+                travels = step * self.motions.T[wanted]
+                sides = np.stack([-travels, travels], axis=1).reshape(-1, statics.count)
+                forces = self._forces(statics.efforts_beside(sides, self._rates))
+                back, ahead = forces[::2], forces[1::2]
+                columns[wanted] = (back - ahead) / (2 * step)
+                # The step must not span a corner of a stiff law.
+                bend, rise = np.linalg.norm([back + ahead - 2 * force, back - ahead], axis=2)
+                if not len(wanted := wanted[~(bend < LARGEST_BEND * (rise + work))]):
+                    break
+        return columns.T
 
     def mass_matrix(self) -> Array:
         self.force()  # which places the bodies
         return self._statics.mass_matrix(self.motions)
 
-    def _force_after(self, travel: Array) -> Array:
-        self._statics.displace_by(travel)
-        force = self.force()
-        self._statics.restore(self.origin)
-        return force
+    def _forces(self, efforts: Array) -> Array:
+        return -efforts[..., self.freedoms] @ self.motions[self.freedoms]

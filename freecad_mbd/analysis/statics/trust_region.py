@@ -73,7 +73,8 @@ class LinearModel:
     def __init__(self, chart: Chart, statics: QuasiStatics, last: float, slip: SlipPhase | None) -> None:
         """`last` is the size of the force before the last step."""
         force = chart.force()
-        self.taut = {i: True for i, is_taut in statics.taut().items() if is_taut}
+        self.loads, self.springs = statics.elastic_loads(), statics.taut()
+        self.taut = {i: True for i, is_taut in self.springs.items() if is_taut}
         friction_stiffness = slip.friction_stiffness(chart) if slip else np.zeros((chart.count, chart.count))
         work, stiffness = statics.usual_work, chart.stiffness(force)
         stiffest, stiffness = float(np.linalg.norm(stiffness, 2)), stiffness + friction_stiffness
@@ -90,6 +91,8 @@ class LinearModel:
         # A bent shaft that really has a soft way turns to it, although that stiffness is below the floor.
         self._damping = doubts[counts & (doubts > 0)].min(initial=self.floor)
         self.directions: Array = directions[:, counts]
+        self.neutral: Array = directions[:, ~counts]
+        self.neutral_force = math.hypot(*forces[~counts].tolist())
         self.force: Array = self.directions.T @ force
         self.imbalance = float(np.linalg.norm(self.force) / (work + TYPICAL_DEFLECTION * stiffest + 1e-300))
         self.stiffness: Array = self.directions.T @ stiffness @ self.directions
@@ -127,9 +130,11 @@ class LinearModel:
 
 
 class TrustRegionDescent:
-    def __init__(self, statics: QuasiStatics, stops: Stops) -> None:
+    def __init__(self, statics: QuasiStatics, stops: Stops, is_balanced: bool = False) -> None:
+        """If the pose `is_balanced` already, only its stability is in doubt."""
         self._statics, self._stops, self._radius = statics, stops, TRUST_RADIUS
-        self._start, self.equilibrium, self._last_force = statics.position, Equilibrium(), math.inf
+        self._start, self.equilibrium = statics.position, Equilibrium()
+        self._last_force = 0.0 if is_balanced else math.inf
         self.last: tuple[Chart, LinearModel] | None = None  # from which it looked for its last step
 
     def run(self, keeps_unstable: bool = False, rubs: bool = True) -> Equilibrium:

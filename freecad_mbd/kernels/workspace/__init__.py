@@ -28,6 +28,7 @@ from .period_fields import Periods
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
 from .solid_fields import ShapeMeshes, SolidPoints, Solids
 from .solid_run_fields import SteppedRun, Touches
+from .static_fields import Statics
 from .stepping_fields import Constraints, Kicks, QuasiVelocities, SolidLaws, Steps
 from .surface_fields import Surfaces
 from .tangent_fields import Tangent
@@ -35,6 +36,7 @@ from .tile_fields import Cores, Tiles, TileSearch
 
 
 class Workspace(
+    Statics,
     Tangent,
     FlexibleBodies,
     Fronts,
