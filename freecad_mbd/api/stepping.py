@@ -157,7 +157,8 @@ class Simulation:
         return self[channel]
 
     def _reader_of(self, channel: str) -> Callable[[], float] | None:
-        return self._touches.reader_of(channel) if self._touches else flexible_reader(self._system, channel)
+        of_solids = self._touches.reader_of(channel) if self._touches else None
+        return of_solids or flexible_reader(self._system, channel)
 
     def result(self) -> Result:
         """The run so far, with its events, peaks and energy check. The simulation can go on afterwards."""

@@ -124,10 +124,6 @@ def _reduced(part: Flexible, model: Model, progress: Progress) -> Flexible:
 
 def with_reductions(model: Model, progress: Progress = lambda *_: None) -> Model:
     """The model in which each flexible body has its mesh, all its seats, and the reduction for them."""
-    if model.flexible and model.has_solid_contact:
-        raise model.flexible[0].error(
-            "it cannot be in one run with solids that collide. Leave it rigid, or use simple contacts."
-        )
     parts = tuple(_reduced(part, model, progress) for part in model.flexible)
     if all(a is b for a, b in zip(parts, model.flexible, strict=True)):
         return model

@@ -13,7 +13,7 @@ from ..kernels.collision.collision_detection import place_pair
 from ..kernels.dynamics.inverse_dynamics import find_joint_centres
 from ..kernels.kinematics.forward_kinematics import displace, find_velocities, place_cluster, place_link
 from ..kernels.manifolds.contact_tracking import assign_pairs
-from ..model import Model, Servo
+from ..model import Flexible, Model, Servo
 from ..model.path_motors import with_path_motors
 from ..results.flexible_parts import QUANTITIES
 from ..results.trajectory import BodyMotion, Trajectory
@@ -64,8 +64,8 @@ def sampled_state(
     model = with_paths_solved(model, float(result.time.max(initial=0.0)))
     named = {contact.name for contact in model.contacts}
     found = tuple(contact for contact in result.solids.found if contact.name not in named)
+    model = divided_as_in(model, [own.part for own in result.flexible.values()] or _reduced(result))
     model = model.replace(contacts=model.contacts + found) if found else model
-    model = divided_as_in(model, [own.part for own in result.flexible.values()])
     analysis = "dynamic" if model.flexible else result.analysis  # a part that bends has inertia
     topology = topology_for(model, analysis)
     system = System(model, compiled, topology=topology, takes_commands=bool(result.inputs))
@@ -113,6 +113,11 @@ def _orientation(state: State, body: str) -> list[float]:
     return list(map(float, BodyMotion.in_rows(state.outputs, column).orientation))
 
 
+def _reduced(result: Trajectory) -> tuple[Flexible, ...]:
+    """The flexible bodies of a result that is still being built."""
+    return result.model.flexible if result.model else ()
+
+
 def _places_in(result: Trajectory, system: System, count: int) -> NDArray[np.intp]:
     """The result's column for each of the system's first `count`. It has the pairs that it found last.
 
@@ -122,7 +127,7 @@ def _places_in(result: Trajectory, system: System, count: int) -> NDArray[np.int
     end = system.columns.followers
     places = np.r_[: end - width, count - width : count, end - width : count - width]
     ours = {name: at for name, at in system.channels.columns.items() if ".stop" not in name and at[0] < count}
-    added = len(QUANTITIES) * len(system.elastic_freedoms)  # after the run, for the flexible bodies
+    added = len(QUANTITIES) * len(result.flexible)  # after the run
     has_extra = result.table.shape[1] != count + added and result.analysis != "static"
     if has_extra or any(theirs.get(name) != (places[at], unit) for name, (at, unit) in ours.items()):
         raise InputError("The result is not of this model. Run the model again, and use that result.")

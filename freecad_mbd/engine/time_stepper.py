@@ -12,6 +12,8 @@ from ..kernels.time_stepping.stepping_commands import START_STEPPING
 from ..results.event_log import Event, RunLog
 from ..results.result import Result
 from .events import SiteModes
+from .failures import Failure
+from .flexible.among_solids import touch_message
 from .integration import FIRST_STEP
 from .result_builder import new_result
 from .solid_failures import meeting_failure, stepping_failure
@@ -89,6 +91,8 @@ class TimeStepper:
 
     def _log_changes(self, events: list[Event], of_sites: bool = False) -> None:
         self._log.events += events
+        if self.system.model.flexible and (text := touch_message(self.system.model, self.touches.found)):
+            raise Failure(f"At {self.system.time:.6g} s {text}")
         if of_sites and self.system.sites:
             modes, idle = SiteModes(self.system), self._state.switches.idle_joints()
             self._log.events += [e for e in modes.events_since(self._site_modes) if e.name not in idle]

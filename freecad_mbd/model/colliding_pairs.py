@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..errors import counted
 from ..spatial.transforms import inverse, transform_points
+from .divided_bodies import ElasticJoint
 from .joints import Joint, Revolute
 from .model import Model
 from .notices import Notice, WarningKind
@@ -182,7 +183,7 @@ def may_pass_through(model: Model, pairs: CollidingPairs, first: int, second: in
     a pair that the user has named is meant to touch.
     """
     law = pairs.laws[pairs.law_index[first, second]]
-    joined = _groups(model, (joint for joint in model.joints if joint.dof < 6))
+    joined = _groups(model, (j for j in model.joints if j.dof < 6 or isinstance(j, ElasticJoint)))
     is_joined = joined[model.solids[first].body] == joined[model.solids[second].body]
     return isinstance(law, Collision) and not law.solids and is_joined
 

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 
 from ...engine.failures import EARLY, Failure
+from ...engine.flexible.among_solids import touch_message
 from ...engine.result_builder import new_result
 from ...engine.solid_statics import Slots
 from ...engine.static_solid_results import add_solids
@@ -75,6 +76,8 @@ def solve_statics(
     if slots:
         add_solids(result, system, slots, path.solid_points)
     result.message, result.energy_error = str(stopped or ""), path.imbalance
+    if result.success and (text := touch_message(model, result.solids.found)):
+        result.message = f"In some poses {text}"
     if result.success and not path.imbalance <= LARGEST_IMBALANCE:
         result.message = (
             f"The loads do not balance: {path.imbalance:.2g} of them is left. Look for a law that jumps."

@@ -13,6 +13,7 @@ from ...model.parameters import Element
 from ...spatial import Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vectors import as_vec
+from .among_solids import colliding_as
 
 
 def _is_divided(model: Model) -> bool:
@@ -38,7 +39,7 @@ def divided(model: Model) -> Model:
     groups = {group: [moved.get(id(own), own) for own in getattr(model, group)] for group in GROUPS}
     groups["joints"] += joints
     interfaces = [InterfaceBody(joint.bodies[1], mass=0.0, com=joint.point) for joint in joints]
-    return model.replace(bodies=[*model.bodies, *interfaces], **groups)
+    return colliding_as(model.replace(bodies=[*model.bodies, *interfaces], **groups), model)
 
 
 def divided_as_in(model: Model, parts: Sequence[Flexible]) -> Model:

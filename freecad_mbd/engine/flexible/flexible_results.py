@@ -36,8 +36,7 @@ def add_flexible_results(result: Result, system: System, recorder: StatisticsRec
         return
     result.channel_index, columns, statistics = result.channel_index.copy(), list[Array](), {}
     owners = add_flexible_channels(result.channel_index, system.model, result.table.shape[1])
-    loads = ((c, result.table[:, system.columns.contact(i)]) for i, c in enumerate(system.model.contacts))
-    props = [(contact.body, contact.other) for contact, normal in loads if np.median(normal) > 0]
+    props = _props(result, system)
     for part, owner in zip(system.model.flexible, owners, strict=True):
         body, freedoms = system.model.body(part.name), system.elastic_freedoms[part.name]
         times, coordinates = result.time, result.table[:, [system.columns.freedom(k) for k in freedoms]]
@@ -54,7 +53,15 @@ def add_flexible_results(result: Result, system: System, recorder: StatisticsRec
         result.message = result.message or _overtravel(result, system, part) or _collapse(own)
     result.table = np.column_stack([result.table, *columns])
     if recorder:
-        recorder.further = lambda: statistics
+        of_solids = recorder.further
+        recorder.further = lambda: {**of_solids(), **statistics}
+
+
+def _props(result: Result, system: System) -> list[tuple[str, str]]:
+    """The bodies of the contacts that mostly bear."""
+    loads = [(c, system.channel_of(system.columns.contact(i))) for i, c in enumerate(system.model.contacts)]
+    loads += [(contact, f"{contact.name}.normal") for contact in result.solids.found]
+    return [(c.body, c.other) for c, normal in loads if normal in result and np.median(result[normal]) > 0]
 
 
 def add_flexible_channels(channels: Channels, model: Model, first_column: int) -> list[str]:

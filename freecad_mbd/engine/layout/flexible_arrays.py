@@ -61,7 +61,7 @@ def _part_arrays(part: Flexible, model: Model) -> dict[str, Array]:
     inertia = inertia[ROWS, COLUMNS].transpose(1, 2, 0)
     crossed = (moments - moments.swapaxes(0, 1))[[1, 2, 0], [2, 0, 1]].transpose(1, 2, 0)
     strain = root_modulus * reduction.strain
-    root_stiffness = np.linalg.norm(strain, axis=1)
+    root_stiffness, shapes = np.linalg.norm(strain, axis=1), np.linalg.inv(strain).T
     shifts = root_stiffness[: 6 * len(reduction.centres)].reshape(-1, 6)[:, :3]
     return {
         "part_inertia": np.array(body.inertia)[ROWS, COLUMNS],
@@ -74,6 +74,7 @@ def _part_arrays(part: Flexible, model: Model) -> dict[str, Array]:
         "strain_matrix": strain,
         "geometric_stiffness": root_modulus * reduction.geometric,
         "unit_strain_travel": 1 / root_stiffness,
+        "strain_travel": np.sqrt(((squares[1:, 1:] @ shapes) * shapes).sum(axis=0) / body.mass),
         "unit_strain_rate": np.diag(squares)[1:] ** -0.5,
     }
 

@@ -39,6 +39,7 @@ from .solid_constraints import (
 )
 from .step_control import fastest_wobble
 from .stiff_elements import list_stiff_elements
+from .strains import note_strain_peaks
 from .works import drive_power, elastic_energy_of
 
 
@@ -176,6 +177,7 @@ def settle(w: Workspace) -> bool:
         w.solid_pair_start_depth[w.manifold_item[m]] = max(-least_gap_of(w, m), 0.0)
         note_bearing(w, m)
     w.spring_energy += w.elastic_energy
+    note_strain_peaks(w)
     w.peak_free_acceleration = max(
         w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot)
     )

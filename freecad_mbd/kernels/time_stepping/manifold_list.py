@@ -6,6 +6,7 @@
 | OF_ELEMENT | The same | The force element |
 | OF_SITE | No spin, and a site's velocity. A contact's has its friction's too | The site |
 | OF_RATE | No spin, and the rate of a freedom along x | The freedom |
+| OF_STRAIN | The same for a flexible body's strain | Its elastic coordinate |
 
 Its Jacobian is a block for each node that moves it: the twists for that node's six quasi-velocities.
 """
@@ -42,8 +43,9 @@ from ..spatial_algebra import (
 from ..workspace import Workspace
 from ..workspace.stepping_fields import NEEDS_ROOM
 from .quasi_velocities import node_on_path, path_length
+from .strains import apply_at_strain, strain_rate
 
-OF_SOLIDS, OF_ELEMENT, OF_SITE, OF_RATE = range(4)
+OF_SOLIDS, OF_ELEMENT, OF_SITE, OF_RATE, OF_STRAIN = range(5)
 # Kinds of constraint: rigid or compliant contact, stop or cable; a joint's friction; the separating force of
 # a mesh; and the implicit part of a spring or damper.
 RIGID, COMPLIANT, RUBBING, SEPARATING, ELASTIC = range(5)
@@ -115,6 +117,8 @@ def manifold_motion(w: Workspace, m: int, rates: Floats, twists: Floats) -> Six:
     item = w.manifold_item[m]
     if w.manifold_kind[m] == OF_RATE:
         return 0.0, 0.0, 0.0, rates[item], 0.0, 0.0
+    if w.manifold_kind[m] == OF_STRAIN:
+        return 0.0, 0.0, 0.0, w.strain_travel[item] * strain_rate(w, item, rates), 0.0, 0.0
     if w.manifold_kind[m] == OF_SITE:
         x, y, z = site_motion(w, item, rates, twists)
         if has_friction_site(w, item):
@@ -130,6 +134,8 @@ def apply_at_manifold(w: Workspace, m: int, wrench: Six) -> None:
     item = w.manifold_item[m]
     if w.manifold_kind[m] == OF_RATE:
         w.effort[item] += wrench[3]
+    elif w.manifold_kind[m] == OF_STRAIN:
+        apply_at_strain(w, item, w.strain_travel[item] * wrench[3])
     elif w.manifold_kind[m] == OF_SITE:
         apply_at_site(w, item, linear(wrench) if w.site_kind[item] != NORMAL else (wrench[3], 0.0, 0.0))
         if has_friction_site(w, item):

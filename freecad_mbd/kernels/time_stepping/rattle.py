@@ -84,6 +84,7 @@ from .step_control import (
     step_to_parting,
 )
 from .stiff_elements import fit_ramps
+from .strains import strain_error
 from .works import FIRST_KICK, SECOND_KICK, account_for_kick, add_works
 
 # The step changes by SAFETY * error ** (-1 / 3), within these limits. One that fails outright is cut to
@@ -164,7 +165,7 @@ def finish_trial(w: Workspace, step: float, reach: float) -> float:
         return error
     if not kick_again(w, 0.5 * step):
         return math.inf
-    error = max(error, kick_error(w, step), motion_error(w, step))
+    error = max(error, kick_error(w, step), motion_error(w, step), strain_error(w, step))
     return error if error > 1.0 or stay_uncrossed(w) else math.inf
 
 

@@ -33,7 +33,16 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .kick_solver import NOISE, fine_speed
-from .manifold_list import ELASTIC, OF_ELEMENT, OF_RATE, add_constraint, add_manifold, manifold_motion
+from .manifold_list import (
+    ELASTIC,
+    OF_ELEMENT,
+    OF_RATE,
+    OF_STRAIN,
+    add_constraint,
+    add_manifold,
+    manifold_motion,
+)
+from .strains import strain_bend
 
 # In contact tolerances a second: half a ramp's width, which is far above the speeds that count as rest.
 CREEP = 5.0
@@ -60,6 +69,19 @@ def add_rate(w: Workspace, freedom: int, stiffness: float, damping: float) -> bo
     return add_manifold(w, OF_RATE, freedom, 0, 0, ZERO3) and add_direction(
         w, axis_vector(0), ZERO3, False, stiffness, damping
     )
+
+
+def add_strain(w: Workspace, coordinate: int, damping: float) -> bool:
+    """`damping` is a multiple of the stiffness, s."""
+    travel = w.strain_travel[coordinate]
+    stiffness = 1.0 / (travel * travel)
+    if not (
+        add_manifold(w, OF_STRAIN, coordinate, 0, 0, ZERO3)
+        and add_direction(w, axis_vector(0), ZERO3, False, stiffness, damping * stiffness)
+    ):
+        return False
+    w.constraint_bend[w.constraint_count - 1] = travel * strain_bend(w, coordinate)
+    return True
 
 
 def add_bushing(w: Workspace, element: int) -> bool:
@@ -149,11 +171,14 @@ def add_scalar_element(w: Workspace, element: int) -> bool:
 
 
 def list_stiff_elements(w: Workspace) -> bool:
-    """Add the joints' viscous drag and the elements that are on. The loads must have been applied."""
+    """Add the joints' viscous drag, the strains and the elements that are on, once the loads are applied."""
     added = True
     for k in range(w.freedom_count):
         if w.viscosity[k] > 0.0:
             added = added and add_rate(w, k, 0.0, w.viscosity[k])
+    for part in range(w.part_count):
+        for coordinate in range(w.part_coordinates[part], w.part_coordinates[part + 1]):
+            added = added and add_strain(w, coordinate, w.part_damping[part])
     for element in range(w.force_count):
         kind = w.force_kind[element]
         if not w.force_on[element]:

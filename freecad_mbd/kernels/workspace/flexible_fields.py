@@ -38,6 +38,7 @@ class FlexibleBodies:
     # The travel and the rate of one coordinate alone that hold half a joule:
     unit_strain_travel: Annotated[Floats, COORDINATES]
     unit_strain_rate: Annotated[Floats, COORDINATES]
+    strain_travel: Annotated[Floats, COORDINATES]  # how far the material moves for a unit of each y, m
 
     probe_part: Annotated[Ints, PROBES, Fill(-1)]
     probe_shapes: Annotated[Ints, PROBES + 1]
