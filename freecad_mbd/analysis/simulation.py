@@ -40,7 +40,7 @@ from .error_estimate import estimate, finer, times_around
 from .kinematic_check import first_lapse, require_driven
 from .motor_sizing.duty_cycle import drive_trains
 from .slow_runs import WORTH_SAYING, interpreted_seconds, slow_run_text, with_time_left
-from .statics.equilibrium_path import at_rest
+from .statics.resting_model import at_rest
 from .statics.static_analysis import solve_statics, static_summary
 from .surprises import find_surprises
 

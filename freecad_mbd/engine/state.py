@@ -15,15 +15,12 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError, suggest
 from ..kernels import codes
-from ..kernels.collision.collision_detection import pair_applies
 from ..kernels.contact.delassus import load_term
-from ..kernels.contact.unilateral import site_acceleration
 from ..kernels.dynamics.articulated_inertia import find_body_inertias
-from ..kernels.dynamics.force_elements import apply_bushing, apply_drag
 from ..kernels.dynamics.inverse_dynamics import weighted_wrench
-from ..model import Actuator, Bushing, Cable, Drag, Effort, Force, Payload, SolidContact, Torque
+from ..model import Actuator, Effort, Force, Torque
 from ..model.contacts import Contact
-from ..model.forces import JointLoad, LineLoad, Load
+from ..model.forces import JointLoad, Load
 from ..model.joints import Joint
 from ..model.parameters import GROUND
 from ..results.event_log import FORCE_SWITCH
@@ -32,22 +29,28 @@ from ..results.trajectory import BodyMotion
 from ..spatial import Array, Transform
 from ..spatial.subspaces import NOISE
 from ..spatial.twists import ANGULAR, LINEAR, wrench_shift
-from ..spatial.vectors import cross, norm, unit
+from ..spatial.vectors import cross, norm
 from . import jacobians
-from .cable_constraints import cable_loads, has_rigid_cables
+from .cable_constraints import has_rigid_cables
 from .failures import record, require
-from .layout.channel_columns import CONTACT, ENERGY, LOAD
+from .layout.channel_columns import ENERGY, LOAD
 from .layout.contact_arrays import Site
-from .layout.force_arrays import acted_freedom, element_of
-from .payload_transfer import payload_load
-from .state_answers import AppliedLoad, BodyState, ContactPoint, ContactState, FreedomEfforts, FreedomState
+from .layout.force_arrays import acted_freedom
+from .state_answers import (
+    AppliedLoad,
+    BodyState,
+    ContactState,
+    FreedomEfforts,
+    FreedomState,
+    named_values,
+)
+from .state_contacts import contact_state
+from .state_loads import applied_loads
 from .switches import Switches
 from .system import System
 from .topology import RELEASE, Link
 
 POTENTIAL, DISSIPATED, INPUT, ENERGY_ERROR = map(ENERGY.index, ("potential", "dissipated", "input", "error"))
-# A contact point parts if its normal speed or acceleration is a greater share of the bodies' own.
-PARTING = 1e-4
 INPUT_FORCES = (Force, Torque, Actuator, Effort)  # whose law is the load itself
 
 
@@ -261,14 +264,15 @@ class State:
     def motion_subspace(self, link: Link) -> dict[str, Array]:
         """For a unit rate of each freedom, the second body's twist against the first, at `joint_point`."""
         w, point = self.system.w, self.joint_point(link)
-        to_point = wrench_shift(point - self._in_world(w.p_WC, w.link_cluster[link.index])).T
+        to_point = wrench_shift(point - self.in_world(w.p_WC, w.link_cluster[link.index])).T
         return {
             name: w.link_sign[link.index] * to_point @ w.freedom_twist[6 * k : 6 * k + 6]
             for name, k in link.freedoms.items()
             if not name.startswith(RELEASE)
         }
 
-    def _in_world(self, points: Sequence[float], index: int) -> Array:
+    def in_world(self, points: Sequence[float], index: int) -> Array:
+        """One of the kernels' points, which are measured from the middle of the mechanism."""
         return np.add(points[3 * index : 3 * index + 3], self.system.w.middle)
 
     def _centre_from_point(self, link: Link) -> Array:
@@ -276,7 +280,7 @@ class State:
 
     def joint_wrench(self, link: Link) -> Array:
         """All that a link passes to its second body, about `joint_point`."""
-        values = _named(self.outputs, self.system.columns.link(link.index), LOAD)
+        values = named_values(self.outputs, self.system.columns.link(link.index), LOAD)
         wrench = [values[f"{load}.{axis}"] for load in ("moment", "force") for axis in "xyz"]
         return wrench_shift(self._centre_from_point(link)) @ wrench
 
@@ -331,78 +335,7 @@ class State:
         return norm(weighted_wrench(w, link.index, tuple(wrench.tolist())))
 
     def contact(self, contact: Contact) -> ContactState:
-        values = _named(
-            self.outputs, self.system.columns.contact(self.model.contacts.index(contact)), CONTACT
-        )
-        point, force, moment = (
-            np.array([values[p + axis] for axis in "xyz"]) for p in ("", "force.", "moment.")
-        )
-        if isinstance(contact, SolidContact):
-            return self._solid_contact(contact, values, point, force, moment)
-        is_loaded, points = values["normal"] > 0, self._contact_points(contact)
-        nearest = min(points.values(), key=lambda own: own.gap, default=ContactPoint(point, np.zeros(3), 0.0))
-        reach = max(nearest.gap if is_loaded else 0.0, 0.0) + NOISE * self.system.length
-        touching = {
-            site: own for site, own in points.items() if own.gap <= (0 if contact.compliance else reach)
-        }
-        closed = [
-            own for site, own in touching.items() if contact.compliance or not self._parts(contact, site, own)
-        ]
-        closed = closed or (list(touching.values()) if is_loaded else [])
-        if closed and not is_loaded:
-            point, moment = np.mean([own.point for own in closed], axis=0), np.zeros(3)
-        normal = (closed[0] if closed else nearest).normal
-        return ContactState(
-            point, normal, values["gap"], force, moment, values["normal"], bool(values["stuck"]), closed
-        )
-
-    def _solid_contact(
-        self, contact: Contact, values: dict[str, float], point: Array, force: Array, moment: Array
-    ) -> ContactState:
-        name = self.system.owner_of(self.system.columns.contact(self.model.contacts.index(contact)))
-        gap, loaded = values["gap"], [own for own in self.loaded_points if own.contact == name]
-        closed = [ContactPoint(own.position, own.normal, gap) for own in loaded]
-        normal = max(loaded, key=lambda own: own.force @ own.normal).normal if loaded else np.zeros(3)
-        return ContactState(
-            point, normal, gap, force, moment, values["normal"], bool(values["stuck"]), closed
-        )
-
-    def _contact_points(self, contact: Contact) -> dict[int, ContactPoint]:
-        """Those at which a contact may touch, by the numbers of their sites."""
-        system, w, points = self.system, self.system.w, {}
-        for index, site in enumerate(system.sites):
-            if (
-                site.owner is contact
-                and site.kind == codes.NORMAL
-                and pair_applies(w, pair := w.site_pair[index])
-            ):
-                sign = 1 if w.pair_bodies[2 * pair] == system.topology.bodies[contact.body] else -1
-                normal = sign * np.array(w.pair_frame[9 * pair : 9 * pair + 3])
-                points[index] = ContactPoint(
-                    self._in_world(w.pair_point, pair), normal, float(w.pair_gap[pair])
-                )
-        return points
-
-    def _parts(self, contact: Contact, site: int, own: ContactPoint) -> bool:
-        w, length, speed, acceleration = self.system.w, self.system.length, 0.0, 0.0
-        for name in (contact.body, contact.other):
-            body, index = self.body(name), self.system.topology.bodies[name]
-            speed += norm(body.velocity) + norm(body.angular_velocity) * length
-            acceleration += norm(body.acceleration) + norm(body.angular_acceleration) * length
-            # The kernels need the spatial acceleration, which writing the outputs has overwritten.
-            arm = self._in_world(w.p_WC, w.body_cluster[index]) - body.position
-            linear = (
-                body.acceleration
-                - cross(body.angular_velocity, body.velocity)
-                + cross(body.angular_acceleration, arm)
-            )
-            w.A_WB[6 * index : 6 * index + 6] = [*body.angular_acceleration.tolist(), *linear.tolist()]
-        slip = self.point_velocity(contact.body, own.point) - self.point_velocity(contact.other, own.point)
-        round_off = 1e-12 * length
-        return bool(
-            abs(own.normal @ slip) > PARTING * speed + round_off
-            or site_acceleration(w, site, True)[0] > PARTING * (acceleration + speed**2 / length) + round_off
-        )
+        return contact_state(self, contact)
 
     def force_value(self, load: Load) -> float:
         """The force, torque, tension or effort of a force element, as in its first channel."""
@@ -410,50 +343,4 @@ class State:
 
     def applied_loads(self, load: Load, value: float | None = None) -> list[AppliedLoad]:
         """What a force that is not on a joint does to its bodies. A `value` replaces its `force_value`."""
-        if isinstance(load, Cable):
-            tensions = self.outputs[self.system.columns.cables[load.name]]
-            return cable_loads(
-                self.system, load, tensions if value is None else np.full_like(tensions, value)
-            )
-        if isinstance(load, Payload):
-            return [
-                payload_load(
-                    load, self.body(load.body), self.point_position(load.body, load.point), self.model
-                )
-            ]
-        element, zero = element_of(load, self.model), np.zeros(3)
-        first, second = element.bodies
-        start, end = (self.point_position(*pair) for pair in zip(element.bodies, element.points, strict=True))
-        value = self.force_value(load) if value is None else value
-        if isinstance(load, LineLoad):
-            thrust = (value if isinstance(load, Actuator) else -value) * unit(end - start)
-            return [
-                AppliedLoad(second, first, end, thrust, zero),
-                AppliedLoad(first, second, start, -thrust, zero),
-            ]
-        if isinstance(load, Drag):
-            return [AppliedLoad(first, "", start, self._passive_wrench(load, first, start)[LINEAR], zero)]
-        if isinstance(load, Bushing):
-            moment, force = self._passive_wrench(load, first, end).reshape(2, 3)
-            return [
-                AppliedLoad(first, second, end, force, moment),
-                AppliedLoad(second, first, end, -force, -moment),
-            ]
-        assert isinstance(load, Force | Torque)
-        body = self.body(first)
-        vector = value * (body.rotation @ element.direction if load.follows else np.array(element.direction))
-        if isinstance(load, Torque):
-            return [AppliedLoad(first, "", body.position, zero, vector)]
-        return [AppliedLoad(first, "", start, vector, zero)]
-
-    def _passive_wrench(self, load: Drag | Bushing, body: str, point: Array) -> Array:
-        """On one body and about a point, from the element's own kernel."""
-        w, index = self.system.w, self.system.topology.bodies[body]
-        w.bias_wrench[6 * index : 6 * index + 6] = [0.0] * 6
-        (apply_drag if isinstance(load, Drag) else apply_bushing)(w, self.model.forces.index(load))
-        origin = self._in_world(w.p_WC, w.body_cluster[index])
-        return -wrench_shift(origin - point) @ w.bias_wrench[6 * index : 6 * index + 6]
-
-
-def _named(row: Array, column: int, quantities: Sequence[tuple[str, str]]) -> dict[str, float]:
-    return {name: float(row[column + i]) for i, (name, _) in enumerate(quantities)}
+        return applied_loads(self, load, value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..spatial import Array
@@ -79,3 +80,7 @@ class AppliedLoad(NamedTuple):
     point: Array
     force: Array
     moment: Array
+
+
+def named_values(row: Array, column: int, quantities: Sequence[tuple[str, str]]) -> dict[str, float]:
+    return {name: float(row[column + i]) for i, (name, _) in enumerate(quantities)}

@@ -18,8 +18,8 @@ from ...engine.solid_statics import Slots, SolidStatics
 from ...errors import SolveError
 from ...spatial import Array, Mask
 from ..linkage.branch_tracing import ENDLESS, MOST_SEGMENTS, BranchPoint, BranchTracer, Coordinate, Segment
-from ..statics.equilibrium_path import at_rest
 from ..statics.pose_chart import Chart
+from ..statics.resting_model import at_rest
 from .contact_closing import RETREAT, Obstacle, close_contacts, free_mixes
 
 # Sizes of moves, in rad or as shares of the mechanism's size.

@@ -12,7 +12,8 @@ from ...engine.solid_statics import Slots, with_room
 from ...engine.system import System
 from ...errors import InputError, SolveError
 from ...model import Model
-from ..statics.equilibrium_path import EquilibriumPath, at_rest
+from ..statics.equilibrium_path import EquilibriumPath
+from ..statics.resting_model import at_rest
 from .hold_result import HoldingEffort
 from .solid_supports import FURTHEST
 

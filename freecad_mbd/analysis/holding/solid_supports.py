@@ -18,7 +18,8 @@ from ...engine.system import System
 from ...model import Model
 from ...model.parameters import GROUND
 from ..linkage.posed_model import carried
-from ..statics.equilibrium_path import EquilibriumPath, at_rest
+from ..statics.equilibrium_path import EquilibriumPath
+from ..statics.resting_model import at_rest
 
 PLAY = 0.02  # as a share of the smallest solid that moves: a gap up to this is play
 FURTHEST = 0.1  # rad, or that share of the mechanism's size: a part that goes further has not just settled

@@ -35,7 +35,8 @@ from ...model.path_motors import with_path_motors
 from ...results.trajectory import Trajectory
 from ...spatial import Array
 from ..simulation import MOST_INTERPRETED
-from ..statics.equilibrium_path import EquilibriumPath, at_rest
+from ..statics.equilibrium_path import EquilibriumPath
+from ..statics.resting_model import at_rest
 from .trim import Trim, is_balanced
 
 Found = TypeVar("Found")

@@ -10,19 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.breakpoints import Breakpoints, law_endings
+from ...engine.breakpoints import Breakpoints
 from ...engine.contact_statics import ContactStatics
 from ...engine.continuation import BESIDE, STRADDLE_PLACES, STRADDLE_WEIGHTS, Configuration
 from ...engine.events import overlap_warnings
 from ...engine.failures import MOVE_LIMITS, Failure
-from ...engine.initial_conditions import drive_starts, unreachable_start
 from ...engine.path_subdivision import GuardReading, read_guards
 from ...engine.quasi_statics import QuasiStatics
 from ...engine.solid_statics import Slots, SolidStatics
 from ...engine.static_cables import StaticCables
 from ...engine.switches import Switches
 from ...engine.system import DrivenFreedom, System
-from ...model import Model, Servo
+from ...model import Model
 from ...model.laws.discontinuities import find_discontinuities
 from ...model.notices import Notice, WarningKind
 from ...results.event_log import RunLog
@@ -30,14 +29,14 @@ from ...spatial import Array
 from ...units.formatting import format_quantity
 from .chord_descent import ChordDescent, KnownStiffness
 from .contact_settling import ContactSettling
+from .static_drives import StaticDrives
 from .static_servos import Servos
 from .static_stops import Stops
-from .trust_region import TRUST_RADIUS, Equilibrium, TrustRegionDescent
+from .trust_region import Equilibrium, TrustRegionDescent
 
 WAYS = ("forward", "backward")
 LEAST_STEPS = 32
-# As shares of the run: to which the time of a condition is found, and the shortest step of the drives.
-TRIGGER_PRECISION, SHORTEST_STEP = 1e-10, 1e-5
+TRIGGER_PRECISION = 1e-10  # as a share of the run, to which the time of a condition is found
 LEAST_CREEP = 1e-8  # rad: a joint with friction that moves less has stayed put
 
 
@@ -48,29 +47,6 @@ class PathPoint(NamedTuple):
     row: Array
     guards: GuardReading
     stiffness: KnownStiffness | None
-
-
-def at_rest(model: Model, vibrates: bool = False) -> Model:
-    """The model as statics hands it to the kernels: friction is static, and end stops are left to `Stops`.
-
-    With contacts they stay, and are solved with those. A vibration has no dry friction in its joints, and no
-    backlash. Otherwise a servo must not see the speed of its target.
-    """
-    joints = []
-    for joint in model.joints:
-        changes: dict[str, object] = {"efficiency": 1.0} if vibrates and hasattr(joint, "efficiency") else {}
-        if vibrates and hasattr(joint, "backlash"):
-            changes["backlash"] = 0.0
-        if joint.friction:
-            coefficient = 0.0 if vibrates else joint.friction.static
-            changes["friction"] = joint.friction.replace(static=coefficient, kinetic=coefficient)
-        joints.append(joint.replace(limits=joint.limits if model.contacts else None, **changes))
-    forces = [f.replace(derivative=0.0) if isinstance(f, Servo) and not vibrates else f for f in model.forces]
-    contacts = [
-        c.replace(friction=c.friction.replace(kinetic=c.friction.static)) if c.friction else c
-        for c in model.contacts
-    ]
-    return model.replace(joints=joints, forces=forces, contacts=contacts)
 
 
 class EquilibriumPath:
@@ -104,7 +80,7 @@ class EquilibriumPath:
             }
         )
         self.varies = bool(self.breakpoints) or any("time" in law.variables for _, law in system.laws)
-        self._offsets: dict[DrivenFreedom, float] = {}  # what is added to each acting drive's law
+        self._drives = StaticDrives(self.statics, end)
         self._equilibrium, self._row = Equilibrium(), np.empty(0)
         self.guards = read_guards(system)  # as they are for that row
         self._friction_columns = [
@@ -112,7 +88,6 @@ class EquilibriumPath:
             for name, (column, _) in system.channels.columns.items()
             if ".friction" in name and ".friction_limit" not in name
         ]
-        self._endings = law_endings(system, end)
         self._marked = np.zeros(system.columns.count, dtype=bool)
 
     def start(self, furthest: float = math.inf, tick: Callable[[], None] = lambda: None) -> None:
@@ -129,9 +104,9 @@ class EquilibriumPath:
                 else statics.release()[1].tolist()
             )
         )
-        starts = self._move_to_absolute_starts()
+        starts = self._drives.move_to_absolute_starts(self.log)
         self._switches.set_up()
-        self._engage(starts)
+        self._drives.engage(self._switches.active_drives(), starts)
         self._throw_switches()
         if isinstance(statics, ContactStatics):
             self._settling = ContactSettling(statics, self.log, furthest, tick)
@@ -178,7 +153,7 @@ class EquilibriumPath:
                 if shapes:  # or round-off in the loops would strain them
                     self.statics.place()
                 landed = self.statics.land_on(
-                    Configuration(q, near.pose.pivots), partial(self._distances, time)
+                    Configuration(q, near.pose.pivots), partial(self._drives.distances, time)
                 )
             if landed:
                 self.statics.time, self._chord.known = time, near.stiffness
@@ -204,40 +179,14 @@ class EquilibriumPath:
         if self._settling and point.equilibrium.rest:
             self._settling.rest = point.equilibrium.rest
         self._switches.forget_condition()
-        for drive in self._offsets:  # a lock-up has handed them to the kernels
+        for drive in self._drives.acting:  # a lock-up has handed them to the kernels
             self.system.hold(drive.freedom)
-
-    def _move_to_absolute_starts(self) -> dict[int, float]:
-        """Returns how far from the drawn pose each driven freedom starts."""
-        starts = drive_starts(self.system, self.log, "Set the joint to start elsewhere.")
-        if any(starts.values()):
-            with self.statics.system.holding(list(starts)):
-                self.statics.move_held(
-                    {k: start - self.statics.displacement(k) for k, start in starts.items()}
-                )
-            if any(
-                abs(start - self.statics.displacement(k)) > BESIDE * self.statics.scale[k]
-                for k, start in starts.items()
-            ):
-                raise unreachable_start(self.system)
-        return starts
-
-    def _engage(self, starts: dict[int, float]) -> None:
-        """Hold the freedoms whose drives act, and free the others."""
-        system, active = self.system, self._switches.active_drives()
-        for drive in system.drives:
-            if drive in active:
-                here = starts.get(drive.freedom, self.statics.displacement(drive.freedom))
-                self._offsets.setdefault(drive, here - float(drive.law(self.statics.time)))
-                system.hold(drive.freedom)
-            elif self._offsets.pop(drive, None) is not None:
-                system.free(drive.freedom)
 
     def _throw_switches(self) -> None:
         while thrown := self._switches.throw_due():
             self.log.events += thrown
             self.stops.release_all()
-            self._engage({})
+            self._drives.engage(self._switches.active_drives(), {})
             self._equilibrium = Equilibrium()
             if len(self._row):
                 self._row = self._solve(self.statics.time)
@@ -269,36 +218,15 @@ class EquilibriumPath:
         self.restore(start)
         self._row = self._solve(late)
 
-    def _distances(self, time: float) -> dict[int, float]:
-        distances = {}
-        for freedom, last, ending in self._endings:
-            if time > last and any(drive.freedom == freedom for drive in self._offsets):
-                raise Failure(ending)
-        for drive, offset in self._offsets.items():
-            distance = distances[drive.freedom] = (
-                float(drive.law(time)) + offset - self.statics.displacement(drive.freedom)
-            )
-            if not math.isfinite(distance):
-                raise self.statics.bad_drive(drive.freedom, time)
-        return distances
-
-    def _size(self, distances: dict[int, float]) -> float:
-        return max((abs(distance) / self.statics.scale[k] for k, distance in distances.items()), default=0.0)
-
     def _next_time(self, goal: float) -> float:
         """Short steps, so that the output step cannot choose among equilibria."""
         now, index = self.statics.time, bisect_right(self.breakpoints, self.statics.time)
         time = min(goal, *self.breakpoints[index : index + 1], math.inf)
-        time = time if time - now < 1.01 * self._longest else now + self._longest
-        while (
-            size := self._size(self._distances(time))
-        ) > 1.01 * TRUST_RADIUS and time - now > SHORTEST_STEP * self._end:
-            time = now + (time - now) * max(TRUST_RADIUS / size, 0.1)
-        return time
+        return self._drives.reachable(time if time - now < 1.01 * self._longest else now + self._longest)
 
     def _solve(self, time: float) -> Array:
         statics, before = self.statics, self.statics.time
-        distances, pose = self._distances(time), statics.save()
+        distances, pose = self._drives.distances(time), statics.save()
         self.stops.release_all()
         gaps = self.cables.gaps() if any(distances.values()) else {}
         share, stuck = 0.0, self._equilibrium.stuck
@@ -317,14 +245,16 @@ class EquilibriumPath:
     def _straddle(self, before: float, distances: dict[int, float]) -> Array:
         """The drives cannot get there. At a change point, the row is interpolated from either side."""
         statics, time = self.statics, self.statics.time
-        is_conflict, pose, left = statics.has_conflict, statics.save(), self._distances(time)
-        gap = {k: BESIDE * distance / self._size(distances) for k, distance in distances.items()}
-        if self._size(left) < BESIDE:
+        is_conflict, pose, left = statics.has_conflict, statics.save(), self._drives.distances(time)
+        gap = {k: BESIDE * distance / self._drives.size(distances) for k, distance in distances.items()}
+        if self._drives.size(left) < BESIDE:
             rows = []
             for multiple in STRADDLE_PLACES:
                 self.stops.release_all()
                 if (
-                    statics.move_held({k: d + multiple * gap[k] for k, d in self._distances(time).items()})
+                    statics.move_held(
+                        {k: d + multiple * gap[k] for k, d in self._drives.distances(time).items()}
+                    )
                     < 1
                 ):
                     break
@@ -334,19 +264,7 @@ class EquilibriumPath:
                     row = STRADDLE_WEIGHTS @ np.array(rows)
                 return np.where(np.isfinite(row), row, rows[2])
         statics.restore(pose)
-        raise self._lock_up(before, distances, is_conflict)
-
-    def _lock_up(self, early: float, distances: dict[int, float], is_conflict: bool) -> Failure:
-        leader, late = (
-            max(distances, key=lambda k: abs(distances[k]) / self.statics.scale[k]),
-            self.statics.time,
-        )
-        for _ in range(50):
-            middle = (early + late) / 2
-            is_beyond = self._distances(middle)[leader] * distances[leader] > 0
-            early, late = (early, middle) if is_beyond else (middle, late)
-        self.statics.time = early
-        return self.statics.lock_up(self._offsets, distances, is_conflict)
+        raise self._drives.lock_up(before, distances, is_conflict)
 
     def _find_equilibrium(self, is_between: bool = False) -> Array:
         statics = self.statics
@@ -412,7 +330,9 @@ class EquilibriumPath:
         if not statics.has_friction:
             return False
         clusters = [system.freedoms_of(cluster) for cluster in range(len(system.topology.clusters))]
-        driven = {k for own in clusters if any(drive.freedom in own for drive in self._offsets) for k in own}
+        driven = {
+            k for own in clusters if any(drive.freedom in own for drive in self._drives.acting) for k in own
+        }
         if not all(site.freedoms[0] in driven for site in statics.friction_sites):
             return True
         if system.elastic and not self._keeps_shapes:
@@ -433,7 +353,7 @@ class EquilibriumPath:
             return statics.tangents()[0] + shapes + stuck
 
     def _row_on_contacts(self, settling: ContactSettling) -> Array:
-        acting = [drive for drive in self.two_way_drives if drive in self._offsets]
+        acting = [drive for drive in self.two_way_drives if drive in self._drives.acting]
         self.system.mark_undetermined()
         loads = settling.loads([drive.freedom for drive in acting])
         self.guards = read_guards(self.system)
@@ -452,7 +372,7 @@ class EquilibriumPath:
 
     def _effort(self, drive: DrivenFreedom, sign: int, others: list[int]) -> float:
         """What it takes to start a drive moving one way, while the others stand still or follow cables."""
-        if drive not in self._offsets:
+        if drive not in self._drives.acting:
             return 0.0
         heading = np.zeros(self.statics.count)
         heading[drive.freedom] = sign
