@@ -10,15 +10,16 @@ from functools import partial
 import numpy as np
 
 from ..errors import InputError, prefixed
-from ..model import Flexible, Model, Seat
+from ..model import Flexible, Model, Seat, Torque
 from ..model.surfaces import Indices
 from ..model.volume_mesh import Reduction, VolumeMesh
 from ..spatial.transforms import inverse, transform_points
-from ..spatial.vectors import as_vec
+from ..spatial.vectors import as_vec, unit
 from . import meshing
 from .attachments import Attachment, attachments_on
 from .part_cache import cached
 from .surface_patches import Patch, nearest_seat
+from .torque_seats import far_end, joint_ends, pivot_of
 
 Progress = Callable[[float, str], object]  # gets the share that is done and a text, and raises to cancel
 METHOD = 2  # raise it when a change in reduction.py outdates what is stored
@@ -26,23 +27,52 @@ MOST_INTERFACES = 16  # the work of an evaluation goes with the cube of their nu
 SAME_POINT = 1e-5  # as a share of the part's size
 
 
-def _require_place(part: Flexible, end: Attachment) -> None:
+def _require_place(part: Flexible, model: Model, end: Attachment) -> None:
     title = end.element.title_of(end.element.name)
     if end.travels:
         raise part.error(
             f"{title} travels over it, and a flexible part is loaded only at fixed places. "
             "Leave the part rigid, or give that surface to a rigid part that is fixed to it."
         )
-    if end.point is None and all(seat.of != end.element.name for seat in part.seats):
-        raise part.error(f"{title} has no place on it. Pick the faces that it acts on, as its seat.")
+    if end.point is None and not _picked(part, end) and not _has_usual_place(model, end):
+        raise _no_place(part, end)
+
+
+def _picked(part: Flexible, end: Attachment) -> Seat | None:
+    return next((seat for seat in part.seats if seat.of == end.element.name and not seat.is_nearest), None)
+
+
+def _no_place(part: Flexible, end: Attachment) -> InputError:
+    title = end.element.title_of(end.element.name)
+    return part.error(f"{title} has no place on it. Pick the faces that it acts on, as its seat.")
+
+
+def _has_usual_place(model: Model, end: Attachment) -> bool:
+    torque = end.element
+    return isinstance(torque, Torque) and bool(
+        pivot_of(model, torque) or len(joint_ends(model, end.body)) == 1
+    )
+
+
+def _torque_seat(part: Flexible, model: Model, end: Attachment) -> Seat:
+    """That of the pivot on which it turns the part; or the far end of a part that one joint holds."""
+    torque = end.element
+    assert isinstance(torque, Torque)
+    if pivot := pivot_of(model, torque):
+        return seat_of(part, model, pivot).replace(of=torque.name, is_nearest=True, is_guide=False)
+    to_mesh, (held,) = inverse(part.frame(model.body(part.name))), joint_ends(model, part.name)
+    axis = to_mesh[:3, :3] @ unit(np.array(torque.vector))
+    if not (faces := far_end(part.mesh, transform_points(to_mesh, np.array(held.point)), axis)):
+        raise _no_place(part, end)
+    return Seat(torque.name, faces=tuple(faces), is_nearest=True)
 
 
 def seat_of(part: Flexible, model: Model, end: Attachment) -> Seat:
     """The part's own seat for this end of an element, or else the one nearest to it."""
-    _require_place(part, end)
-    named = [seat for seat in part.seats if seat.of == end.element.name]
+    _require_place(part, model, end)
     if end.point is None:
-        return named[0]
+        return _picked(part, end) or _torque_seat(part, model, end)
+    named = [seat for seat in part.seats if seat.of == end.element.name]
     point = as_vec(transform_points(inverse(part.frame(model.body(part.name))), end.point))
     for seat in named:
         if seat.point is None or math.dist(seat.point, point) <= SAME_POINT * part.mesh.size:
@@ -65,7 +95,7 @@ def _meshed(part: Flexible, model: Model, progress: Progress) -> Flexible:
     if part.mesh or not (solid := part.solid):
         return part
     for end in attachments_on(model, part.name):  # before the wait, and not after it
-        _require_place(part, end)
+        _require_place(part, model, end)
 
     check_in = partial(progress, 0.0, f"Meshing '{part.name}'")
     make = partial(meshing.mesh_of, solid, part.element_size, check_in)
