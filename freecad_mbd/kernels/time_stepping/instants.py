@@ -83,7 +83,8 @@ def remove_noise(w: Workspace, rates: Floats, span: float) -> None:
             continue
         for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
             speed = span * abs(rates[k]) * w.length / w.freedom_scale[k]
-            if w.status[k] != HELD and speed <= NOISE * fine_speed(w):
+            # Elastic rates are all slight, and without them a slider would part from what it pushes.
+            if w.status[k] != HELD and w.pivot_weight[k] == 1.0 and speed <= NOISE * fine_speed(w):
                 rates[k] = 0.0
 
 

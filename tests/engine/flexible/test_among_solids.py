@@ -50,13 +50,15 @@ def test_a_rod_that_strikes_a_block_is_stressed_as_with_simple_contacts():
     for channel in ("bar.stress", "bar.deflection", "main.effort", "block.x"):
         peak = abs(simple[channel]).max()
         assert solid[channel] == pytest.approx(simple[channel], abs=0.005 * peak), channel
-    assert solid.summary["bar.stress"].max == pytest.approx(simple.summary["bar.stress"].max, rel=2e-3)
-    assert solid.summary["block_slider.normal"].max > 0
+    assert solid.summary.of("bar.stress").max == pytest.approx(simple.summary.of("bar.stress").max, rel=2e-3)
+    assert solid.summary.of("block_slider.normal").max > 0
 
 
 def test_a_slow_rod_bears_the_friction_of_the_block():
     result = mbd.simulate(pusher(0.5), end=math.pi)  # to where the crank is square to the rail
-    pull = FRICTION * MASS * G + (MASS + 0.5) * -result["slider.ax"][-1]
+    slope = 0.1 / math.sqrt(LENGTH**2 - 0.1**2)
+    pull = FRICTION * MASS * G - (MASS + 0.5) * 0.1 * slope * 0.5**2
+    assert [event.what for event in result.events] == ["touches", "breaks away"]
     assert abs(result["wrist.force.x"][-1]) == pytest.approx(pull, rel=2e-3)
     axial = result.flexible["bar"].stress_tensor_at((0.3, 0, 0))[-1, 0, 0]
     assert axial == pytest.approx(pull / math.cos(math.asin(0.1 / LENGTH)) / AREA, rel=0.02)
@@ -77,9 +79,12 @@ def test_a_contact_on_the_rod_is_refused():
         mbd.simulate(model)
 
 
-def test_statics_pushes_the_block_too():
-    result = mbd.simulate(pusher(1.0), end=0.3, step=0.1, analysis="static")
-    assert abs(result["wrist.force.x"][-1]) == pytest.approx(FRICTION * MASS * G, rel=1e-3)
+def test_in_statics_the_rod_holds_a_block_that_is_pressed_on_the_slider():
+    press = mbd.Force("press", body="block", point=(0.5 - SIDE, 0.06, 0), vector=(100, 0, 0))
+    model = pusher(1.0).replace(forces=[press], collisions=[mbd.Collision()])
+    main = model.joint("main").replace(drive=mbd.Drive(position=0))
+    result = mbd.simulate(model.replace(joints=[main, *model.joints[1:]]), 1, 1, analysis="static")
+    assert result.flexible["bar"].stress_at((0.3, 0.005, 0))[-1] == pytest.approx(100 / AREA, rel=0.01)
 
 
 def test_a_stepped_run_agrees_with_a_whole_one(tmp_path):
