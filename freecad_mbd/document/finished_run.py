@@ -15,7 +15,7 @@ from ..model.parameters import GROUND
 from ..results.result import Progress, Result
 from .object_tree import is_object
 from .parts import Member, Structure
-from .study.result_storage import result_belongs_to, result_path
+from .study.result_storage import are_close, result_belongs_to, result_path
 from .study.study_reader import Reading, read_study
 
 _SAME_PLACE = 1e-7  # m; well above the rounding of a saved document, and below any real edit
@@ -99,6 +99,16 @@ def current_result(reading: Reading, model: Model) -> Result | None:
     """The study's stored result, if it was solved for this model."""
     path = result_path(reading.study)
     return Result.load(path) if path and result_belongs_to(reading.study, model) else None
+
+
+def with_reductions_of(model: Model, result: Result) -> Model:
+    """Its flexible bodies as a run has reduced them, if they are the same, so none is meshed again."""
+    reduced = {name: own.part for name, own in result.flexible.items()}
+    parts = [
+        reduced[p.name] if not p.reduction and are_close(p, reduced.get(p.name)) else p
+        for p in model.flexible
+    ]
+    return model.replace(flexible=parts) if parts else model
 
 
 def require_result_of(reading: Reading, model: Model, result: Result) -> None:

@@ -8,7 +8,6 @@ import time
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields
 from pathlib import Path
 from typing import TypeVar
 
@@ -67,7 +66,7 @@ def _read(kind: type[Stored], path: Path) -> Stored | None:
     """None if the file is absent or damaged."""
     try:
         with open(path, "rb") as file, np.load(file, allow_pickle=False) as arrays:
-            found = kind(**{own.name: arrays[own.name] for own in fields(kind)})
+            found = kind.unpacked(arrays, "")
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, InputError):
         return None
     with suppress(OSError):
@@ -79,7 +78,7 @@ def _write(arrays: StoredArrays, path: Path) -> None:
     with suppress(OSError, InputError):  # without a cache it only takes longer
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft:
-            np.savez(draft, **{own.name: getattr(arrays, own.name) for own in fields(arrays)})
+            np.savez(draft, **arrays.packed(""))  # type: ignore[arg-type]
         total, files = 0, [(file.stat(), file) for file in path.parent.glob("*.npz")]
         for status, file in sorted(files, key=lambda entry: -entry[0].st_mtime):
             total += status.st_size

@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from ..spatial import Array
-from .stored_arrays import DOUBLE, StoredArrays, stored
+from .array_encoding import DOUBLE
+from .stored_arrays import StoredArrays, stored
 
 SAME_SHAPE = 1e-7  # as a share of the size; saving a document rounds its numbers by less
 

@@ -1,8 +1,7 @@
-"""Shapes in the model file. Each array is the base64 of its little-endian bytes, so nothing is rounded."""
+"""Shapes in the model file."""
 
 from __future__ import annotations
 
-import base64
 import math
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -10,20 +9,23 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, suggest
+from .array_encoding import DOUBLE, WHOLE, from_text, to_text
 from .shape_checks import ARRAYS, require
 from .shapes import Shape
 from .surfaces import Nurbs
 
-_STORED_AS: dict[type, str] = {float: "<f8", int: "<i4"}
+_STORED_AS: dict[type, str] = {float: DOUBLE, int: WHOLE}
 
 
 def shape_to_json(shape: Shape) -> dict[str, Any]:
     arrays = ((name, getattr(shape, name), dtype) for name, (dtype, _) in ARRAYS.items())
-    data: dict[str, Any] = {name: _encoded(array, dtype) for name, array, dtype in arrays if len(array)}
+    data: dict[str, Any] = {
+        name: to_text(array, _STORED_AS[dtype]) for name, array, dtype in arrays if len(array)
+    }
     if shape.splines:
         data["splines"] = [
             {"columns": spline.poles.shape[1]}
-            | {name: _encoded(array, float) for name, array in spline._asdict().items()}
+            | {name: to_text(array, DOUBLE) for name, array in spline._asdict().items()}
             for spline in shape.splines
         ]
     return data
@@ -53,13 +55,9 @@ def _check_keys(data: Mapping[str, Any], known: Collection[str]) -> None:
             raise InputError(f"Shape: the key {key!r:.60} is unknown. {suggest(key, known)}")
 
 
-def _encoded(array: np.ndarray, dtype: type) -> str:
-    return base64.b64encode(array.astype(_STORED_AS[dtype]).tobytes()).decode()
-
-
 def _decoded(data: Mapping[str, Any], name: str, dtype: type, row: tuple[int, ...]) -> np.ndarray:
     try:
-        numbers = np.frombuffer(base64.b64decode(data.get(name, ""), validate=True), _STORED_AS[dtype])
+        numbers = from_text(data.get(name, ""), _STORED_AS[dtype])
         return numbers.reshape(len(numbers) // math.prod(row), *row)
     except (ValueError, TypeError):
         raise InputError(f"Shape: {name} is damaged. Save the model again.") from None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import math
 from collections.abc import Iterator, Mapping
@@ -13,15 +12,18 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..errors import InputError
+from .array_encoding import WHOLE, from_counts, from_planes, from_text, to_counts, to_planes, to_text
 from .parameters import Kind
 
 LARGEST_NUMBER = 1e30
-DOUBLE, SINGLE, WHOLE = "<f8", "<f4", "<i4"
 
 
-def stored(number: str, *dimensions: int | str) -> Any:
-    """A field of StoredArrays. Dimensions with one name have one length in all its arrays."""
-    return field(metadata={"number": number, "dimensions": dimensions})
+def stored(number: str, *dimensions: int | str, is_coarse: bool = False) -> Any:
+    """A field of StoredArrays. Dimensions with one name have one length in all its arrays.
+
+    A coarse one is rounded by at most 3e-5 of the largest entry in each column, and packs far smaller.
+    """
+    return field(metadata={"number": number, "dimensions": dimensions, "is_coarse": is_coarse})
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -47,6 +49,7 @@ class StoredArrays:
             )
             self.require((abs(array) < LARGEST_NUMBER).all(), f"{own.name} must hold finite numbers.")
             array = np.array(array, number, order="C")
+            array = from_counts(*to_counts(array)) if own.metadata["is_coarse"] else array
             array.flags.writeable = False
             object.__setattr__(self, own.name, array)
         self.check()
@@ -80,9 +83,7 @@ class StoredArrays:
 
     def to_json(self) -> dict[str, Any]:
         """Each array is its shape, and the base64 of its little-endian bytes."""
-        return {
-            name: [*array.shape, base64.b64encode(array.tobytes()).decode()] for name, array in self._arrays()
-        }
+        return {name: [*array.shape, to_text(array, array.dtype.str)] for name, array in self._arrays()}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
@@ -90,11 +91,34 @@ class StoredArrays:
         for own in fields(cls):
             try:
                 *shape, text = data[own.name]
-                numbers = np.frombuffer(base64.b64decode(text, validate=True), own.metadata["number"])
+                numbers = from_text(text, own.metadata["number"])
                 cls.require(math.prod(map(int, shape)) == len(numbers), f"{own.name} is cut short.")
                 arrays[own.name] = numbers.reshape(shape)
             except (KeyError, ValueError, TypeError, OverflowError):
                 raise InputError(f"{cls.title}: {own.name} is damaged. Save the model again.") from None
+        return cls(**arrays)
+
+    def packed(self, prefix: str) -> dict[str, np.ndarray]:
+        """For a compressed archive, under names that start with `prefix`."""
+        entries = {}
+        for own, (name, array) in zip(fields(self), self._arrays(), strict=True):
+            if own.metadata["is_coarse"]:
+                array, entries[f"{prefix}{name}_powers"] = to_counts(array)
+            entries[prefix + name] = to_planes(array)
+        return entries
+
+    @classmethod
+    def unpacked(cls, archive: Mapping[str, np.ndarray], prefix: str) -> Self:
+        """Raises InputError, KeyError, TypeError or ValueError if the archive is damaged."""
+        arrays = {}
+        for own in fields(cls):
+            planes = archive[prefix + own.name]
+            if own.metadata["is_coarse"]:
+                arrays[own.name] = from_counts(
+                    from_planes(planes, "<u2"), archive[f"{prefix}{own.name}_powers"]
+                )
+            else:
+                arrays[own.name] = from_planes(planes, own.metadata["number"])
         return cls(**arrays)
 
 

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ..spatial import Array
-from .stored_arrays import DOUBLE, SINGLE, WHOLE, StoredArrays, stored
+from .array_encoding import DOUBLE, SINGLE, WHOLE
+from .stored_arrays import StoredArrays, stored
 from .surfaces import Indices
 
 MOST_UNKNOWNS = 120_000  # three to a node; the reduction then takes half a minute and 2 GB
@@ -73,9 +74,9 @@ class Reduction(StoredArrays):
     # The integrals over the mass of r_a r_b' for the axes a and b, where r is a point's place from the
     # centre of mass followed by its shifts in the shapes. They hold every invariant of inertia.
     moments: Array = stored(DOUBLE, 3, 3, "terms", "terms")
-    shifts: Array = stored(SINGLE, "surface", 3, "shapes")  # for a unit of each x
+    shifts: Array = stored(SINGLE, "surface", 3, "shapes", is_coarse=True)  # for a unit of each x
     # For a unit of each of the `stress_amounts`: xx, yy, zz, xy, xz, yz.
-    stresses: Array = stored(SINGLE, "surface", 6, "stresses")
+    stresses: Array = stored(SINGLE, "surface", 6, "stresses", is_coarse=True)
     bore_forces: Array = stored(DOUBLE, "bores", 2, "shapes")  # across each seat that is a bore, for each y
 
     def check(self) -> None:

@@ -85,11 +85,17 @@ class ModelTasks:
         self.send_update(fraction=float(fraction), activity=activity)
         return self.cancelled.is_set()
 
-    def _saved(self, result: Result, name: str) -> str:
+    def _saved(self, result: Result, name: str, is_further: bool = False) -> str:
+        from ..results.shared_files import save_further
+
         result.summarise(self._progress)
         result.known_accuracy(self._progress)
-        result.save(self.folder / f"{name}.npz")
-        return str(self.folder / f"{name}.npz")
+        path = str(self.folder / f"{name}.npz")
+        if is_further:
+            save_further(result, path)
+        else:
+            result.save(path)
+        return path
 
     def _simulate(self, accuracy: bool = False) -> dict[str, Any]:
         from ..analysis.simulation import simulate
@@ -126,7 +132,9 @@ class ModelTasks:
             rows.append([str(number), f"{mode.frequency:.6g}", f"{mode.damping_ratio:.4g}", mode.kind])
             if number <= MOST_PLAYED_MODES:
                 title = f"Mode {number}, " + (f"{mode.frequency:.4g} Hz" if mode.frequency else mode.kind)
-                motions.append((title, self._saved(found.animations[number - 1](), f"mode{number}")))
+                motions.append(
+                    (title, self._saved(found.animations[number - 1](), f"mode{number}", number > 1))
+                )
         lowest = min((mode.frequency for mode in found.modes if mode.frequency), default=0)
         if any(mode.kind == "unstable" for mode in found.modes):
             headline = "The equilibrium is unstable"

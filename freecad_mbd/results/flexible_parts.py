@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -19,9 +19,10 @@ from ..model import Flexible
 from ..model.parameters import Point
 from ..model.surfaces import Indices
 from ..model.volume_mesh import COLUMNS, FLAT_TRIANGLES, ROWS, Reduction, VolumeMesh
-from ..spatial import Array, Transform, Vec
+from ..spatial import Array, Mask, Transform, Vec
 from ..spatial.transforms import inverse, transform_points
 from ..spatial.vectors import as_vec
+from .between_samples import Instants, needed
 
 QUANTITIES = {"stress": "Pa", "deflection": "m"}
 FURTHEST_POINT = 0.25  # from the part, as a share of its size
@@ -79,6 +80,7 @@ class FlexibleResult:
     coordinates: Array  # elastic, by sample
     peaks: dict[str, PlacedPeak]  # of QUANTITIES, also between the samples
     is_mode: bool = False  # then its amplitude is arbitrary, and stress is taken as linear in it
+    between: Instants | None = None  # the samples
 
     @property
     def _reduction(self) -> Reduction:
@@ -157,11 +159,24 @@ class FlexibleResult:
         tensors[:, ROWS, COLUMNS] = tensors[:, COLUMNS, ROWS] = self._stress_parts(point)
         return R @ tensors @ R.T
 
+    def instants(self, sample_times: Array) -> tuple[Array, Array, Mask]:
+        """The times and coordinates that a history needs, in order, and whether each is a sample."""
+        times, coordinates, is_thinned = self.between or Instants(
+            sample_times[:0], self.coordinates[:0], True
+        )
+        times, coordinates = np.r_[sample_times, times], np.r_[self.coordinates, coordinates]
+        is_sample, order = np.arange(len(times)) < len(sample_times), np.argsort(times, kind="stable")
+        if not is_thinned:
+            is_kept = is_sample | np.isin(times, [peak.time for peak in self.peaks.values()])
+            order = needed(times, self._reduction.strain_coordinates(coordinates), is_kept)
+        return times[order], coordinates[order], is_sample[order]
+
     def stress_range(self, point: ArrayLike) -> float:
-        """The greatest von Mises stress of the change between any two samples, so twice the amplitude."""
+        """The greatest von Mises stress of the change between any two instants, so twice the amplitude."""
         from scipy.spatial.distance import pdist
 
-        stresses = self._stress_parts(point) @ VON_MISES.T
+        every = np.r_[self.coordinates, self.between.coordinates] if self.between else self.coordinates
+        stresses = replace(self, coordinates=every)._stress_parts(point) @ VON_MISES.T
         middle = (stresses.max(axis=0) + stresses.min(axis=0)) / 2
         outermost = np.argsort(np.linalg.norm(stresses - middle, axis=1))[-MOST_RANGE_SAMPLES:]
         return float(pdist(stresses[np.r_[outermost, stresses.argmax(0), stresses.argmin(0)]]).max())

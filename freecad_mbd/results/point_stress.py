@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..files import PathLike
 from ..model.parameters import Point
 from ..model.volume_mesh import COLUMNS, ROWS
 from ..units.formatting import CAD_UNITS, DisplayUnits, format_point, format_quantity
+from .between_samples import crests
 from .channel_names import Channels
 from .summary import Peak, Table
 from .text_report import table_lines
@@ -36,15 +38,20 @@ def flexible_name(names: list[str], body: str | None) -> str:
 
 
 class PointStress(Generic[Run]):
-    """`history` has the channels, in axes that are the world's at time zero and turn with the body."""
+    """`history` has the channels, in axes that are the world's at time zero and turn with the body.
+
+    Its rows are the run's samples, and the crests that lie between them.
+    """
 
     def __init__(self, result: Run, body: str | None, point: ArrayLike | None) -> None:
         self.body = flexible_name(list(result.flexible) if result.has_stress else [], body)
         own = result.flexible[self.body]
         place = own.peaks["stress"].point if point is None else point
+        times, coordinates, is_sample = own.instants(result.time)
+        own = replace(own, coordinates=coordinates, between=None)
         stress, tensors, shifts = own.stress_at(place), own.stress_tensor_at(place), own.deflection_at(place)
         self.point, self.range = Point().clean(place), own.stress_range(place)
-        self.peak = Peak(float(stress.max()), float(result.time[stress.argmax()]))
+        self.peak = Peak(float(stress.max()), float(times[stress.argmax()]))
         least, _, greatest = np.linalg.eigvalsh(tensors).T
         columns = {
             ("stress", "Pa"): stress,
@@ -59,8 +66,10 @@ class PointStress(Generic[Run]):
         channels = Channels()
         channels.add("point", [(*kind, column) for column, kind in enumerate(columns)], "")
         table, title = np.column_stack(list(columns.values())), f"{self.body} at {format_point(self.point)}"
+        sizes = np.column_stack([stress, least, greatest, columns["deflection", "m"]])
+        shown = crests(sizes, is_sample)
         self.history: Run = type(result)(
-            title, result.analysis, result.time, table, channels, {}, message=result.message
+            title, result.analysis, times[shown], table[shown], channels, {}, message=result.message
         )
         self.plotted = ["point.stress", "point.stress.principal"]
 

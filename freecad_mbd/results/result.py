@@ -153,10 +153,9 @@ class Result(Trajectory):
 
     @staticmethod
     def load(path: PathLike) -> Result:
-        from .result_file import read_result_file
+        from .shared_files import load_all
 
-        trajectory, summary, accuracy = read_result_file(path)
-        return Result(**vars(trajectory), summary_source=summary, accuracy_source=accuracy)
+        return load_all([path])[0]
 
     def __str__(self) -> str:
         return run_report(self, self.verdict_notes(), self.summary, self.known_accuracy())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,13 +15,14 @@ from ..model import Flexible, Model
 from ..model.contacts import Contact
 from ..model.model_file import model_from_json, model_to_json
 from ..model.notices import WarningText
-from ..model.parameters import GROUND, Nested, Point, Several
+from ..model.parameters import GROUND, Nested, Several
 from ..spatial import Array
 from .accuracy import Accuracy
 from .channel_names import Channels
 from .event_log import Event, EventKind
-from .flexible_parts import QUANTITIES, FlexibleResult, PlacedPeak
+from .flexible_file import add_flexible, flexible_entries
 from .motor_check import MotorCheck
+from .saved_values import typed
 from .solid_contacts import CONTACT, POINT_WIDTH, SAMPLE, ContactChecks, SolidResults
 from .summary import Statistics, Summary
 from .trajectory import BodyMotion, BodyRecord, Trajectory
@@ -45,8 +46,9 @@ PLAIN = {
 
 
 def write_result_file(
-    path: PathLike, result: Trajectory, summary: Summary, accuracy: Accuracy | None
+    path: PathLike, result: Trajectory, summary: Summary, accuracy: Accuracy | None, holds_parts: bool = True
 ) -> None:
+    """Unless it `holds_parts`, it leaves the flexible bodies' meshes and reductions to another file."""
     description = {name: getattr(result, name) for name in PLAIN} | {
         "version": VERSION,
         "warnings": [WARNING.to_json(warning) for warning in result.warnings],
@@ -71,11 +73,9 @@ def write_result_file(
             "checks": solids.checks,
         }
         arrays["contact_points"] = solids.points
-    if parts := result.flexible.values():
-        description["flexible"] = [
-            [own.part.to_json(), own.frame.tolist(), own.supports, own.peaks] for own in parts
-        ]
-        arrays |= {f"elastic_{index}": own.coordinates for index, own in enumerate(parts)}
+    if result.flexible:
+        description["flexible"], entries = flexible_entries(result, holds_parts)
+        arrays |= entries
     if result.inputs:
         description["inputs"], arrays["inputs"] = list(result.inputs), np.array([*result.inputs.values()])
     with suppress(InputError):  # a Python function cannot be saved
@@ -86,7 +86,10 @@ def write_result_file(
         np.savez_compressed(file, description=text, **arrays)  # type: ignore[arg-type]
 
 
-def read_result_file(path: PathLike) -> tuple[Trajectory, Summary, Accuracy | None]:
+def read_result_file(
+    path: PathLike, parts: Sequence[Flexible] = ()
+) -> tuple[Trajectory, Summary, Accuracy | None]:
+    """`parts` are the flexible bodies of a file that does not hold its own."""
     try:
         with open(path, "rb") as file, np.load(file, allow_pickle=False) as archive:
             description = json.loads(archive["description"].tobytes())
@@ -98,7 +101,7 @@ def read_result_file(path: PathLike) -> tuple[Trajectory, Summary, Accuracy | No
             if "solids" in description:
                 trajectory.solids = _solids(description["solids"], archive["contact_points"], trajectory)
             for index, saved in enumerate(description.get("flexible", ())):
-                _add_flexible(trajectory, saved, archive[f"elastic_{index}"])
+                add_flexible(trajectory, index, saved, archive, parts)
             if names := _texts(description.get("inputs", [])):
                 values = archive["inputs"].astype(float).reshape(len(names), len(trajectory.time))
                 trajectory.inputs = dict(zip(names, values, strict=True))
@@ -115,29 +118,21 @@ def read_result_file(path: PathLike) -> tuple[Trajectory, Summary, Accuracy | No
         raise InputError(f"'{path}' is not a result file, or is damaged. Run the study again.") from None
 
 
-def _typed(values: Any, *types: type) -> list[Any]:
-    """Values that must be of these types already, but for whole numbers in place of floats."""
-    pairs = list(zip(values, types, strict=True))
-    if not all(isinstance(value, (int | float) if kind is float else kind) for value, kind in pairs):
-        raise TypeError
-    return [value.encode().decode() if kind is str else kind(value) for value, kind in pairs]
-
-
 def _texts(values: object) -> list[str]:
-    (items,) = _typed([values], list)
-    return _typed(items, *[str] * len(items))
+    (items,) = typed([values], list)
+    return typed(items, *[str] * len(items))
 
 
 def _warnings(values: object) -> list[str]:
     try:
-        return [WARNING.clean(value) for value in _typed([values], list)[0]]
+        return [WARNING.clean(value) for value in typed([values], list)[0]]
     except InputError:
         raise ValueError from None
 
 
 def _body(values: Any, table: Array) -> BodyRecord:
-    column, com, rotation = _typed(values, int, list, list)
-    body = BodyRecord(column, _typed(com, *[float] * 3), _typed(rotation, *[float] * 4))
+    column, com, rotation = typed(values, int, list, list)
+    body = BodyRecord(column, typed(com, *[float] * 3), typed(rotation, *[float] * 4))
     turns = np.vstack([body.rotation, BodyMotion.in_rows(table, column).orientation])
     if (
         column < 0
@@ -152,7 +147,7 @@ def _body(values: Any, table: Array) -> BodyRecord:
 
 def _summary(saved: dict[str, Any]) -> Summary:
     fields = *[float] * 6, str, bool
-    statistics = {name: Statistics(*_typed(values, *fields)) for name, values in saved["statistics"].items()}
+    statistics = {name: Statistics(*typed(values, *fields)) for name, values in saved["statistics"].items()}
     for groups in (saved["drives"], saved["joints"]):
         for name, channels in groups.items():
             _texts([name, *channels])
@@ -165,10 +160,10 @@ def _accuracy(saved: list[Any] | None, table: Array) -> Accuracy | None:
     if saved is None:
         return None
     errors, size, until = saved
-    size, until = *_typed([size], float), None if until is None else _typed([until], float)[0]
+    size, until = *typed([size], float), None if until is None else typed([until], float)[0]
     if not (size > 0 and len(table)):
         raise ValueError
-    return Accuracy(np.array(_typed(errors, *[float] * table.shape[1])), size, until)
+    return Accuracy(np.array(typed(errors, *[float] * table.shape[1])), size, until)
 
 
 def _solids(saved: dict[str, Any], points: Array, run: Trajectory) -> SolidResults:
@@ -190,32 +185,8 @@ def _solids(saved: dict[str, Any], points: Array, run: Trajectory) -> SolidResul
         and all({c.body, c.other} <= {GROUND, *run.bodies} for c in found)
     ):
         raise ValueError
-    checks = saved.get("checks") and ContactChecks(*_typed(saved["checks"], float, float, float))
+    checks = saved.get("checks") and ContactChecks(*typed(saved["checks"], float, float, float))
     return SolidResults(found, names, points, checks or None)
-
-
-def _add_flexible(run: Trajectory, saved: list[Any], coordinates: Array) -> None:
-    record, frame, supports, saved_peaks = _typed(saved, dict, list, list, dict)
-    try:
-        part = Flexible.from_json(record)
-        run.model = run.model and run.model.replace(flexible=[*run.model.flexible, part])
-        peaks = {}
-        for quantity in QUANTITIES:
-            value, time, point = _typed(saved_peaks[quantity], float, float, list)
-            peaks[quantity] = PlacedPeak(value, time, Point().clean(point))
-    except InputError:
-        raise ValueError from None
-    if not (
-        part.reduction
-        and part.name in run.bodies
-        and coordinates.shape == (len(run.time), part.reduction.count)
-        and set(_typed(supports, *[int] * len(supports))) <= set(range(len(part.reduction.centres)))
-    ):
-        raise ValueError
-    placed = np.array(frame, float).reshape(4, 4)
-    run.flexible[part.name] = FlexibleResult(
-        part, placed, tuple(supports), coordinates.astype(float), peaks, run.analysis == "modes"
-    )
 
 
 def _model(saved: object) -> Model | None:
@@ -226,17 +197,17 @@ def _model(saved: object) -> Model | None:
 
 
 def _trajectory(description: dict[str, Any], time: Array, table: Array) -> Trajectory:
-    columns = {name: tuple(_typed(entry, int, str)) for name, entry in description["channels"].items()}
+    columns = {name: tuple(typed(entry, int, str)) for name, entry in description["channels"].items()}
     fits = time.dtype == table.dtype == np.float64 and time.shape == table.shape[:1] and table.ndim == 2
     if not fits or not all(0 <= column < table.shape[1] for column, _ in columns.values()):
         raise ValueError
-    saved_events = (_typed(values, float, str, str, int, float) for values in description["events"])
+    saved_events = (typed(values, float, str, str, int, float) for values in description["events"])
     events = [Event(time, name, EventKind(what), *rest) for time, name, what, *rest in saved_events]
     if any(abs(event.direction) > 1 for event in events) or not (
         _texts(list(columns)) and np.isfinite(time).all()
     ):
         raise ValueError
-    plain = dict(zip(PLAIN, _typed([description[name] for name in PLAIN], *PLAIN.values()), strict=True))
+    plain = dict(zip(PLAIN, typed([description[name] for name in PLAIN], *PLAIN.values()), strict=True))
     for name in ("undetermined", "surprises"):
         _texts(plain[name])
     return Trajectory(

@@ -1,10 +1,13 @@
 """Making a part flexible in the body's settings, and running it, as a user does."""
 
 import random
+import re
 
+import FreeCAD as App
 import pytest
-from gui_driver import click, command, dock, run, screenshot, spin, verdict, wait_until, widget
+from gui_driver import click, command, dock, page, run, screenshot, spin, tab, verdict, wait_until, widget
 from gui_editing import choose, double_click, face, message, ok, plain_document, select, tick, type_in
+from gui_results import scene_text
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, create_study, result_is_current, set_body, stored_result
@@ -70,3 +73,37 @@ def test_a_run_is_cancelled_while_its_part_is_reduced():
     spin(1.5)
     job.cancel.click()
     assert verdict() == "Cancelled" and stored_result(study) is None
+
+
+def test_two_flexible_parts_run_play_and_vibrate_in_imperial_units():
+    document = plain_document(
+        "Beams", Inner=box((200, 20, 10), (100, 0, 0)), Outer=box((200, 20, 10), (300, 0, 0))
+    )
+    study = create_study(document, analysis="static", gravity=(0, 0, 0))
+    add(study, mbd.Fixed("Clamp", bodies=("ground", "Inner"), point=(0, 0, 0)))
+    add(study, mbd.Fixed("Weld", bodies=("Inner", "Outer"), point=(0.2, 0, 0)))
+    add(study, mbd.Force("Push", body="Outer", point=(0.4, 0, 0), vector=(0, 0, -100)))
+    for name in ("Inner", "Outer"):
+        set_body(study, name, flexible=True, element_size=0.02)
+    schema = App.Units.getSchema()
+    App.Units.setSchema(int(App.Units.Scheme.ImperialDecimal))
+    try:
+        run()
+        assert "von Mises stress, psi" in scene_text()
+        table = page("summary").split("Flexible bodies")[1]
+        assert "Inner" in table and "Outer" in table and "psi" in table and "MPa" not in table
+        stress = tab("stress")
+        widget("flexible_body").setCurrentIndex(1)
+        click("peak")
+        figures = widget("point_figures").text()
+        found = float(re.search(r"Peak von Mises stress\D*([\d.]+) psi", figures)[1])
+        assert stress.found.body == "Outer" and found == pytest.approx(60e6 / 6894.757, rel=0.05)
+        screenshot("two_flexible_parts")
+        command("Multibody_Modes")
+        assert "lowest frequency" in verdict()
+        first, second, *_ = (motion.result for motion in dock().session.findings.motions)
+        assert 1 / first.time[-1] == pytest.approx(52.22, rel=0.01)
+        assert second.flexible["Outer"].part is first.flexible["Outer"].part
+        assert "von Mises" in scene_text()
+    finally:
+        App.Units.setSchema(schema)

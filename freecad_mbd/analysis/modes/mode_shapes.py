@@ -56,7 +56,7 @@ def mode_animation(
     )
     for name, own in equilibrium.flexible.items():
         bent = result.flexible[name] = replace(
-            own, coordinates=np.outer(swings, bends[name]), peaks={}, is_mode=True
+            own, coordinates=np.outer(swings, bends[name]), peaks={}, is_mode=True, between=None
         )
         bent.find_peaks(result.time, bent.coordinates)
     return result

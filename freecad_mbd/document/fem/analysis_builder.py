@@ -26,6 +26,7 @@ from ..finished_run import (
     is_path,
     reading_for,
     require_result_of,
+    with_reductions_of,
 )
 from ..internal_units import MM
 from ..load_faces.bearing_faces import LoadRegionFinder
@@ -136,6 +137,7 @@ def fem_analysis(
     result = current_result(reading, model) if result is None else result
     if result is not None:
         require_result_of(reading, model, result)
+        model = with_reductions_of(model, result)
     end = model.end_time if result is None else float(result.time[-1])
     if time is not None and time > end * (1 + _ROUND_OFF):
         raise InputError(f"The run ends at {end:.6g} s, before {time:.6g} s. Choose an earlier time.")

@@ -15,6 +15,7 @@ from ...model.couplings import Transmission
 from ...model.divided_bodies import ElasticJoint
 from ...model.notices import Notice, WarningKind
 from ...model.parameters import GROUND
+from ...results.between_samples import Instants
 from ...results.channel_names import Channels
 from ...results.flexible_parts import QUANTITIES, FlexibleResult
 from ...results.result import Result
@@ -44,7 +45,8 @@ def add_flexible_results(result: Result, system: System, recorder: StatisticsRec
         if recorder and (panels := recorder.elastic_panels(part.name)):
             nodes = (panels.starts[:, None] + panels.widths[:, None] * (1 + NODE_PLACES[1:]) / 2).ravel()
             between, is_reached = panels.values[:, 1:].reshape(len(nodes), -1), nodes <= times[-1]
-            times, coordinates = np.r_[times, nodes[is_reached]], np.r_[coordinates, between[is_reached]]
+            own.between = Instants(nodes[is_reached], between[is_reached])
+            times, coordinates = np.r_[times, own.between.times], np.r_[coordinates, own.between.coordinates]
         channels, result.flexible[part.name] = own.find_peaks(times, coordinates), own
         for quantity in QUANTITIES:
             columns.append(channels[quantity])

@@ -210,12 +210,13 @@ class RunControl(QtWidgets.QWidget):
 
 
 def _take_answer(reading: Reading, job: JobState, findings: Findings) -> None:
-    from ...results.result import Result
+    from ...results.shared_files import load_all
 
     findings.status, findings.answer = job.answer["headline"], job.answer
+    motions = job.answer.get("motions", ())
     findings.motions = [
-        Recording(reading.study, Result.load(file), reading.model, title, poses_of(reading.members))
-        for title, file in job.answer.get("motions", ())
+        Recording(reading.study, result, reading.model, title, poses_of(reading.members))
+        for (title, _), result in zip(motions, load_all(file for _, file in motions), strict=True)
     ]
 
 

@@ -107,7 +107,7 @@ class MainThreadJob(Job):
     def poll(self, progress: Progress) -> bool:
         def advance(share: float, activity: str) -> bool:
             if not self._is_cancelled and time.monotonic() - self._last_events > _EVENT_INTERVAL:
-                progress(share, "")
+                progress(share, activity)
                 QtWidgets.QApplication.processEvents()
                 self._last_events = time.monotonic()
             return self._is_cancelled

@@ -1,5 +1,7 @@
 """What the other analyses make of a flexible model, and of its result."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from flexible_cases import (
@@ -84,3 +86,18 @@ def test_a_posed_model_needs_no_new_reduction_and_starts_as_one_driven_there(whi
     driven = model.with_joint("main", drive=mbd.Drive(position="1 + 200 * time", absolute=True))
     assert posed["bar.stress"] == pytest.approx(mbd.simulate(driven, end=1e-3)["bar.stress"], rel=1e-4)
     assert posed.model.flexible[0].reduction is model.flexible[0].reduction
+
+
+def test_workers_sweep_a_flexible_part():
+    model, moduli = cantilever([LOAD]).replace(analysis="static"), MODULUS * np.array([1.0, 2.0, 4.0])
+    found = mbd.sweep(model, {"bar.modulus": moduli}, ["max(bar.deflection)", "max(clamp.force)"], workers=2)
+    assert found["max(bar.deflection)"] == pytest.approx(6.095e-3 * MODULUS / moduli, rel=5e-3)
+    assert found["max(clamp.force)"] == pytest.approx(100)
+
+
+@pytest.mark.parametrize("asked", ["all", "first"])
+def test_a_robots_link_cannot_be_made_flexible(asked):
+    path = Path(__file__).parents[2] / "fixtures" / "gripper-arm.urdf"
+    name = mbd.load(path).bodies[0].name
+    with pytest.raises(mbd.InputError, match=f"'{name}' cannot be made flexible.*no solid"):
+        mbd.load(path, flexible="all" if asked == "all" else [name])

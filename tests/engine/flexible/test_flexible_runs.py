@@ -21,6 +21,7 @@ from flexible_cases import (
     bar,
     cantilever,
     flexible,
+    hinged_bar,
     pinned_bar,
     slider_crank,
     whip,
@@ -28,6 +29,7 @@ from flexible_cases import (
 
 import freecad_mbd as mbd
 from freecad_mbd.model.model_file import model_from_json, model_to_json
+from freecad_mbd.results.shared_files import load_all, save_further
 
 LOAD = mbd.Force("load", body="bar", point=TIP, vector=(0, 100, 0))
 TIP_DEFLECTION = 100 * LENGTH**3 / (3 * RIGIDITY)
@@ -177,3 +179,55 @@ def test_the_reduction_and_the_fields_are_saved(tmp_path):
     assert loaded.model == result.model
     assert loaded.flexible["bar"].stress_at(TOP) == pytest.approx(ROOT_STRESS / 2, rel=1e-2)
     assert loaded.peak("bar.deflection") == result.peak("bar.deflection")
+
+
+def test_a_points_history_has_the_crests_between_the_samples(tmp_path):
+    """Under a sudden load an undamped cantilever swings to about twice its static deflection."""
+    model = cantilever([LOAD], starts="undeformed", damping=0.002)
+    fine, coarse = (mbd.simulate(model, end=1 / 52.2, step=1 / 52.2 / count) for count in (2000, 1))
+    coarse.save(tmp_path / "run.npz")
+    expected = fine.flexible["bar"].stress_at(TOP)
+    assert coarse.flexible["bar"].stress_at(TOP).max() < 0.5 * expected.max()
+    for result in (coarse, mbd.Result.load(tmp_path / "run.npz")):
+        found = result.point_stress(point=TOP)
+        assert found.peak.value == pytest.approx(expected.max(), rel=5e-3)
+        assert found.history["point.stress"].max() == pytest.approx(expected.max(), rel=5e-3)
+        assert found.range == pytest.approx(
+            np.ptp(fine.flexible["bar"].stress_tensor_at(TOP)[:, 0, 0]), rel=5e-3
+        )
+        assert found.history["point.deflection"].max() == pytest.approx(2 * 5 / 16 * 6.095e-3, rel=0.05)
+
+
+def test_results_of_one_model_hold_its_reduction_once_and_packed(tmp_path):
+    found, paths = mbd.modes(cantilever()), [tmp_path / "first.npz", tmp_path / "second.npz"]
+    first, second = (animate() for animate in found.animations[:2])
+    first.save(paths[0])
+    save_further(second, paths[1])
+    reduction = first.flexible["bar"].part.reduction
+    assert paths[0].stat().st_size < 0.6 * (reduction.stresses.nbytes + reduction.shifts.nbytes)
+    assert paths[1].stat().st_size < 0.1 * paths[0].stat().st_size
+    loaded = load_all(paths)[1].flexible["bar"]
+    assert np.array_equal(loaded.deformed(5), second.flexible["bar"].deformed(5))
+    with pytest.raises(mbd.InputError, match="damaged"):
+        mbd.Result.load(paths[1])
+
+
+def test_a_torque_along_a_clamped_bar_twists_all_of_it():
+    """Saint-Venant's shear in a rectangle of 2 by 1 is T / (0.246 a b^2)."""
+    result = mbd.simulate(cantilever([mbd.Torque("twist", body="bar", vector=(5, 0, 0))]), analysis="static")
+    for x in (0.1, 0.35):
+        shear = result.flexible["bar"].stress_tensor_at((x, 0.005, 0))[-1, 0, 2]
+        assert abs(shear) == pytest.approx(5 / (0.246 * 0.02 * 0.01**2), rel=0.05)
+
+
+def test_a_torque_that_turns_a_bar_acts_at_its_hinge():
+    model = hinged_bar([mbd.Torque("turn", body="bar", vector=(0, 0, 2))])
+    result = mbd.simulate(model, end=1e-3)
+    # The outer half's inertia bends the middle by 5/16 of the torque.
+    assert result.flexible["bar"].stress_at(TOP) == pytest.approx(5 / 16 * 2 / (0.02 * 0.01**2 / 6), rel=0.01)
+
+
+@pytest.mark.parametrize("model", [cantilever(), hinged_bar(drive=mbd.Drive(velocity=1))])
+def test_a_torque_across_a_held_bar_needs_a_seat(model):
+    with pytest.raises(mbd.InputError, match="'bend' has no place on it"):
+        mbd.simulate(model.replace(forces=[mbd.Torque("bend", body="bar", vector=(0, 0, 2))]))
