@@ -15,8 +15,7 @@ from .robot_models import ROBOTS, in_mujoco, moving_joints, robot, urdf_path
 from .rows import Row, Unmeasured, duration, figure, least
 
 END, SAMPLES = 2.0, 1001
-# As a share of the largest torque. MuJoCo finds the bodies' principal axes only so closely.
-AGREEMENT = {"We": 1e-9, "MuJoCo": 1e-6}
+AGREEMENT = 1e-9  # as a share of the largest torque
 ROUNDS = 3  # in which the three take turns
 
 
@@ -78,7 +77,7 @@ def compared(name):
         expected, seconds = ask_peer(Path(__file__).with_name("pinocchio_torques.py"), question)
         times["Pinocchio"].append(seconds)
         for title, solve in solvers.items():
-            if not abs(solve()[0] - expected).max() < AGREEMENT[title] * np.abs(expected).max():
+            if not abs(solve()[0] - expected).max() < AGREEMENT * np.abs(expected).max():
                 raise Unmeasured(f"{title} and Pinocchio find different torques for {name}.")
             times[title].append(least(lambda solve=solve: solve()[1]))
     own, mujocos, pinocchios = map(min, times.values())

@@ -89,10 +89,16 @@ def simulate(
     SolveError, whose `result` holds the samples so far, for a run that fails.
     """
     job = job_for(model, end, step, tolerance, analysis, progress)
-    job = replace(job, follows_pace=step is None and model.step is None)
+    job = replace(job, follows_pace=step is None and model.step is None, keeps_duties=checks_motors)
     result = (_solve_and_check_motors if checks_motors else solve)(job)[0]
-    result.surprises = [surprise.text for surprise in find_surprises(model, result)]
+    find = partial(_surprise_texts, model)
+    # They may need the peaks. A caller that shows progress must not be kept waiting afterwards.
+    result.surprises = find if progress is None else find(result)
     return checked(result, job)
+
+
+def _surprise_texts(model: Model, result: Result) -> list[str]:
+    return [surprise.text for surprise in find_surprises(model, result)]
 
 
 @dataclass(frozen=True)
@@ -144,7 +150,9 @@ def simulate_with_panels(
 
     Before those come the `extremes`, which are flexible bodies' channels and have no columns until the end.
     """
-    result, recorder = (_solve_and_check_motors if checks_motors else solve)(replace(job, keep=keep))
+    result, recorder = (_solve_and_check_motors if checks_motors else solve)(
+        replace(job, keep=keep, keeps_duties=checks_motors)
+    )
     checked(result, job)
     assert recorder
     panels = recorder.panels()
@@ -154,12 +162,12 @@ def simulate_with_panels(
 
 def _solve_and_check_motors(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     """Part of a cycle says nothing about a motor, so a run that fails has no checks."""
-    result, recorder = solve(replace(job, keeps_duties=True))
+    result, recorder = solve(job)
     if recorder and result.success and drive_trains(recorder.system):
         from .motor_sizing.motor_checks import check_motors  # here, since it loads scipy's optimisers
 
         def sample(times: Array) -> Result:
-            again = replace(job, times=np.r_[0.0, times, job.end], keep=None)
+            again = replace(job, times=np.r_[0.0, times, job.end], keep=None, keeps_duties=False)
             return checked(solve(again)[0], again)
 
         result.motors = check_motors(

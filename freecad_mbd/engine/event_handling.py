@@ -90,7 +90,7 @@ class EventHandler:
         system = self._system
         if self.settles_solids and self.settles_solids(starting):
             return
-        before = None if starting else SiteModes(system)
+        before = None if starting or not system.sites else SiteModes(system)
         for _ in range(len(system.sites) + MOST_JAMS):
             outcome = system.run(codes.SELECT_MODES)
             self._check_profiles()
@@ -103,8 +103,9 @@ class EventHandler:
             self.jam_or_fail(outcome)
         else:
             raise failure_for(system, outcome)
-        idle = self._switches.idle_joints()
-        self.log.events += [e for e in SiteModes(system).events_since(before) if e.name not in idle]
+        if system.sites:
+            idle = self._switches.idle_joints()
+            self.log.events += [e for e in SiteModes(system).events_since(before) if e.name not in idle]
 
     def _check_profiles(self) -> None:
         """Nothing else that goes wrong means much if the outlines are drawn deep or cannot be followed."""

@@ -13,6 +13,7 @@ from ..kernels import codes
 from ..model.joints import Joint
 from ..model.notices import Notice, WarningKind
 from ..spatial import Array
+from ..spatial.vec3 import cross
 from .cable_constraints import start_taut
 from .failures import require
 from .jacobians import payload_offsets
@@ -98,11 +99,17 @@ def _match_body_velocities(system: System) -> list[str]:
     If the joints and drives do not allow them, the start is the nearest in kinetic energy.
     """
     model, w = system.model, system.w
+    moving = [body for body in model.bodies if any(body.angular_velocity) or any(body.velocity)]
+    if not moving:
+        w.target_twist[:] = [0.0] * 6 * w.body_count
+        require(system, codes.MATCH_VELOCITY)
+        return []
     wanted = np.zeros((w.body_count, 2, 3))
-    for body in model.bodies:
+    for body in moving:
         wanted[system.topology.bodies[body.name]] = body.angular_velocity, body.velocity
-    given = np.linalg.norm(wanted, axis=2) > 0
-    sizes = np.linalg.norm(wanted[given], axis=1, keepdims=True)
+    sizes = np.sqrt((wanted * wanted).sum(axis=2))
+    given = sizes > 0
+    sizes = sizes[given][:, None]
 
     def match(twists: Array) -> None:
         w.target_twist[: twists.size] = twists.ravel().tolist()
@@ -114,16 +121,14 @@ def _match_body_velocities(system: System) -> list[str]:
         twists[given] += sizes * change.reshape(-1, 3)
         match(twists)
         require(system, codes.PLACE)
-        found = np.reshape(w.V_WB[: wanted.size], wanted.shape).copy()
-        found[:, 1] += np.cross(found[:, 0], np.reshape(w.p_CBcm, (-1, 3)) - payload_offsets(system))
+        found = np.array(w.V_WB[: wanted.size]).reshape(wanted.shape)
+        arms = np.asarray(w.p_CBcm).reshape(-1, 3) - payload_offsets(system)
+        found[:, 1] += list(map(cross, found[:, 0].tolist(), arms.tolist()))
         return ((found - wanted)[given] / sizes).ravel()
 
-    if not given.any():
-        match(wanted)
-        return []
     unchanged = np.zeros(3 * len(sizes))
     first = misses(unchanged)
-    if abs(first).max() < _EXACT:
+    if abs(first).max(initial=0.0) < _EXACT:
         return []
     if len(sizes) <= _MOST_FITTED:
         with _with_inertia(system, given):

@@ -18,7 +18,8 @@ from .system import System
 
 MOST_STEPS_A_CALL = 2048
 SECONDS_A_CALL = 0.05  # so that progress is reported, and a run can be cancelled
-BUFFER_ENTRIES = 200_000  # of the samples that the kernels hold between two calls
+BUFFER_ENTRIES = 50_000  # of the samples that the kernels hold between two calls
+SMALL_TABLE = 10_000  # entries, which are not worth freeing
 INTERPRETER_SLOWNESS = 50
 FIRST_STEP = 1e-3  # s; the error control soon finds a better one
 TRAVEL_TOLERANCE = 1e-9
@@ -84,8 +85,8 @@ class Integrator:
         if w.step_count:
             seconds_a_step = max((time.perf_counter() - started) / w.step_count, 1e-7)
             w.max_steps = int(min(max(SECONDS_A_CALL / seconds_a_step, 1), MOST_STEPS_A_CALL))
-        if self._count == len(self._table) and outcome == codes.DONE:  # a Result may keep the system
-            self._system.install({"table": 0, "sample_times": 0})
+        if outcome == codes.DONE and self._count == len(self._table) and self._table.size > SMALL_TABLE:
+            self._system.install({"table": 0, "sample_times": 0})  # a Result may keep the system
         return outcome
 
     def _collect_rows(self) -> None:

@@ -40,8 +40,8 @@ def body_twists(system: System, rates: Array) -> Array:
 def payload_offsets(system: System) -> Array:
     """For each body, how far its payloads shift its centre of mass, in world axes."""
     w = system.w
-    shifts = np.reshape(np.subtract(w.p_BBcm, w.p_BBo), (-1, 3, 1))
-    return (np.reshape(w.R_WB, (-1, 3, 3))[: w.body_count] @ shifts)[:, :, 0]
+    shifts = np.subtract(w.p_BBcm, w.p_BBo).reshape(-1, 3, 1)
+    return (np.asarray(w.R_WB).reshape(-1, 3, 3)[: w.body_count] @ shifts)[:, :, 0]
 
 
 def mass_matrix(system: System, motions: Array) -> Array:

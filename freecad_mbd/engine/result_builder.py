@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import quoted
 from ..kernels import codes
 from ..kernels.compilation.compiler import compiler
+from ..kernels.output.columns import ENERGY_ERROR, KINETIC, LOST, POTENTIAL, SUPPLIED
 from ..model import Body, Model
 from ..model.divided_bodies import InterfaceBody
 from ..results.event_log import RunLog
@@ -53,15 +54,14 @@ def _body_record(body: Body, column: int) -> BodyRecord:
 
 def new_result(system: System, analysis: str, times: Array, table: Array, log: RunLog) -> Result:
     model, w = system.model, system.w
+    own = ((model.body(name), column) for name, column in system.columns.body_columns().items())
     bodies = {
-        name: _body_record(model.body(name), column)
-        for name, column in system.columns.body_columns().items()
-        if not isinstance(model.body(name), InterfaceBody)
+        body.name: _body_record(body, column) for body, column in own if not isinstance(body, InterfaceBody)
     }
     result = Result(model.name, analysis, times, table, system.channels, bodies, log.events)
     result.constraint_error = float(w.constraint_error)
-    marks = list(w.undetermined)
-    result.undetermined = system.undetermined_channels()
+    marks = np.asarray(w.undetermined).tolist()
+    result.undetermined = system.channels.marked(marks)
     warnings = [*model.warnings, *system.warnings, *model_warnings(model), *log.warnings]
     if model.joints and not (
         model.contacts or model.collisions or system.segments
@@ -72,6 +72,8 @@ def new_result(system: System, analysis: str, times: Array, table: Array, log: R
 
 
 def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
+    if not any(marks):
+        return []
     columns, warnings = system.columns, []
     joints = [
         name
@@ -103,25 +105,39 @@ def energy_limit(tolerance: float) -> float:
 
 def energy_exchanged(result: Result) -> float:
     """The scale of a run's energies, J."""
-    kinetic, potential, dissipated, supplied = result.table[:, :4].T
-    return float(max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max()))
+    return _exchanged(*_energy_ranges(result))
+
+
+def _energy_ranges(result: Result) -> tuple[list[float], list[float]]:
+    energies = result.table[:, : codes.ENERGY_COLUMNS].T.copy()
+    return energies.min(axis=1).tolist(), energies.max(axis=1).tolist()
+
+
+def _exchanged(least: list[float], most: list[float]) -> float:
+    return max(
+        most[KINETIC],
+        most[POTENTIAL] - least[POTENTIAL],
+        *(max(-least[i], most[i]) for i in (LOST, SUPPLIED)),
+    )
 
 
 def judge_energy(result: Result, tolerance: float, system: System, largest_load: float) -> None:
     """Find `energy_error`. `largest_load` is the greatest typical force of the run, N."""
     if not len(result.time):
         return
-    potential, error, exchanged = result.table[:, 1], result.table[:, 4], energy_exchanged(result)
+    least, most = _energy_ranges(result)
+    potential, error = (max(-least[column], most[column]) for column in (POTENTIAL, ENERGY_ERROR))
+    exchanged = _exchanged(least, most)
     # Large loads may cancel, and their work is resolved no better than the motion.
     resolved = (
         min(max(tolerance, FINEST_MOTION), COARSEST_MOTION) * min(system.w.largest_travel, 1.0) + LEAST_TRAVEL
     )
     floor = float(
         10 * resolved * (largest_load * system.length) / energy_limit(tolerance)
-        + POTENTIAL_ROUND_OFF * abs(potential).max()
+        + POTENTIAL_ROUND_OFF * potential
     )
     # Solids that only tremble within their contact tolerance exchange nothing that a time step resolves.
     trembling = largest_load * system.w.contact_tolerance
     if exchanged < trembling:
         floor = max(floor, trembling / energy_limit(tolerance))
-    result.energy_error = float(abs(error).max() / max(exchanged, floor, 1e-300))
+    result.energy_error = error / max(exchanged, floor, 1e-300)

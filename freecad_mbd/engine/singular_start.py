@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..kernels import codes
 from ..kernels.kinematics.branch_search import RANK_STEP, SURELY_CLOSED
@@ -33,10 +34,17 @@ def drawn_ranks(system: System) -> list[int]:
     ]
 
 
+@lru_cache(maxsize=2 * BRANCH_TRIES)
+def _normal_numbers(seed: int, count: int) -> tuple[float, ...]:
+    generator = random.Random(seed)
+    return tuple(generator.gauss(0, 1) for _ in range(count))
+
+
 def random_direction(system: System, seed: int) -> list[float]:
-    generator, w = random.Random(seed), system.w
+    w = system.w
+    normals = iter(_normal_numbers(seed, w.freedom_count))
     return [
-        0.0 if status == codes.HELD else generator.gauss(0, 1) * scale
+        0.0 if status == codes.HELD else next(normals) * scale
         for status, scale in zip(w.status, w.freedom_scale, strict=True)
     ]
 
@@ -111,6 +119,9 @@ def true_ranks(system: System) -> tuple[list[int], list[int]]:
 
 
 def singular_clusters(system: System) -> list[int]:
+    if not system.topology.loops:
+        return_to_start(system)
+        return []
     drawn, nearby = true_ranks(system)
     return [cluster for cluster, rank in enumerate(nearby) if rank > drawn[cluster]]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kernels import codes
 from ..kernels.output.columns import CONTACT_IMPULSE, CONTACT_POINT
-from ..results.channel_names import Channels
+from ..results.channel_names import Channels, Quantities
 from ..results.event_log import EventKind
 from ..results.result import Result
 from ..results.solid_contacts import SolidResults
@@ -49,7 +49,7 @@ def add_solid_results(result: Result, touches: Touches, length: float) -> Callab
         if touch < len(named):
             result.table[:, first : first + codes.CONTACT_COLUMNS] = blocks[:, touch]
         else:
-            channels.add(name, [(quantity, unit, first + i) for i, (quantity, unit) in enumerate(CONTACT)])
+            channels.add(name, [(first, Quantities(CONTACT))])
         for part in (codes.CONTACT_GAP, *POINT) if is_open[:, touch].any() else ():
             result.solids.gap_sources[first + part] = partial(meter.measure, contact, first, part)
     if len(result.solids.points):

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..kernels import codes, dispatch
+from ..kernels.compilation.workspace_table import Arena
 from ..kernels.lobatto import NODES
-from ..kernels.sampling.running_statistics import ENTRIES, NARROWEST_PANEL
+from ..kernels.sampling.running_statistics import DEPTH, ENTRIES, HEIGHT, NARROWEST_PANEL
 from ..kernels.sampling.step_history import record_size
 from ..model.divided_bodies import ElasticJoint
+from ..results.channel_names import Quantities
 from ..results.summary import JOINT_LOADS, Deferrable, Statistics, Summary
 from ..spatial import Array
 from .state_answers import FreedomState
 from .system import System
 
 SIZES = (".force", ".moment", ".radial", ".friction", ".friction_limit")
+UNITS = ("", "N", "N m", "rad/s^2", "m/s^2")  # of the columns that panels must resolve, after all others
 TAPE_ENTRIES = 16_384  # between two calls of the kernels
 MOST_TAPE_ENTRIES = 4_000_000  # in all: 32 MB
 NEW_EXTREME = 1e-6  # a sample that exceeds the extreme by a smaller share does not take over its time
@@ -36,7 +40,7 @@ class StatisticsRecorder:
     """Has the kernels accumulate a system's statistics from now on.
 
     `width` counts any further columns too, and `kept` are those whose panels are wanted. With `may_defer`, a
-    smooth run only stores its steps on a tape, which is replayed if the summary is asked for.
+    run only stores its smooth steps on a tape, which is replayed if the summary is asked for.
     """
 
     def __init__(
@@ -53,35 +57,23 @@ class StatisticsRecorder:
             dict  # that add to the kernels', or replace them
         )
         self._record_size = record_size(w.body_count, w.state_count)
-        units, is_size = [""] * width, [0] * width
-        for name, (column, unit) in system.channels.columns.items():
-            units[column], is_size[column] = unit, int(name.endswith(SIZES))
-        # The ground's load is a sum of those that are resolved anyway: only if it is kept does it count.
-        for column in set(range(system.columns.ground, system.columns.meshes)) - set(kept):
-            units[column] = ""
-        load_arms, acceleration_arms = {"N": 1.0, "N m": w.length}, {"rad/s^2": 1.0, "m/s^2": w.length}
         w.panel_width, w.min_panel_fraction = math.inf, NARROWEST_PANEL
         w.has_statistics, w.panel_columns, w.last_row_time, w.sampled_time = 1, width, math.nan, w.time
         self._start = system.time
         w.kept_count, w.kept_capacity, w.kept_panels = len(kept), (256 if system.is_compiled else 4), 0
-        is_smooth = not (w.site_count or w.guard_count or w.condition_count or w.follower_count)
-        # The steps of a driven machine are too long to share panels, and its peaks are what it is run for.
-        w.defers = int(may_defer and is_smooth and not (kept or system.drives or system.python_laws))
+        is_smooth = not (w.guard_count or w.condition_count or w.follower_count or system.python_laws)
+        has_only_stops = all(site.kind == codes.STOP for site in system.sites)
+        w.defers = int(may_defer and is_smooth and has_only_stops and not kept)
         w.tape_capacity, w.tape_count = max(TAPE_ENTRIES // self._record_size, 1), 0
-        nothing = np.tile([-math.inf, 0.0, -math.inf, 0.0, 0.0, 0.0], width)
         system.install(
-            {
-                "load_arm": [load_arms.get(unit, 0.0) for unit in units],
-                "acceleration_arm": [acceleration_arms.get(unit, 0.0) for unit in units],
-                "column_is_size": is_size,
-                "panel_rows": NODES * width,
-                "panel_orientation": [1.0, 0.0, 0.0, 0.0] * w.body_count,
-                "statistics": nothing,
-                "sampled_statistics": nothing,
-                "kept_columns": list(kept),
-                "kept_table": w.kept_capacity * (2 + NODES * len(kept)),
-                "tape": w.defers * w.tape_capacity * self._record_size,
-            }
+            _arena(
+                _column_kinds(system, width, kept),
+                w.length,
+                w.body_count,
+                tuple(kept),
+                w.kept_capacity,
+                w.defers * w.tape_capacity * self._record_size,
+            )
         )
 
     def drain(self) -> None:
@@ -137,6 +129,9 @@ class StatisticsRecorder:
         """Rows of min, its time, max, its time, mean and RMS, which the samples are within."""
         system, w = self.system, self.system.w
         end, duration = float(w.sampled_time), float(w.sampled_time) - self._start
+        if self._tape:  # it holds only steps in which all stops were open
+            system.free_stuck()
+            w.site_mode[:] = [1.0] * w.site_count
         while self._tape:
             if report:
                 report(1 - sum(map(len, self._tape)) / self._taped)
@@ -144,7 +139,7 @@ class StatisticsRecorder:
             records = records[records[:, 0] < end]
             entries = records.ravel()
             w.tape[: len(entries)] = entries.tolist() if isinstance(w.tape, list) else entries
-            w.tape_count = len(records)
+            w.tape_count, w.last_row_time = len(records), math.nan  # an event may have come between
             system.run(dispatch.REPLAY_TAPE)
         if not duration:
             return None
@@ -170,6 +165,48 @@ class StatisticsRecorder:
         if summary.statistics:
             summary.add(self.further())
         return summary
+
+
+@lru_cache(maxsize=256)
+def _kinds_of(quantities: Quantities) -> bytes:
+    """For each column: twice its unit's place in UNITS, plus 1 if it is the size of a vector."""
+    kinds = bytearray(quantities.width)
+    for name, (offset, unit) in quantities.places.items():
+        kinds[offset] = 2 * (UNITS.index(unit) if unit in UNITS else 0) + f".{name}".endswith(SIZES)
+    return bytes(kinds)
+
+
+def _column_kinds(system: System, width: int, kept: Sequence[int]) -> bytes:
+    kinds = bytearray(width)
+    for _, runs in system.channels.added:
+        for first, quantities in runs:
+            own = _kinds_of(quantities)
+            kinds[first : first + len(own)] = own
+    # The ground's load is a sum of those that are resolved anyway: only if it is kept does it count.
+    for column in set(range(system.columns.ground, system.columns.meshes)).difference(kept):
+        kinds[column] %= 2
+    return bytes(kinds)
+
+
+@lru_cache(maxsize=4)  # for the runs of a sweep
+def _arena(kinds: bytes, length: float, bodies: int, kept: tuple[int, ...], panels: int, tape: int) -> Arena:
+    unit, is_size = np.divmod(np.frombuffer(kinds, np.uint8), 2)
+    nothing = np.zeros((len(kinds), ENTRIES))
+    nothing[:, DEPTH] = nothing[:, HEIGHT] = -math.inf
+    return Arena(
+        {
+            "load_arm": np.array([0, 1, length, 0, 0])[unit],
+            "acceleration_arm": np.array([0, 0, 0, 1, length])[unit],
+            "column_is_size": is_size,
+            "panel_rows": NODES * len(kinds),
+            "panel_orientation": [1.0, 0.0, 0.0, 0.0] * bodies,
+            "statistics": nothing.ravel(),
+            "sampled_statistics": nothing.ravel(),
+            "kept_columns": kept,
+            "kept_table": panels * (2 + NODES * len(kept)),
+            "tape": tape,
+        }
+    )
 
 
 def _summary(system: System, statistics: Array | None, undetermined: list[str]) -> Summary:

@@ -34,13 +34,15 @@ class Switches:
         self._system, model = system, system.model
         self._items: dict[tuple[str, SwitchEvents], Switched] = {}
         for joint in model.joints:
-            link = system.topology.joint_links[joint.name]
-            self._add(joint.name, JOINT_SWITCH, joint.switch, partial(system.connect, link))
+            if joint.switch:
+                link = system.topology.joint_links[joint.name]
+                self._add(joint.name, JOINT_SWITCH, joint.switch, partial(system.connect, link))
         for drive in system.drives:
             self._add(drive.name, DRIVE_SWITCH, drive.switch, lambda on: None)  # see `_engage_drives`
         for index, load in enumerate(model.forces):
             self._add(load.name, FORCE_SWITCH, load.switch, partial(self._turn_force, index))
-        system.install(dict.fromkeys(("condition_program", "condition_armed"), len(self._items)))
+        if self._items:
+            system.install(dict.fromkeys(("condition_program", "condition_armed"), len(self._items)))
         system.w.condition_count, system.w.fired = len(self._items), -1
 
     def _add(

@@ -21,7 +21,7 @@ from ..model.joints import Joint
 from ..model.laws import Expression, condition_expression, variable
 from ..model.parameters import Element
 from ..spatial import Array, Mask
-from .layout.allocation import scratch_fields
+from .layout.allocation import scratch_arena
 from .layout.cable_arrays import cable_fields, find_segments
 from .layout.channel_columns import Columns, freedom_suffix
 from .layout.channel_readings import find_readings, reading_fields
@@ -125,7 +125,7 @@ class System:
         self.readings = find_readings(model, self.topology, self.columns, self.channels, elements)
         self.laws: list[tuple[Element, Expression]] = []  # all that may depend on time
         self._programs = ProgramBuilder()
-        self.ramp_program = self._add_motion(variable("time"))
+        self.ramp_program = self._programs.add_motion(variable("time"))
         self.drives = self._find_drives()
         self.conditions: dict[tuple[Switch, str], int] = {}  # the program of each that is not a time
         self.condition_columns: set[int] = set()  # that those read
@@ -152,13 +152,12 @@ class System:
         self.commands = self._add_commands() if takes_commands else {}  # by the force's place in the model
         fields["guard_count"] = len(self._programs.guard_kinds)
         self._capacity = STARTING_CAPACITY
-        fields |= scratch_fields(fields) | capacity_fields(
-            self.topology, fields["cluster_freedoms"], self._capacity
-        )
+        fields |= self._programs.fields()
         self.python_laws = self._programs.python_laws
         self._backend = backend = make_backend(compiled, announce, self.python_laws)
         self.install, self.runner, self.writer = backend.install, backend.runner, backend.writer
-        self.install(fields | self._programs.fields())
+        self.install(scratch_arena(fields))
+        self.install(fields | capacity_fields(self.topology, fields["cluster_freedoms"], self._capacity))
         self.w = self._backend.w
         self.w.law_stop, self.w.tolerance, self.w.end_time = float("inf"), model.tolerance, model.end_time
         self.w.site_mode[:] = [float(site.kind != codes.JOINT_FRICTION) for site in self.sites]
@@ -234,8 +233,7 @@ class System:
 
     def undetermined_channels(self) -> list[str]:
         """Those that statics has left open in any evaluation since the marks were cleared."""
-        marked = set(np.flatnonzero(self.w.undetermined).tolist())
-        return [name for name, (column, _) in self.channels.columns.items() if column in marked]
+        return self.channels.marked(np.asarray(self.w.undetermined).tolist())
 
     def undetermined_columns(self) -> Mask:
         return np.array(self.w.undetermined, dtype=bool)
@@ -356,11 +354,6 @@ class System:
                 commands[index] = Command(programs.register_of(name), *laws)
         return commands
 
-    def _add_motion(self, law: Expression) -> int:
-        velocity = law.derivative()
-        first, _, _ = (self._programs.add(part) for part in (law, velocity, velocity.derivative()))
-        return first
-
     def _find_drives(self) -> list[DrivenFreedom]:
         drives = []
         for link in self.topology.links:
@@ -373,7 +366,7 @@ class System:
             else:
                 laws = {axis: (law, False, element.switch) for axis, law in element.travels.items()}
             for freedom, (law, absolute, switch) in laws.items():
-                suffix, program = freedom_suffix(element, freedom), self._add_motion(law)
+                suffix, program = freedom_suffix(element, freedom), self._programs.add_motion(law)
                 drives.append(
                     DrivenFreedom(link, link.freedoms[freedom], suffix, law, program, absolute, switch)
                 )

@@ -191,7 +191,7 @@ def accept_step(w: Workspace, step: float, fraction: float) -> None:
             w.step = min(w.step, RAMP_GROWTH * step)
     if w.ends_in_event:
         w.step_end = min(w.time + fraction * step, w.step_end)
-        w.step_turn *= fraction
+        w.step_turn, w.is_deferred = w.step_turn * fraction, 0
         save_state(w, w.projected_state)
         w.ends_at_corner = 1 if detect_chatter(w) else 0
         if w.ends_at_corner:

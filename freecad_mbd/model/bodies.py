@@ -67,8 +67,14 @@ class Body(Element):
     @cached_property
     def inertia_is_possible(self) -> bool:
         """False if one principal moment exceeds the other two together, as no real body's does."""
-        smallest, middle, largest = np.linalg.eigvalsh(self.inertia)
-        return bool(largest * (1 - _TRIANGLE_EXCESS) <= smallest + middle)
+        (xx, xy, xz), (_, yy, yz), (_, _, zz) = self.inertia
+        # The largest moment must be under this bound, so bound * 1 - inertia must be positive definite.
+        bound = (xx + yy + zz) / (2 - _TRIANGLE_EXCESS)
+        a, b, c = bound - xx, bound - yy, bound - zz
+        if a <= 0:
+            return bound == 0
+        b, c, bc = b - xy * xy / a, c - xz * xz / a, yz + xy * xz / a
+        return b > 0 and c - bc * bc / b >= 0
 
     @property
     def closing_transform(self) -> Transform:

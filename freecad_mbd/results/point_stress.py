@@ -15,7 +15,7 @@ from ..model.parameters import Point
 from ..model.volume_mesh import COLUMNS, ROWS
 from ..units.formatting import CAD_UNITS, DisplayUnits, format_point, format_quantity
 from .between_samples import crests
-from .channel_names import Channels
+from .channel_names import Channels, Quantities
 from .summary import Peak, Table
 from .text_report import table_lines
 from .trajectory import Trajectory
@@ -64,7 +64,7 @@ class PointStress(Generic[Run]):
             **{(f"deflection.{axis}", "m"): shifts[:, i] for i, axis in enumerate("xyz")},
         }
         channels = Channels()
-        channels.add("point", [(*kind, column) for column, kind in enumerate(columns)], "")
+        channels.add("point", [(0, Quantities(columns))])
         table, title = np.column_stack(list(columns.values())), f"{self.body} at {format_point(self.point)}"
         sizes = np.column_stack([stress, least, greatest, columns["deflection", "m"]])
         shown = crests(sizes, is_sample)

@@ -39,7 +39,7 @@ class Result(Trajectory):
         """The steps from which the summary is worked out stay in this process."""
         self.summarise()
         self.solids.measure_gaps(self.table)
-        return vars(self)
+        return vars(self) | {"surprises": self.surprises}
 
     @property
     def summary(self) -> Summary:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -61,6 +61,23 @@ class BodyRecord(NamedTuple):
     rotation: Sequence[float]  # the quaternion from the drawn pose to that at time zero
 
 
+class _FoundOnFirstUse:
+    """A field that holds a list of texts, and may be given the function that finds them."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, run: Any, owner: type) -> list[str]:
+        if run is None:
+            return None  # type: ignore[return-value]  # the field's default
+        if callable(find := vars(run)[self._name]):
+            vars(run)[self._name] = find(run)
+        return vars(run)[self._name]
+
+    def __set__(self, run: Any, value: list[str] | Callable[[Any], list[str]] | None) -> None:
+        vars(run)[self._name] = [] if value is None else value
+
+
 @dataclass(eq=False, repr=False)
 class Trajectory:
     name: str
@@ -72,7 +89,8 @@ class Trajectory:
     events: list[Event] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     undetermined: list[str] = field(default_factory=list)  # channels that statics leaves open
-    surprises: list[str] = field(default_factory=list)  # what was probably not meant, each with its remedy
+    # What was probably not meant, each with its remedy:
+    surprises: _FoundOnFirstUse = _FoundOnFirstUse()
     message: str = ""  # why the run failed
     constraint_error: float = 0.0  # the largest gap in any joint, m or rad
     energy_error: float = 0.0  # the largest imbalance, as a share of the energy exchanged

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -16,7 +15,7 @@ from ...model.divided_bodies import ElasticJoint
 from ...model.notices import Notice, WarningKind
 from ...model.parameters import GROUND
 from ...results.between_samples import Instants
-from ...results.channel_names import Channels
+from ...results.channel_names import Channels, Quantities
 from ...results.flexible_parts import QUANTITIES, FlexibleResult
 from ...results.result import Result
 from ...results.summary import Statistics
@@ -68,14 +67,14 @@ def _props(result: Result, system: System) -> list[tuple[str, str]]:
 
 def add_flexible_channels(channels: Channels, model: Model, first_column: int) -> list[str]:
     """Returns the name that each flexible body has among them."""
-    columns = itertools.count(first_column)
+    quantities = Quantities(QUANTITIES.items())
     return [
         channels.add(
             part.name,
-            [(quantity, unit, next(columns)) for quantity, unit in QUANTITIES.items()],
+            [(first_column + place * quantities.width, quantities)],
             model.body(part.name).alias,
         )
-        for part in model.flexible
+        for place, part in enumerate(model.flexible)
     ]
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple, get_type_hints
 
+from ...kernels.compilation.workspace_table import Arena
 from ...kernels.integrators.tableau import FLAT_TABLEAU, STAGES
 from ...kernels.lobatto import NODES, POLYNOMIAL_FIELDS
 from ...kernels.workspace import Workspace
@@ -16,6 +17,7 @@ from ...kernels.workspace.flexible_fields import COORDINATE_PAIRS, COORDINATES, 
 
 # By name: a scalar, an array's entries, or the length of an array of zeros.
 Fields = dict[str, Any]
+Counts = tuple[tuple[Size, int], ...]
 
 
 class Shape(NamedTuple):
@@ -50,12 +52,12 @@ def starts_of(counts: Iterable[int]) -> list[int]:
 
 def allocate(counts: Mapping[Size, int], containing: Size | None = None) -> Fields:
     """Every array whose dimensions are all in `counts`; or only those with the dimension `containing`."""
-    return dict(_allocate(tuple((size.name, count) for size, count in counts.items()), containing))
+    return dict(_allocate(tuple(counts.items()), containing))
 
 
-@lru_cache(maxsize=16)  # a sweep lays out the same sizes for each run, and this is a tenth of a small one
-def _allocate(counts: tuple[tuple[str, int], ...], containing: Size | None) -> Fields:
-    known = dict(counts)
+@lru_cache(maxsize=16)  # a sweep lays out the same sizes for each run
+def _allocate(counts: Counts, containing: Size | None) -> Fields:
+    known = {size.name: count for size, count in counts}
     fields: Fields = {}
     for name, (sizes, length, fill) in SHAPES.items():
         for size in sizes:
@@ -102,17 +104,27 @@ def model_counts(f: Fields) -> dict[Size, int]:
         PARTS: f["part_count"],
         COORDINATES: f["part_coordinates"][-1],
         COORDINATE_PAIRS: f["part_pairs"][-1],
+        shapes.CONDITIONS: 0,
         shapes.STAGES: STAGES,
         shapes.PANEL_NODES: NODES,
     }
 
 
-def scratch_fields(f: Fields) -> Fields:
+def scratch_arena(f: Fields) -> Arena:
     """The arrays that are not among a model's constant fields `f`, as they are at the drawn pose."""
-    counts = model_counts(f)
-    return {name: array for name, array in allocate(counts).items() if name not in f} | {
+    return _scratch_arena(tuple(model_counts(f).items()), tuple(f))
+
+
+@lru_cache(maxsize=16)
+def _scratch_arena(counts: Counts, given: tuple[str, ...]) -> Arena:
+    known, fields = dict(counts), dict(_allocate(counts, None))
+    for name in given:
+        fields.pop(name, None)
+    freedoms, positions = known[shapes.FREEDOMS], known[shapes.POSITIONS]
+    fields |= {
         **POLYNOMIAL_FIELDS,
         "tableau": FLAT_TABLEAU,
-        "state_count": counts[shapes.STATES],
-        "q": [0.0] * f["freedom_count"] + [1.0, 0.0, 0.0, 0.0] * f["ball_count"],
+        "state_count": known[shapes.STATES],
+        "q": [0.0] * freedoms + [1.0, 0.0, 0.0, 0.0] * ((positions - freedoms) // 4),
     }
+    return Arena(fields)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from functools import lru_cache
 
 from ...kernels import codes
 from ...model import Cable, Model, PathDrive, ProfileContact
 from ...model.divided_bodies import ElasticJoint, InterfaceBody
 from ...model.joints import Joint
 from ...model.parameters import GROUND, Element
-from ...results.channel_names import Channels
+from ...results.channel_names import Channels, Quantities, Run
 from ..topology import Link, Topology
 from .contact_arrays import Site
 from .follower_arrays import following_links
@@ -74,11 +74,21 @@ FREEDOM = {
     for unit, effort, inertia in (("rad", "N m", "kg m^2"), ("m", "N", "kg"))
 }
 
-Quantity = tuple[str, str, int]  # its name, unit and column
+
+@lru_cache(maxsize=256)
+def _named(quantities: tuple[tuple[str, str], ...]) -> Quantities:
+    return Quantities(quantities)
 
 
-def _from(column: int, quantities: Iterable[tuple[str, str]]) -> list[Quantity]:
-    return [(name, unit, column + i) for i, (name, unit) in enumerate(quantities) if name]
+@lru_cache(maxsize=256)
+def _of_freedom(unit: str, suffix: str, first: int, end: int) -> Quantities:
+    return Quantities((name + suffix, own) for name, own in FREEDOM[unit][first:end])
+
+
+_ENERGY, _POINT, _BODY, _LOAD, _ON_GROUND = map(
+    Quantities, ([(name, "J") for name in ENERGY], POINT, BODY, LOAD, ON_GROUND)
+)
+_TURNING = Quantities(BODY[len(POINT) :])
 
 
 def freedom_suffix(element: Joint | PathDrive, freedom: str) -> str:
@@ -122,7 +132,10 @@ class Columns:
     def mesh(self, link: Link) -> int:
         return self.meshes + codes.MESH_COLUMNS * self._meshes[link]
 
-    def _of_link(self, link: Link, friction_sites: list[Site]) -> list[Quantity]:
+    def _freedom_run(self, freedom: int, unit: str, suffix: str, part: slice) -> Run:
+        return self.freedom(freedom) + part.start, _of_freedom(unit, suffix, part.start, part.stop)
+
+    def _of_link(self, link: Link, friction_sites: list[Site]) -> list[Run]:
         element = link.element
         assert element is not None
         if isinstance(element, Joint):
@@ -130,42 +143,37 @@ class Columns:
         else:
             units = dict.fromkeys(element.axes, "m")
             driven = set(units)
-        quantities = []
+        runs = []
         for freedom, unit in units.items():
-            k, suffix = link.freedoms[freedom], freedom_suffix(element, freedom)
-            every = _from(self.freedom(k), [(name + suffix, unit) for name, unit in FREEDOM[unit]])
-            quantities += every[MOTION]
-            quantities += every[DRIVE] if freedom in driven else []
-            quantities += every[FRICTION] if not (suffix or friction_sites) else []
-            quantities += every[STOP] if isinstance(element, Joint) and freedom in element.stops else []
+            k, suffix, parts = link.freedoms[freedom], freedom_suffix(element, freedom), [MOTION]
+            parts += [DRIVE] * (freedom in driven) + [FRICTION] * (not (suffix or friction_sites))
+            parts += [STOP] * (isinstance(element, Joint) and freedom in element.stops)
+            runs += [self._freedom_run(k, unit, suffix, part) for part in parts]
         for site in friction_sites:
-            names = FREEDOM[units.get(site.arms[0][0], "rad")]
-            quantities += _from(self.freedom(site.freedoms[0]), [(n + site.suffix, u) for n, u in names])[
-                FRICTION
-            ]
+            unit = units.get(site.arms[0][0], "rad")
+            runs.append(self._freedom_run(site.freedoms[0], unit, site.suffix, FRICTION))
         if link in self._following:
-            quantities += _from(
-                self.followers + codes.FOLLOWER_COLUMNS * self._following.index(link), FOLLOWER
-            )
+            first = self.followers + codes.FOLLOWER_COLUMNS * self._following.index(link)
+            runs.append((first, _named(FOLLOWER)))
         if link in self._meshes:
-            quantities += _from(self.mesh(link), mesh_quantities(link))
-        return quantities + _from(self.link(link.index), LOAD)
+            runs.append((self.mesh(link), _named(tuple(mesh_quantities(link)))))
+        return [*runs, (self.link(link.index), _LOAD)]
 
     def channels(self, sites: list[Site], elements: list[ForceElement]) -> tuple[Channels, list[str]]:
         """The channels, and a warning for each clash of names."""
         model, topology = self._model, self._topology
         channels, warnings = Channels(), []
 
-        def add(element: Element, quantities: list[Quantity]) -> None:
-            name = channels.add(element.name, quantities, element.alias)
+        def add(element: Element, *runs: Run) -> None:
+            name = channels.add(element.name, runs, element.alias)
             if name != element.name:
                 title = element.title_of(element.name)
                 warnings.append(f"{title} shares its name with something else. Its channels are '{name}'.")
 
-        channels.add("energy", _from(0, [(name, "J") for name in ENERGY]))
-        channels.add(GROUND, _from(self.ground, ON_GROUND))
+        channels.add("energy", [(0, _ENERGY)])
+        channels.add(GROUND, [(self.ground, _ON_GROUND)])
         for i, probe in enumerate(model.probes):
-            add(probe, _from(self.probes + codes.POINT_COLUMNS * i, POINT))
+            add(probe, (self.probes + codes.POINT_COLUMNS * i, _POINT))
         friction_sites = defaultdict(list)
         for site in sites:
             if site.kind == codes.JOINT_FRICTION:
@@ -174,21 +182,23 @@ class Columns:
         order = {element.name: i for i, element in enumerate((*model.joints, *model.paths))}
         for link in sorted(topology.links, key=lambda link: order.get(link.name, 0)):
             if link.element and not (link.lender or isinstance(link.element, ElasticJoint)):
-                add(link.element, self._of_link(link, friction_sites[link]))
+                add(link.element, *self._of_link(link, friction_sites[link]))
         for body in (body for body in model.bodies if not isinstance(body, InterfaceBody)):
-            quantities = _from(self.body(topology.bodies[body.name]), BODY)
-            add(body, quantities[len(POINT) :] if body.name in probes else quantities)
+            first = self.body(topology.bodies[body.name])
+            add(body, (first + len(POINT), _TURNING) if body.name in probes else (first, _BODY))
         for i, contact in enumerate(model.contacts):
-            add(contact, _from(self.contact(i), PROFILE if isinstance(contact, ProfileContact) else CONTACT))
-        for i, load in enumerate(model.forces):
-            quantities = _from(
-                self.forces + codes.FORCE_COLUMNS * i, load_quantities(load, elements[i], model)
+            add(
+                contact,
+                (self.contact(i), _named(PROFILE if isinstance(contact, ProfileContact) else CONTACT)),
             )
-            if len(legs := self.cables.get(load.name, ())) > 1:
-                quantities += [(f"tension.{number}", "N", column) for number, column in enumerate(legs, 1)]
-            add(load, quantities)
-        for name, _ in ON_GROUND:  # their names come first, but they are listed last
-            channels.columns[f"{GROUND}.{name}"] = channels.columns.pop(f"{GROUND}.{name}")
+        for i, load in enumerate(model.forces):
+            quantities = _named(tuple(load_quantities(load, elements[i], model)))
+            runs = [(self.forces + codes.FORCE_COLUMNS * i, quantities)]
+            if len(legs := self.cables.get(load.name, range(0))) > 1:
+                runs.append((legs.start, Quantities((f"tension.{n + 1}", "N") for n in range(len(legs)))))
+            add(load, *runs)
+        # The ground has the first choice of names, but is listed last.
+        channels.added.append(channels.added.pop(1))
         return channels, warnings
 
     def body_columns(self) -> dict[str, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from ...errors import InputError
 from ...kernels import codes
@@ -119,23 +119,30 @@ class ProgramBuilder:
         self.guard_kinds: list[int] = []
         self._levels: list[float] = []
 
-    def add(self, expression: Expression, channel_columns: Mapping[str, int] | None = None) -> int:
+    def add(
+        self,
+        expression: Expression,
+        channel_columns: Mapping[str, int] | None = None,
+        known: Container[Expression] = (),
+    ) -> int:
         """The number of a new program. `channel_columns` places a condition's channels in `output_row`.
 
-        Those of a force's law are put in their registers before it runs.
+        Those of a force's law are put in their registers before it runs. So are the `known` parts.
         """
         code: list[int] = []
         guards: dict[Expression, int] = {}
-        kinks = _kinks(expression)
-        for node in expression.nodes():
+        nodes = list(expression.nodes())
+        has_branches = any(node.operation in COMPARISONS for node in nodes)
+        kinks = _kinks(expression) if has_branches else ()
+        for node in nodes:
             target = self._register(node)
             is_given = node.operation == "variable" and is_channel(node.payload) and not channel_columns
-            if node.operation != "constant" and not is_given:
+            if node.operation != "constant" and not is_given and node not in known:
                 operation, *operands = self._instruction(node, channel_columns or {})
                 guards[node] = self._add_guard(node)
                 operands += [machine.KINK] * (node in kinks)
                 code += [operation, target, *(operands + operands[-1:] * 2)[:3], guards[node]]
-        for node, tests in masking_conditions(expression).items():
+        for node, tests in masking_conditions(expression).items() if has_branches else ():
             for test, truth in tests if guard_kind(node) in SMOOTH else ():
                 code += [
                     machine.MUTE,
@@ -149,6 +156,14 @@ class ProgramBuilder:
         self._starts.append(len(self._code))
         self._results.append(self._registers[expression])
         return len(self._results) - 1
+
+    def add_motion(self, law: Expression) -> int:
+        """The first of three programs that must run in turn: a law of time, and its two derivatives."""
+        velocity, known = law.derivative(), set[Expression]()
+        for part in (law, velocity, velocity.derivative()):
+            last = self.add(part, known=known)
+            known.update(part.nodes())
+        return last - 2
 
     def add_input(self) -> int:
         """The number of a program without instructions, whose result is set from outside."""

@@ -14,7 +14,7 @@ from ..workspace import Workspace
 from .builds import FULL, SOLIDS, build_for, build_of
 from .compiler import can_compile, compiler
 from .python_calls import PythonCalls, PythonLaws
-from .workspace_table import ARRAY_TYPES, FIELDS, Entry, Fields, InterpretedTable, Table
+from .workspace_table import ARRAY_TYPES, FIELDS, Arena, Entry, Fields, InterpretedTable, Table
 
 
 class Interpreted:
@@ -25,8 +25,8 @@ class Interpreted:
         self.w.python_laws = python_laws  # type: ignore[attr-defined]
         self.install(dict.fromkeys(FIELDS, 0))
 
-    def install(self, fields: Fields) -> None:
-        for name, value in fields.items():
+    def install(self, fields: Fields | Arena) -> None:
+        for name, value in (fields.fields if isinstance(fields, Arena) else fields).items():
             number = ARRAY_TYPES.get(FIELDS[name])
             if number is None:
                 value = FIELDS[name](value)
@@ -83,11 +83,12 @@ class Compiled:
         self._laws = self._table.python_laws = python_laws
         self._calls: PythonCalls | None = None
 
-    def install(self, fields: Fields) -> None:
-        self._table.install(fields)
+    def install(self, fields: Fields | Arena) -> None:
+        arena = fields if isinstance(fields, Arena) else Arena(fields)
+        self._table.install(arena)
         if self._interpreted_view is not None:
-            self._interpreted_view.forget_views(fields)
-        if self._laws and "program_arguments" in fields:
+            self._interpreted_view.forget_views(arena.extents)
+        if self._laws and "program_arguments" in arena.extents:
             self._calls = PythonCalls(self._laws, memoryview(self._table.program_arguments))
             self._table.python_callback = self._calls.address
         if self.w.link_count:  # a workspace of solids alone never needs that build

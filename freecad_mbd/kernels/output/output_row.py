@@ -9,7 +9,7 @@ from ..codes import (
     STORED,
 )
 from ..dynamics.flexible_bodies import probe_place, probe_shift
-from ..dynamics.forward_dynamics import reflected_inertia, twice_kinetic_energy
+from ..dynamics.forward_dynamics import twice_kinetic_energy
 from ..dynamics.inverse_dynamics import (
     find_joint_centres,
     find_reactions,
@@ -37,13 +37,12 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .carried_outputs import inertia_on_cables, write_cables, write_payloads
+from .carried_outputs import write_cables, write_payloads
 from .columns import (
     EFFORT,
     ENERGY_ERROR,
     FRICTION,
     FRICTION_LIMIT,
-    INERTIA,
     KINETIC,
     LOST,
     ORIENTATION,
@@ -63,6 +62,7 @@ from .columns import (
     write_wrench,
 )
 from .contact_outputs import write_followers, write_sites
+from .drive_inertias import write_drive_inertias
 from .ground_load import write_ground
 from .indeterminate_channels import mark_undetermined
 from .mesh_outputs import add_separating_forces, mark_meshes, write_meshes
@@ -169,9 +169,6 @@ def fill_output_row(w: Workspace, marks: bool) -> bool:
     write_payloads(w)
     write_points(w)
     write_energy(w)
-    for k in range(w.freedom_count):
-        if w.drive_program[k] >= 0:
-            w.output_row[freedom_column(w, k) + INERTIA] = reflected_inertia(w, k)
-            if w.segment_count > 0:
-                w.output_row[freedom_column(w, k) + INERTIA] += inertia_on_cables(w)
+    if w.is_driven:
+        write_drive_inertias(w)
     return True

@@ -261,12 +261,17 @@ def cover_with_panels(w: Workspace, end: float, widest: float) -> int:
     return DONE
 
 
+def widest_panel(w: Workspace) -> float:
+    """Of those that cover the accepted step alone."""
+    return (w.step_end - w.time) / max(math.ceil(w.step_turn / LARGEST_TURN), 1)
+
+
 def accumulate_step(w: Workspace) -> int:
     """Add the accepted step to the statistics."""
     duration = w.step_end - w.time
     if w.ends_in_event and w.ends_at_corner and duration < FLICKER * w.end_time:
         return DONE
-    return cover_with_panels(w, w.step_end, duration / max(math.ceil(w.step_turn / LARGEST_TURN), 1))
+    return cover_with_panels(w, w.step_end, widest_panel(w))
 
 
 def accumulate_from_tape(w: Workspace) -> int:
@@ -281,7 +286,7 @@ def accumulate_from_tape(w: Workspace) -> int:
         if last == first:
             w.panel_width = math.inf
         if seek_record(w, w.covered_time):
-            cover_with_panels(w, end_of_record(w, last), widest)
+            cover_with_panels(w, end_of_record(w, last), widest_panel(w) if w.is_driven else widest)
         first = last + 1
     return DONE
 

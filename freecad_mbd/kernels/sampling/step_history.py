@@ -5,6 +5,7 @@ A step goes on the tape only if its stages are all that its rows depend on, and 
 
 import math
 
+from ..contact.unilateral import is_active
 from ..float_limits import TINY
 from ..integrators.dop853 import build_interpolant, load_state
 from ..integrators.tableau import END_STAGE
@@ -34,7 +35,12 @@ def record_offset(w: Workspace, record: int) -> int:
 
 def can_defer(w: Workspace) -> bool:
     """Whether the step just tried can go on the tape."""
-    return w.defers != 0 and w.step_turn <= 2.0 * LARGEST_TURN and not any_regularised(w)
+    if not (w.defers and w.step_turn <= 2.0 * LARGEST_TURN) or any_regularised(w):
+        return False
+    is_smooth = True
+    for site in range(w.site_count):
+        is_smooth = is_smooth and not is_active(w, site)
+    return is_smooth
 
 
 def store_interpolant(w: Workspace, record: int) -> None:
@@ -60,7 +66,7 @@ def record_step(w: Workspace) -> None:
     at += HEAD + 4 * w.body_count
     for i in range(n):
         tape[at + i], tape[at + n + i] = w.state[i], w.next_state[i]
-    if w.implicit or w.next_sample > w.first_sample:
+    if w.implicit or w.next_sample > w.first_sample or w.site_count > 0:
         store_interpolant(w, w.tape_count)
     else:
         for i in range((END_STAGE + 1) * n):
@@ -80,8 +86,8 @@ def end_of_record(w: Workspace, record: int) -> float:
 
 
 def stands_alone(w: Workspace, at: int) -> bool:
-    """Whether the record at `at` needs panels of its own."""
-    return w.tape[at + IMPLICIT] != 0.0 or w.tape[at + CROSSING] != 0.0
+    """Whether the record at `at` needs panels of its own, as the long steps of a driven machine do."""
+    return w.is_driven != 0 or w.tape[at + IMPLICIT] != 0.0 or w.tape[at + CROSSING] != 0.0
 
 
 def find_run_of_records(w: Workspace, first: int) -> tuple[int, float]:

@@ -7,17 +7,16 @@ other items, such as `cluster_links`, holds the first index of each run and then
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(NamedTuple):
     """A count that depends on the model or on the run."""
 
     name: str
     extra: int = 0
 
-    def __add__(self, extra: int) -> Size:
+    def __add__(self, extra: int) -> Size:  # type: ignore[override]
         return Size(self.name, self.extra + extra)
 
 

@@ -9,16 +9,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ...errors import InputError
 from ...spatial import Array
-from .dead_branches import Conditions, masking_conditions
+from .dead_branches import COMPARISONS, Conditions, masking_conditions
 from .expression import Expression
 
 _WAVES = "sin", "cos", "tan"
+_FIRST_CELLS = 1024
 _MOST_POINTS = 2_000_000
 _MOST_STEPS = 2000  # a lone feature that would force more steps on a run gets breakpoints instead
 _SAME_TIME = 1e-14  # relative to the run: switches this close differ only by rounding
@@ -36,36 +37,42 @@ class Discontinuities:
     def __init__(self, expression: Expression, end: float) -> None:
         self.expression = expression
         self.end = end
-        self.grid = np.linspace(0, end, 1025)
         self.time_scale = math.inf
-        self._switches = [np.empty(0)]
-        self._extra_breakpoints = [np.empty(0)]
-        self._knots = [np.empty(0)]
+        self._switches: list[Array] = []
+        self._extra_breakpoints: list[Array] = []
+        self._knots: list[Array] = []
         unknown: set[Expression] = set()  # a Python function is never called ahead of the run
-        self._masks = {
-            node: tests for node, tests in masking_conditions(expression).items() if node.operation in _WAVES
-        }
+        nodes = list(expression.nodes())
+        has_branches = any(node.operation in COMPARISONS for node in nodes)
+        masks = masking_conditions(expression) if has_branches else {}
+        self._masks = {node: tests for node, tests in masks.items() if node.operation in _WAVES}
         # A window's edges must be known before the wave within it is visited.
         windows = {test for tests in self._masks.values() for test, _ in tests}
-        roots = [*(node for node in expression.nodes() if node in windows), expression]
+        earlier = [part for node in nodes if node in windows for part in node.nodes()]
         with np.errstate(all="ignore"):
-            for node in dict.fromkeys(node for root in roots for node in root.nodes()):
+            for node in dict.fromkeys(earlier + nodes):
                 if node.operation == "python" or not unknown.isdisjoint(node.operands):
                     unknown.add(node)
                 elif node.operands and node.variables == {"time"} and end > 0:
                     self._visit(node)
         self._is_known = not unknown and expression.variables <= {"time"}
 
+    @cached_property
+    def grid(self) -> Array:
+        return np.linspace(0, self.end, _FIRST_CELLS + 1)
+
     def breakpoints(self, of_any_order: bool = False) -> list[float]:
         """The sorted times in (0, end) at which the value or its first two derivatives may jump, or any."""
         knots = self._knots if of_any_order else []
-        times = self._merged(np.concatenate(self._switches + self._extra_breakpoints + knots))
+        times = self._merged(self._switches + self._extra_breakpoints + knots)
         margin = _SAME_TIME * self.end
         return [time for time in times if margin < time < self.end - margin]
 
     def jumps(self) -> list[tuple[float, float]]:
         """(time, size) of each jump in [0, end) of a law of time alone. The size at a pole may be nan."""
-        times = np.array(self._merged(np.concatenate(self._switches)))
+        if not self._switches:
+            return []
+        times = np.array(self._merged(self._switches))
         times = times[times < self.end * (1 - _SAME_TIME)]
         if not self._is_known or not times.size:
             return []
@@ -85,9 +92,11 @@ class Discontinuities:
         is_jump = ~(small | (abs(far) > 2 * abs(near)))
         return list(zip(times[is_jump].tolist(), near[is_jump].tolist(), strict=True))
 
-    def _merged(self, times: Array) -> list[float]:
+    def _merged(self, found: list[Array]) -> list[float]:
         """One time for each cluster, the round number if it is within rounding of one."""
-        times = np.unique(times)
+        if not found:
+            return []
+        times = np.unique(np.concatenate(found))
         firsts = times[np.diff(times, prepend=-math.inf) > _SAME_TIME * self.end].tolist()
         rounded = [float(f"{time:.12g}") if time > _SAME_TIME * self.end else 0.0 for time in firsts]
         return [
@@ -109,7 +118,7 @@ class Discontinuities:
             case "pieces":
                 self._visit_pieces(node, a)
             case "sin" | "cos" | "tan":
-                self._visit_wave(a, self._masks[node])
+                self._visit_wave(a, self._masks.get(node, frozenset()))
                 if node.operation == "tan":
                     self._switches.append(self._changes(lambda t: np.floor(a(t) / math.pi + 0.5)))
             case "tanh" | "cosh" | "sinh":
@@ -155,8 +164,12 @@ class Discontinuities:
             self._limit_step(float(spans[spans >= usual / 2].min()))
 
     def _visit_wave(self, phase: Expression, masks: Conditions) -> None:
+        rate = phase.derivative()
+        if rate.value and not masks and 4 * abs(rate.value) * self.end < _FIRST_CELLS:
+            self._limit_step(math.pi / 2 / abs(rate.value))  # a steady wave, which the grid resolves as it is
+            return
         self._add_turning_points(phase)
-        rates = abs(phase.derivative()(self.grid))
+        rates = abs(rate(self.grid))
         # The lesser end of each cell: the rate of sqrt(t) is unbounded at one instant only.
         rates = np.nan_to_num(np.minimum(rates[1:], rates[:-1]))
         edges, widths = self.grid, np.diff(self.grid)

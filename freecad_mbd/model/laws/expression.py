@@ -31,11 +31,8 @@ class Expression:
     operands: tuple[Expression, ...]
     payload: Any
     variables: frozenset[str]
-
-    @property
-    def value(self) -> float | None:
-        """The number if this is a constant, else None."""
-        return self.payload if self.operation == "constant" else None
+    value: float | None  # the number if this is a constant
+    _derivatives: dict[str, Expression]  # those found so far, by variable
 
     def nodes(self) -> Iterator[Expression]:
         """Every distinct part, each after its operands. No recursion: a long sum is a deep tree."""
@@ -65,10 +62,13 @@ class Expression:
         Each shared part is differentiated once, so the size grows by a bounded factor.
         """
         name = _SHORT_NAMES.get(name, name)
-        rates: dict[Expression, Expression] = {}
-        for node in self.nodes():
-            rates[node] = _rate(node, rates) if name in node.variables else constant(0)
-        return rates[self]
+        if name not in self._derivatives:
+            rates: dict[Expression, Expression] = {}
+            zero = constant(0)
+            for node in self.nodes():
+                rates[node] = _rate(node, rates) if name in node.variables else zero
+            self._derivatives[name] = rates[self]
+        return self._derivatives[name]
 
     def __repr__(self) -> str:
         if not self.operands:
@@ -119,7 +119,8 @@ def _nodes_of(expressions: Sequence[Expression]) -> Iterator[Expression]:
         elif node not in seen:
             seen.add(node)
             stack.append((node, True))
-            stack.extend((operand, False) for operand in reversed(node.operands))
+            for operand in node.operands[::-1]:
+                stack.append((operand, False))
 
 
 def evaluate_all(expressions: Sequence[Expression], values: Mapping[str, ArrayLike]) -> list[Any]:
@@ -149,9 +150,11 @@ def _node(operation: str, operands: tuple[Expression, ...] = (), payload: Any = 
     key = (operation, payload, *map(id, operands))
     node = _interned.get(key)
     if node is None:
-        own = frozenset([payload] if operation == "variable" else [])
-        variables = own.union(*(operand.variables for operand in operands))
-        node = _interned[key] = Expression(operation, operands, payload, variables)
+        variables = frozenset([payload] if operation == "variable" else ())
+        for operand in operands:
+            variables |= operand.variables
+        value = payload if operation == "constant" else None
+        node = _interned[key] = Expression(operation, operands, payload, variables, value, {})
     return node
 
 
@@ -171,7 +174,7 @@ def _wrap(operand: Operand) -> Expression:
 def apply(operation: str, *operands: Operand, payload: Any = None) -> Expression:
     """An operation on its operands, simplified."""
     nodes = tuple(map(_wrap, operands))
-    if operation != "python" and all(node.value is not None for node in nodes):
+    if operation != "python" and None not in [node.value for node in nodes]:
         with np.errstate(all="ignore"):
             return constant(OPERATIONS.get(operation, payload)(*(np.float64(node.value) for node in nodes)))
     if operation in ("add", "multiply") and nodes[1].value is not None:
@@ -280,6 +283,8 @@ def _rate(node: Expression, rates: dict[Expression, Expression]) -> Expression:
     match node.operation:
         case "add" | "subtract":
             return apply(node.operation, rates[a], rates[b])
+        case "multiply" if a.value is not None:
+            return a * rates[b]
         case "multiply":
             return rates[a] * b + a * rates[b]
         case "divide":

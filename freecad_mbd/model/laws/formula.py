@@ -9,6 +9,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from ...errors import InputError, suggest
 from ...units.tokens import Token, Tokens, read_unit, suggest_unit
@@ -252,13 +253,19 @@ def _compare(sign: str, a: Term, b: Term) -> Term:
     return Term(_COMPARISONS[sign](a.expression, b.expression))
 
 
+@lru_cache(maxsize=256)  # a law is read for its own checks, for its joint's, and for each run
+def _parsed(text: str, variables: tuple[tuple[str, str | None], ...], unit_of: UnitOf | None) -> Term:
+    names = {name: _variable_term(name, its_unit) for name, its_unit in variables}
+    names |= {short: names[name] for short, name in _SHORT_NAMES.items() if name in names}
+    return (_ForceLawParser if unit_of else Parser)(text, names, unit_of).parse()
+
+
 def formula_expression(
     text: str, unit: str | None, variables: Mapping[str, str | None], unit_of: UnitOf | None = None
 ) -> Expression:
     """A unit of None is not known yet, and fits anything."""
-    names = {name: _variable_term(name, its_unit) for name, its_unit in variables.items()}
-    names |= {short: names[name] for short, name in _SHORT_NAMES.items() if name in names}
-    term = (_ForceLawParser if unit_of else Parser)(text, names, unit_of).parse()
+    parse = _parsed.__wrapped__ if unit_of else _parsed
+    term = parse(text, tuple(variables.items()), unit_of)
     if unit is None:
         return term.expression
     wanted = read_unit(unit)
