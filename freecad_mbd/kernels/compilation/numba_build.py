@@ -65,7 +65,7 @@ _INLINED |= {"half_turn", "series", "rotation_of", "product", "symmetric_times",
 _INLINED |= {"find_half_turns", "compose_link", "turn_about", "find_velocities", "twist_rate", "inward_pass"}
 _INLINED |= {"fill_loop_jacobian", "exchange", "add_to_column", "add_to_solved", "loop_rows"}
 _INLINED |= {"body_twist_at", "point_in_world", "project_residual", "summed_inertia", "remove_idle"}
-_INLINED |= {"find_mass_row", "find_link_mass_row"}
+_INLINED |= {"find_mass_row", "find_link_mass_row", "find_loop_biases", "weld_inertia_to_root"}
 _INLINED |= {"apply_axis", "effort_along_coordinate", "law_value", "add_row"}
 
 

@@ -15,7 +15,7 @@ from ..array_types import Floats
 from ..codes import HELD, OUT_OF_CAPACITY, STUCK
 from ..faults import fail
 from ..float_limits import TINY_PIVOT
-from ..kinematics.forward_kinematics import from_origin, link_twist, point_in_world
+from ..kinematics.forward_kinematics import from_origin, is_weld, link_twist, point_in_world
 from ..kinematics.loop_closure import has_loops
 from ..kinematics.loop_solver import solve_loops
 from ..matrices import sweep
@@ -340,6 +340,16 @@ def pass_inertia_to_root(w: Workspace, cluster: int) -> None:
     add_to_six(inertia, 6 * root + 5, Z, 1.0)
 
 
+def weld_inertia_to_root(w: Workspace, cluster: int) -> None:
+    """The same for a weld, which passes all of it on, about the same origin."""
+    root, body = w.cluster_root[cluster], w.link_to[w.cluster_links[cluster]]
+    w.is_lone_joint[cluster], w.independent_count[cluster], w.idle_count[cluster] = 1, 0, 0
+    for row in range(6 if root != 0 else 0):
+        add_to_six(w.articulated_inertia, 6 * root + row, six_at(w.articulated_inertia, 6 * body + row), 1.0)
+    for i in range(2 if root != 0 else 0):
+        w.inertia_size[2 * root + i] += w.inertia_size[2 * body + i]
+
+
 def factor_inertia(w: Workspace) -> bool:
     """Reduce every cluster, leaves first. False if one has too many independent freedoms."""
     return factor_clusters(w, True)
@@ -348,6 +358,9 @@ def factor_inertia(w: Workspace) -> bool:
 def factor_clusters(w: Workspace, bends: bool) -> bool:
     find_body_inertias(w)
     for cluster in range(w.cluster_count - 1, -1, -1):
+        if is_weld(w, cluster) and w.part_count == 0:
+            weld_inertia_to_root(w, cluster)
+            continue
         w.is_lone_joint[cluster] = 1 if reduce_lone_joint(w, cluster) else 0
         if not w.is_lone_joint[cluster]:
             if not find_basis(w, cluster, bends):

@@ -9,7 +9,7 @@ import math
 from ..array_types import Floats
 from ..codes import HELD, NO_INERTIA, STUCK
 from ..faults import fail
-from ..kinematics.forward_kinematics import body_twist_at, from_origin, point_in_world
+from ..kinematics.forward_kinematics import body_twist_at, from_origin, is_weld, point_in_world
 from ..kinematics.loop_closure import has_loops
 from ..kinematics.loop_solver import cut_point, loop_rows, solve_loops
 from ..matrices import add_row
@@ -89,13 +89,19 @@ def find_loop_biases(w: Workspace, cluster: int) -> None:
 def impose_motion(w: Workspace) -> None:
     """Complete `imposed` from its held entries by J du/dt = -(dJ/dt) u, and find the wrenches for it."""
     for cluster in range(w.cluster_count):
+        if is_weld(w, cluster):
+            body = w.link_to[w.cluster_links[cluster]]
+            set_six(w.A_WB, body, ZERO6)
+            set_six(w.imposed_wrench, body, six_at(w.bias_wrench, body))
+            continue
         if has_loops(w, cluster):
             find_loop_biases(w, cluster)
             solve_loops(w, cluster, True, w.imposed, 0)
         outward_pass(w, cluster, ZERO6, 1.0, w.imposed, 0)
-    for body in range(1, w.body_count):
-        needed = symmetric_times(w.articulated_inertia, body, six_at(w.A_WB, body))
-        set_six(w.imposed_wrench, body, add_scaled6(needed, six_at(w.bias_wrench, body), 1.0))
+        for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
+            body = w.link_to[link]
+            needed = symmetric_times(w.articulated_inertia, body, six_at(w.A_WB, body))
+            set_six(w.imposed_wrench, body, add_scaled6(needed, six_at(w.bias_wrench, body), 1.0))
     for part in range(w.part_count):
         add_elastic_inertia(w, part, w.imposed, 0, w.imposed_wrench, w.imposed_effort)
 
@@ -167,6 +173,9 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
         )
     for cluster in range(w.cluster_count):
         first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
+        if is_weld(w, cluster):
+            set_six(w.A_WB, w.link_to[w.cluster_links[cluster]], six_at(w.A_WB, w.cluster_root[cluster]))
+            continue
         A_WRoot = body_twist_at(w, w.A_WB, w.cluster_root[cluster], vec_at(w.p_WC, cluster))
         if w.is_lone_joint[cluster]:
             accelerate_lone_joint(w, cluster, A_WRoot, loaded, final)

@@ -9,7 +9,7 @@ from ..array_types import Floats
 from ..codes import STAGE
 from ..float_limits import HUGE
 from ..kinematics.forward_kinematics import quaternion_index, quaternion_rate
-from ..kinematics.open_stages import is_clear, may_leave_open, note_stages
+from ..kinematics.open_stages import CLOSURE, are_closed, choose_closure, is_clear, note_stages
 from ..kinematics.singular_positions import round_off
 from ..nonsmooth.equations_of_motion import evaluate
 from ..spatial_algebra import one_if
@@ -114,28 +114,32 @@ def evaluate_stage(w: Workspace, stage: int, node: float, step: float, care: int
 
 
 def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
-    """False if one fails, or if an open one on the way to the step's end is too near a singular position."""
-    solved = True
     for stage in range(first, end):
         form_state(w, stage, stage, step, w.trial)
-        w.leaves_open = w.has_open_stages if stage != END_STAGE else 0
+        w.closure_tolerance = w.stage_closure if stage != END_STAGE else 0.0
         solved = evaluate_stage(w, stage, w.tableau[NODES * STAGES + stage], step, STAGE)
-        if stage < END_STAGE and w.has_open_stages:
-            solved = solved and is_clear(w, w.min_pivot_ratio, w.opening)
+        w.closure_tolerance = 0.0
         if not solved:
-            break
-    w.leaves_open = 0
-    return solved
+            return False
+    return True
+
+
+def take_open_stages(w: Workspace, step: float) -> int:
+    """Take the inner stages with the loops open. Returns the first that must be taken again, closed."""
+    again, ratio, node, fault = 1, 1.0, 0.0, w.fault
+    for stage in range(1, END_STAGE):
+        if not (take_stages(w, step, stage, stage + 1) and is_clear(w, w.min_pivot_ratio, w.opening)):
+            w.min_pivot_ratio, w.min_pivot_node, w.fault = ratio, node, fault
+            w.stage_closure = CLOSURE * w.tolerance
+            return again
+        if are_closed(w):
+            again, ratio, node = stage + 1, w.min_pivot_ratio, w.min_pivot_node
+    return END_STAGE
 
 
 def take_inner_stages(w: Workspace, step: float) -> bool:
-    """With the loops left open if that is safe, and else closed."""
-    fault = w.fault
-    w.has_open_stages, w.opening = 1 if may_leave_open(w, step) else 0, 0.0
-    solved = take_stages(w, step, 1, END_STAGE)
-    if w.has_open_stages and not solved:
-        w.has_open_stages, w.min_pivot_ratio, w.min_pivot_node, w.fault = 0, 1.0, 0.0, fault
-        solved = take_stages(w, step, 1, END_STAGE)
+    w.stage_closure, w.opening = choose_closure(w, step), 0.0
+    solved = take_stages(w, step, take_open_stages(w, step) if w.stage_closure == math.inf else 1, END_STAGE)
     note_stages(w, step)
     return solved
 

@@ -140,6 +140,12 @@ def place_motion(w: Workspace, link: int, motion: int, pose: int, q: Floats) -> 
             set_six(w.motion_twist, axis, join(rotate(R_axes, vec_at(w.motion_axis, axis)), p_WJ))
 
 
+def is_weld(w: Workspace, cluster: int) -> bool:
+    """Whether a cluster is one link without freedoms. It shares the origin of the one that carries it."""
+    has_freedoms = w.cluster_freedoms[cluster] < w.cluster_freedoms[cluster + 1]
+    return not has_freedoms and w.cluster_links[cluster + 1] == w.cluster_links[cluster] + 1
+
+
 def find_half_turns(w: Workspace, first_link: int, end_link: int, q: Floats) -> None:
     """Apart from the poses, which wait for each other, the processor works on several at once."""
     for motion in range(w.link_motions[first_link], w.link_motions[end_link]):
@@ -181,6 +187,9 @@ def place_clusters(w: Workspace, first: int, end: int, q: Floats) -> None:
     for k in range(w.cluster_freedoms[first], w.cluster_freedoms[end]):
         set_six(w.freedom_twist, k, ZERO6)
     for cluster in range(first, end):
+        if is_weld(w, cluster):
+            set_vec(w.p_WC, cluster, vec_at(w.p_WC, w.body_cluster[w.cluster_root[cluster]]))
+            continue
         # An origin that travels with the cluster keeps round-off at the scale of its own size.
         link = w.cluster_links[cluster]
         p_WC = point_in_world(w, w.link_to[link], vec_at(w.p_BJ, link))
@@ -212,6 +221,9 @@ def link_twist(w: Workspace, link: int, rates: Floats, first: int) -> Six:
 def find_velocities(w: Workspace, cluster: int) -> None:
     """Find each body's twist, and each link's bias acceleration: the sum of (V x S) u over its motions."""
     root = w.cluster_root[cluster]
+    if is_weld(w, cluster):
+        set_six(w.V_WB, w.link_to[w.cluster_links[cluster]], six_at(w.V_WB, root))
+        return
     V_WRoot = body_twist_at(w, w.V_WB, root, vec_at(w.p_WC, cluster))
     for link in range(w.cluster_links[cluster], w.cluster_links[cluster + 1]):
         V_WB = V_WRoot if w.link_from[link] == root else six_at(w.V_WB, w.link_from[link])

@@ -94,8 +94,8 @@ def newton_correction(w: Workspace, cluster: int) -> float:
 def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
     """Place a cluster with its loops closed to round-off and eliminated at that pose.
 
-    Pivots are chosen afresh with a threshold, or kept with SAME_PIVOTS. While it `leaves_open`, the pose
-    stays as it is.
+    Pivots are chosen afresh with a threshold, or kept with SAME_PIVOTS. Only a step's inner stages have a
+    `closure_tolerance`, within which the pose stays as it is.
     """
     last = 1.0
     ratio = w.pivot_ratio
@@ -105,12 +105,13 @@ def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
         w.pivot_ratio = ratio
         if not factor_loops(w, cluster, threshold if iteration == 0 else SAME_PIVOTS):
             break
+        pivot = w.min_pivot[cluster]
         if iteration == 0:
-            w.opening = max(w.opening, residual / (w.min_pivot[cluster] * w.min_pivot[cluster]))
-        if w.leaves_open:
+            w.opening = max(w.opening, residual / (pivot * pivot))
+        if residual < w.closure_tolerance * pivot * pivot * pivot:
             return True
         # Convergence is quadratic, so the residual that a correction leaves is about its square.
-        if w.is_regularised[cluster] or last * last <= POSITION_ROUND_OFF * w.min_pivot[cluster]:
+        if w.is_regularised[cluster] or last * last <= POSITION_ROUND_OFF * pivot:
             return True
         size = newton_correction(w, cluster)
         if size <= POSITION_ROUND_OFF:

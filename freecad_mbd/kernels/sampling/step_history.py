@@ -20,7 +20,9 @@ LARGEST_TURN = 1.2  # of a body within a panel, rad
 MOST_STEPS_A_PANEL = 4.0
 # A record has these numbers, the bodies' quaternions, the state at the step's start, and then either the
 # interpolant or, until that is built, the state at the end and the stages.
-START, STEP, END, TURN, LAW_START, LAW_STOP, LOAD, PIVOT, CROSSING, IMPLICIT, OPEN, IS_BUILT, HEAD = range(13)
+START, STEP, END, TURN, LAW_START, LAW_STOP, LOAD, PIVOT, CROSSING, IMPLICIT, CLOSURE, IS_BUILT, HEAD = range(
+    13
+)
 LIKE_STEPS = 3.0  # steps within this ratio of each other may share a panel
 
 
@@ -56,9 +58,9 @@ def record_step(w: Workspace) -> None:
     tape[at + START], tape[at + STEP], tape[at + END] = w.time, w.step_taken, w.step_end
     tape[at + LAW_START], tape[at + LAW_STOP], tape[at + LOAD] = w.law_start, w.law_stop, w.start_load
     tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN] = w.start_pivot, w.crossing_speed, w.step_turn
-    tape[at + IMPLICIT], tape[at + OPEN], tape[at + IS_BUILT] = (
+    tape[at + IMPLICIT], tape[at + CLOSURE], tape[at + IS_BUILT] = (
         float(w.implicit),
-        float(w.has_open_stages),
+        w.stage_closure,
         0.0,
     )
     for i in range(4 * w.body_count):
@@ -133,7 +135,7 @@ def seek_record(w: Workspace, time: float) -> bool:
     w.time, w.step_taken, w.step_end = tape[at + START], tape[at + STEP], tape[at + END]
     w.law_start, w.law_stop, w.start_load = tape[at + LAW_START], tape[at + LAW_STOP], tape[at + LOAD]
     w.start_pivot, w.crossing_speed, w.step_turn = tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN]
-    w.has_open_stages = int(tape[at + OPEN])
+    w.stage_closure = tape[at + CLOSURE]
     w.implicit, w.tape_record, is_built = int(tape[at + IMPLICIT]), record, tape[at + IS_BUILT] != 0.0
     w.jacobian_age = -1
     at += HEAD + 4 * w.body_count

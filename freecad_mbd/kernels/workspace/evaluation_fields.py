@@ -132,7 +132,7 @@ class Kinematics:
     start_min_pivot: Annotated[Floats, CLUSTERS]  # the same at the start of the step
     typical_pivot: Annotated[Floats, CLUSTERS]
     pivot_ratio: float  # the smallest pivot over its starting value; negative past a singular position
-    leaves_open: int  # 1 while `q` is taken as it is; see kinematics/open_stages.py
+    closure_tolerance: float  # for a residual over its pivot cubed; see kinematics/open_stages.py
     opening: float  # the largest residual that Newton's method has started from, over its pivot squared
     correction: Annotated[Floats, FREEDOMS]  # Newton's step
     row_scratch: Annotated[Floats, ONE, 6]
@@ -152,7 +152,7 @@ class Dynamics:
     articulated_inertia: Annotated[Floats, BODIES, 6, 6]  # its own, and that of the clusters that it carries
     inertia_size: Annotated[Floats, BODIES, 2]  # the moment and mass that set the round-off in that
     independent_count: Annotated[Ints, CLUSTERS]
-    is_lone_joint: Annotated[Ints, CLUSTERS]  # 1 if it is one link with one freedom, held or with inertia
+    is_lone_joint: Annotated[Ints, CLUSTERS]  # 1 if it is a weld, or one freedom that is held or has inertia
     independent: Annotated[Ints, FREEDOMS]
     # G: the rates of all freedoms for a unit rate of each independent one:
     basis: Annotated[Floats, BASIS_ENTRIES]

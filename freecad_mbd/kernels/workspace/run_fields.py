@@ -57,7 +57,7 @@ class Integration:
     min_pivot_ratio: float  # `pivot_ratio` at the stage nearest to a singular position
     min_pivot_node: float  # that stage's fraction of the step
     crossing_speed: float  # the rate of the relative pivot in a step across a singular position, 1/s
-    has_open_stages: int  # see kinematics/open_stages.py
+    stage_closure: float  # the `closure_tolerance` of its inner stages
     stage_opening: float  # the `opening` of the stages last taken
     pivot_fall: float  # and the rate at which their relative pivot fell, 1/s
     last_reach: float  # the longest explicit step that the last one's error allowed; 0 before the first
