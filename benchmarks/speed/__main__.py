@@ -25,6 +25,7 @@ GROUPS = (
     "start_up",
     "interpreted",
     "sweeps",
+    "documents",
 )
 
 

@@ -51,13 +51,15 @@ def export(
         return write_export(source, Design({}, []), path, result, drop_joints, progress)
     if is_file(source):
         require_not_input(path, source)
-    with reading(source, study=study, assembly=assembly, repair=repair) as found:
+    with reading(source, progress, study=study, assembly=assembly, repair=repair) as found:
         model = found.model if found else load(source, study=study, assembly=assembly, floating=floating)
-        design = design_of(source, found, floating)
+        design = design_of(source, found, floating, progress)
     return write_export(model, design, path, result, drop_joints, progress)
 
 
-def design_of(source: Loadable, found: Reading | None, floating: bool = False) -> Design:
+def design_of(
+    source: Loadable, found: Reading | None, floating: bool = False, progress: Progress | None = None
+) -> Design:
     if is_file(source) and is_robot_file(source):
         from ..exchange.export.robot_visuals import robot_design
 
@@ -66,7 +68,7 @@ def design_of(source: Loadable, found: Reading | None, floating: bool = False) -
         return Design({}, [])
     from ..document.tessellation import coloured_meshes, with_collision_shapes
 
-    return Design(coloured_meshes(found), [], with_collision_shapes(found))
+    return Design(coloured_meshes(found, progress), [], with_collision_shapes(found))
 
 
 def write_export(

@@ -57,8 +57,8 @@ def load(
     centre of mass, or as (mass, point) at a point of the part as it is drawn. `collide` has a list of parts,
     or "all", touch each other by their solids; which parts move is unchanged. `free` lets parts move that are
     grounded or have no joint, or with "others" all that are not grounded. `fix` grounds parts.
-    `flexible` lets a list of parts bend, or "all" that move. They are meshed and reduced here, for which
-    `progress` is as for `simulate`. `find_joints` adds what
+    `flexible` lets a list of parts bend, or "all" that move. They are meshed and reduced here. For that,
+    and for reading a design, `progress` is as for `simulate`. `find_joints` adds what
     the function of that name proposes and ticks, and leaves the design as it was. `floating` lets the root
     link of a URDF file move, which is otherwise the ground.
     """
@@ -95,13 +95,14 @@ def load(
         model = with_masses(model, masses) if masses else model
         model = model if friction is None else with_friction(model, friction)
     else:
+        from ..document.finished_run import Checkpoint
         from ..document.study.study_reader import load_document
 
         with ExitStack() as stack:
             if find_joints:
                 from ..document.joint_finding import with_found_joints
 
-                source, _ = stack.enter_context(with_found_joints(source, study, assembly))
+                source, _ = stack.enter_context(with_found_joints(source, study, assembly, progress))
                 study = assembly = None
             model = load_document(
                 source,
@@ -115,6 +116,7 @@ def load(
                 free=free,
                 fix=fix,
                 flexible=flexible,
+                on_part=Checkpoint(progress, "Reading the parts"),
             )
     if vector is not None:
         model = model.replace(gravity=vector)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from ..document.study.study_reader import Reading
     from ..files import PathLike
+    from ..results.result import Progress
 
 Loadable: TypeAlias = "PathLike | App.Document | App.DocumentObject"  # the object is a study or an assembly
 ObjectChoice: TypeAlias = "str | App.DocumentObject | None"  # an object of a document, or its label
@@ -39,7 +40,7 @@ def kind_of(source: Any) -> SourceKind:
 
 
 @contextmanager
-def reading(source: Loadable, **choices: Any) -> Iterator[Reading | None]:
+def reading(source: Loadable, progress: Progress | None = None, **choices: Any) -> Iterator[Reading | None]:
     """The reading of a document, which stays open meanwhile; None for a source of another kind.
 
     `choices` are the keywords of `read_study`.
@@ -47,8 +48,9 @@ def reading(source: Loadable, **choices: Any) -> Iterator[Reading | None]:
     if kind_of(source) is not SourceKind.DOCUMENT:
         yield None
         return
+    from ..document.finished_run import Checkpoint
     from ..document.study.study_reader import read_study
     from ..document.versions import opened_to_read
 
     with opened_to_read(source) if is_file(source) else nullcontext(source) as document:
-        yield read_study(document, **choices)
+        yield read_study(document, **choices, on_part=Checkpoint(progress, "Reading the parts"))

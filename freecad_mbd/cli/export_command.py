@@ -30,9 +30,9 @@ def export_command(options: Namespace) -> None:
     from ..exchange.export.formats import checked_suffix
 
     checked_suffix(options.out)
-    with reading(options.file, **reading_choices(options)) as found:
-        model = load_model(options).replace(**run_settings(options))
-        design = design_of(options.file, found, options.floating)
     with ProgressBar() as progress:
+        with reading(options.file, progress, **reading_choices(options)) as found:
+            model = load_model(options).replace(**run_settings(options))
+            design = design_of(options.file, found, options.floating, progress)
         written = write_export(model, design, options.out, None, options.drop_joints, progress)
     say(str(written))

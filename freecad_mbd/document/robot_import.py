@@ -22,6 +22,7 @@ from .internal_units import millimetres, placement_of
 from .robot_shapes import LinkShapes
 from .session import App, import_freecad, opened, quiet
 from .staleness import preferences_set, solver_off
+from .study.study_objects import many_edits
 
 MOST_LINKS = 500
 _ASSEMBLY_TYPES = {"revolute": "Revolute", "prismatic": "Slider", "fixed": "Fixed", "planar": "Distance"}
@@ -75,14 +76,15 @@ class _Importer:
         self.study = study_api.create_study(document, self._assembly, description=notes)
         loose = {robot.root} if placed.floating else set()
         loose |= {joint.child for joint in robot.outwards if joint.kind == "floating"}
-        for link in robot.links.values():
-            self._weigh(link, link.name in loose)
-        for joint, obj in zip(joints, drawn, strict=True):
-            self._set_joint(joint, obj)
-        for settings in self.study.Group:  # their markers would bury the robot
-            settings.Visibility = False
-        for record in (*(joint for joint in model.joints if isinstance(joint, Mimic)), *model.probes):
-            study_api.add(self.study, self._on_parts(record))
+        with many_edits(self.study):
+            for link in robot.links.values():
+                self._weigh(link, link.name in loose)
+            for joint, obj in zip(joints, drawn, strict=True):
+                self._set_joint(joint, obj)
+            for settings in self.study.Group:  # their markers would bury the robot
+                settings.Visibility = False
+            for record in (*(joint for joint in model.joints if isinstance(joint, Mimic)), *model.probes):
+                study_api.add(self.study, self._on_parts(record))
         document.recompute()
 
     def _part(self, link: RobotLink, shapes: LinkShapes) -> App.DocumentObject:

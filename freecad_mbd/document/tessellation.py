@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 import numpy as np
 
 from ..model.parameters import GROUND
+from ..results.result import Progress
 from ..spatial import Vec
 from ..spatial.transforms import transform_points
 from . import object_tree
-from .finished_run import Parts
+from .finished_run import Checkpoint, Parts
 from .geometry.brep import local_shape, shape_errors
 from .geometry.meshing import Triangles, local_mesh, mesh_of, triangles_of
 from .mass_properties.part_solids import pieces_of
@@ -35,10 +36,12 @@ def meshes_of(bodies: Mapping[str, Iterable[Member]]) -> dict[str, Triangles]:
     return {name: np.concatenate([mesh for *_, mesh in own]) for name, own in _placed(bodies).items() if own}
 
 
-def coloured_meshes(reading: Reading) -> dict[str, list[tuple[Triangles, Vec | None]]]:
+def coloured_meshes(
+    reading: Reading, progress: Progress | None = None
+) -> dict[str, list[tuple[Triangles, Vec | None]]]:
     """As `design_meshes`, with each shape apart, and its colour if it has one."""
     colours = PartColours()
-    placed = _placed(_all_parts(reading))
+    placed = _placed(_all_parts(reading), progress)
     return {
         name: [(mesh, colours.of(part, piece)) for part, piece, mesh in own]
         for name, own in placed.items()
@@ -62,18 +65,23 @@ def _all_parts(reading: Reading) -> dict[str, Iterable[Member]]:
 
 
 def _placed(
-    bodies: Mapping[str, Iterable[Member]],
+    bodies: Mapping[str, Iterable[Member]], progress: Progress | None = None
 ) -> dict[str, list[tuple[App.DocumentObject, App.DocumentObject, Triangles]]]:
     """The part, the piece and the triangles of each shape."""
     mesh_of_piece = cache(_triangles)  # many links may show one shape
+    checkpoint = Checkpoint(progress, "Meshing the parts")
+
+    def shapes(
+        member: Member, share: float
+    ) -> Iterator[tuple[App.DocumentObject, App.DocumentObject, Triangles]]:
+        for piece, frame in pieces_of(member.obj, member.frame, object_tree.SHOWS):
+            checkpoint(share)
+            if len(mesh := mesh_of_piece(piece)):
+                yield member.obj, piece, transform_points(frame, mesh)
+
     return {
-        name: [
-            (member.obj, piece, transform_points(frame, mesh_of_piece(piece)))
-            for member in members
-            for piece, frame in pieces_of(member.obj, member.frame, object_tree.SHOWS)
-            if len(mesh_of_piece(piece))
-        ]
-        for name, members in bodies.items()
+        name: [shape for member in members for shape in shapes(member, index / len(bodies))]
+        for index, (name, members) in enumerate(bodies.items())
     }
 
 

@@ -168,6 +168,7 @@ def _are_same(then: list[str], now: list[str]) -> bool:
         return False
 
 
+@cache
 def _running() -> tuple[int, ...]:
     major, minor, _, revision = App.Version()[:4]
     return _numbers(f"{major}.{minor}R{revision}")

@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
@@ -82,8 +83,11 @@ def write_result_file(
         model = result.model.replace(flexible=()) if result.model and result.flexible else result.model
         description["model"] = model and model_to_json(model)
     text = np.frombuffer(json.dumps(description).encode(), dtype=np.uint8)
-    with replacing(path) as draft, open(draft, "wb") as file:
-        np.savez_compressed(file, description=text, **arrays)  # type: ignore[arg-type]
+    # As numpy's savez_compressed, whose harder packing takes much longer and gains little on such numbers.
+    with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in {"description": text, **arrays}.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
+                np.save(file, array, allow_pickle=False)
 
 
 def read_result_file(

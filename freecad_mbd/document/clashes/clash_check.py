@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +29,7 @@ from ..finished_run import (
     reading_for,
     require_result_of,
 )
+from ..geometry.brep import bounds, boxes_meet
 from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of
 from ..objects.clash_settings import ClashCheck, PartPair
@@ -80,7 +81,7 @@ def clashes(
             raise InputError("A check is stored in an open document. Give the document in place of its path.")
         with opened_robot(source) if is_robot_file(source) else opened_to_read(source) as document:
             return clashes(document, result, **settings, **chosen, model=model, progress=progress)
-    reading = reading_for(source, model, **chosen)
+    reading = reading_for(source, model, **chosen, on_part=Checkpoint(progress, "Reading the parts"))
     if store and reading.study is None:
         raise InputError("A check is stored in a study, and there is none. Make one with create_study.")
     parts, model = Parts(reading), model or reading.model
@@ -234,21 +235,38 @@ def _swept_boxes(part: MovingPart, times: Array) -> Array:
     return np.stack([places.min(axis=2) - bulge, places.max(axis=2) + bulge])
 
 
+def _near_pairs(
+    parts: dict[str, MovingPart], times: Array, checkpoint: Checkpoint
+) -> Iterator[tuple[str, str]]:
+    """Those whose boxes meet in some step."""
+    names, reaches = list(parts), []
+    for part in parts.values():
+        checkpoint()
+        reaches.append(_swept_boxes(part, times))
+    whole = np.reshape([bounds(reach) for reach in reaches], (-1, 2, 3))
+    for first, (low, high) in enumerate(reaches):
+        for second in first + 1 + np.flatnonzero(boxes_meet(whole[first + 1 :], whole[first])):
+            checkpoint()
+            other_low, other_high = reaches[second]
+            if ((low < other_high) & (other_low < high)).all(axis=1).any():
+                yield names[first], names[second]
+
+
 def _examine(design: _MeshedParts, model: Model, result: Result, checkpoint: Checkpoint) -> ClashReport:
+    from ...engine.layout.solids.shape_arrays import shape_arrays
     from ...engine.solid_queries import SolidQueries
     from .pair_check import PairCheck
 
     report = ClashReport(float(result.time[-1]), design.tolerance, warnings=failure_warnings(result))
     parts, penetrations = design.moved_by(result), _penetrations(model, result)
-    reaches = {name: _swept_boxes(part, result.time) for name, part in parts.items()}
     ignored = {frozenset((pair.first, pair.second)) for pair in design.check.ignore}
     wanted = {frozenset((p.first, p.second)): (p.first, p.second) for p in design.check.clearance}
     near = dict(wanted)
-    for names in itertools.combinations(parts, 2):
+    for names in _near_pairs(parts, result.time, checkpoint):
+        near.setdefault(frozenset(names), names)
+    for solid in design.by_size[: shape_arrays.cache_info().maxsize]:  # ahead, so that it can be cancelled
         checkpoint()
-        (low, high), (other_low, other_high) = (reaches[name] for name in names)
-        if ((low < other_high) & (other_low < high)).all(axis=1).any():
-            near.setdefault(frozenset(names), names)
+        shape_arrays(solid.shape)
     pose_errors, queries = {}, SolidQueries(design.by_size)
     for index, (key, names) in enumerate(near.items()):
         is_ignored = any(entry <= key for entry in ignored)

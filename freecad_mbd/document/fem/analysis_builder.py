@@ -125,7 +125,8 @@ def fem_analysis(
     """
     if is_path(source):
         raise InputError("The analysis is added to an open document. Give the document in place of its path.")
-    reading = reading_for(source, model, study=study, assembly=assembly, repair=repair)
+    on_part = Checkpoint(progress, "Reading the parts")
+    reading = reading_for(source, model, study=study, assembly=assembly, repair=repair, on_part=on_part)
     parts, model = Parts(reading), model or reading.model
     fem_objects.fem_module()
     body = _body(parts, part)

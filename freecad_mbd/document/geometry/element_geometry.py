@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from ...spatial.vec3 import cross, norm, normals
 from .. import object_tree
 from ..internal_units import metres, point_of
 from ..session import App, Part
-from .brep import local_shape, middle_parameters, shape_errors, sub_shape
+from .brep import middle_parameters, shape_errors, sub_shape
+from .shape_memo import ShapeMemo
 
 SURFACE_KINDS = {
     "Part::GeomPlane": "plane",
@@ -71,8 +73,17 @@ def element_geometry(obj: App.DocumentObject, element: str) -> Geometry | None:
             return Geometry(kind, frame_at((0, 0, 0), (1, 0, 0)) if along_x else np.eye(4))
     if not element or object_tree.is_datum(obj) or not object_tree.is_a(obj, "Part::Feature"):
         return Geometry("object", np.eye(4))
-    shape = sub_shape(local_shape(obj), element)
-    return None if shape is None else shape_geometry(shape)
+    return _geometries(obj)(element)
+
+
+@ShapeMemo
+def _geometries(shape: Part.Shape) -> Callable[[str], Geometry | None]:
+    @cache
+    def of_element(name: str) -> Geometry | None:
+        element = sub_shape(shape, name)
+        return None if element is None else shape_geometry(element)
+
+    return of_element
 
 
 def shape_geometry(shape: Part.Shape) -> Geometry:

@@ -22,6 +22,10 @@ class ShapeMemo(Generic[Found]):
         for closed in self._known.keys() - App.listDocuments().keys():
             del self._known[closed]
         known, shape = self._known.setdefault(obj.Document.Name, {}), local_shape(obj)
-        if obj.Name not in known or not known[obj.Name][0].isPartner(shape):
+        if obj.Name not in known or not _is_same(known[obj.Name][0], shape):
             known[obj.Name] = shape, self._work(shape)
         return known[obj.Name][1]
+
+
+def _is_same(before: Part.Shape, now: Part.Shape) -> bool:
+    return bool(before.isPartner(now) and (now.isNull() or before.Orientation == now.Orientation))

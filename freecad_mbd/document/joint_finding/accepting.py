@@ -17,7 +17,7 @@ from ..objects.pick_fields import MATE
 from ..parts import UniqueNames
 from ..session import App
 from ..study.scene import DrawnScene
-from ..study.study_objects import require_study, scene_of
+from ..study.study_objects import many_edits, require_study, scene_of
 from .proposals import FoundJoints, Proposal
 
 
@@ -36,7 +36,7 @@ def accept_joints(
             bodies.merge(parts[0], part)
     grounds = [scene.object_named(p.parts[0], True) for p in chosen if p.type == "ground"]
     names = UniqueNames(obj.Label for obj in study.Document.Objects)
-    with _all_or_nothing(study.Document):
+    with _all_or_nothing(study.Document), many_edits(study):
         made = [_add_joint(scene, p) for p in chosen if p.is_joint]
         for root in dict.fromkeys(bodies[part] for part in (*grounds, *(parts[0] for parts in rigid))):
             parts = [obj for obj in scene.structure.members if bodies.connected(obj, root)]

@@ -67,13 +67,13 @@ def add_to_study(
 
 @contextmanager
 def with_found_joints(
-    source: Any, study: Any = None, assembly: Any = None
+    source: Any, study: Any = None, assembly: Any = None, progress: Progress | None = None
 ) -> Iterator[tuple[App.DocumentObject, FoundJoints]]:
     """A design's study with the ticked proposals in it. A document that stays open loses them afterwards."""
     were_open = list(App.listDocuments().values())
     with ExitStack() as stack:
         source = stack.enter_context(opened(source)) if is_path(source) else source
-        found = find_joints(source, study=study, assembly=assembly)
+        found = find_joints(source, study=study, assembly=assembly, progress=progress)
         if (document := document_of(source)) in were_open:
             if document.HasPendingTransaction:
                 raise InputError(

@@ -114,6 +114,9 @@ def records() -> dict[str, type[Record]]:
     }
 
 
+_known_markers: set[str] = set()  # of those in `records`, which is slow to make
+
+
 @cache
 def object_type(marker: str) -> ObjectType:
     only = (*JOINT_SETTINGS, *TRANSMISSION_SETTINGS) if marker == JOINT_SETTINGS_TYPE else None
@@ -141,18 +144,19 @@ def type_of(obj: App.DocumentObject) -> ObjectType:
         if step in MIGRATIONS:
             MIGRATIONS[step](obj)
             setattr(obj, VERSION, step + 1)
-    if marker_of(obj) not in records():
+    if (marker := marker_of(obj)) not in _known_markers and marker not in records():
         raise InputError(
-            f"'{obj.Label}' is a {marker_of(obj)}, which this version does not know. Update the workbench."
+            f"'{obj.Label}' is a {marker}, which this version does not know. Update the workbench."
         )
-    return object_type(marker_of(obj))
+    _known_markers.add(marker)
+    return object_type(marker)
 
 
 def children(study: App.DocumentObject) -> Iterator[App.DocumentObject]:
     """The objects of a study, in the tree's order, also those that the user has put in folders."""
     for obj in study.Group if study else ():
-        if marker_of(obj):
-            if marker_of(obj) != STUDY:
+        if marker := marker_of(obj):
+            if marker != STUDY:
                 yield obj
         elif obj.isDerivedFrom("App::DocumentObjectGroup"):
             yield from children(obj)

@@ -60,7 +60,7 @@ class _LabelObserver:
         self._old: dict[str, str] = {}
 
     def slotBeforeChangeObject(self, obj: App.DocumentObject, name: str) -> None:
-        if name == "Label" and obj.Document and obj.Name:
+        if name == "Label" and obj.Document and obj.Name and not _is_being_made(obj):
             self._old[obj.FullName] = obj.Label
 
     def slotChangedObject(self, obj: App.DocumentObject, name: str) -> None:
@@ -69,6 +69,11 @@ class _LabelObserver:
             if not (document.Restoring or document.Importing or document.Transacting):
                 with writing():
                     follow_rename(obj, old)
+
+
+def _is_being_made(obj: App.DocumentObject) -> bool:
+    """FreeCAD gives every new object its first label in place of this one."""
+    return obj.Label == "Unnamed" and not obj.InList and obj.Document.Objects[-1] == obj
 
 
 @cache

@@ -108,6 +108,8 @@ def follow_rename(renamed: App.DocumentObject, old: str) -> None:
     document, new = renamed.Document, renamed.Label
     if old in (new, *_NO_OBJECTS) or not old or renamed.TypeId.startswith("Fem::"):
         return
+    if marker_of(renamed) and not renamed.InList:  # it is in no study yet
+        return
     for study in document.findObjects("App::DocumentObjectGroupPython"):
         if marker_of(study) != STUDY:
             continue

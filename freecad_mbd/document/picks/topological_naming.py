@@ -7,6 +7,7 @@ one. Primitives and imported shapes are just renumbered. So a pick also notes wh
 from __future__ import annotations
 
 import zlib
+from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +15,7 @@ import numpy as np
 from .. import object_tree
 from ..geometry.brep import ELEMENT_LISTS, element_type, faces_at, local_shape, placed_shape
 from ..geometry.element_geometry import Geometry
+from ..geometry.shape_memo import ShapeMemo
 from ..internal_units import millimetres
 from ..mass_properties.part_solids import solids_of
 from ..parts import BrokenReference, Pick, Structure
@@ -66,7 +68,9 @@ def signature_of_pick(structure: Structure, root: App.DocumentObject, subname: s
     if shape.countElement(element.ShapeType) > _MOST_ELEMENTS:
         return signature
     peers = {
-        name: g for name, g in elements_of(shape, pick.element, signature.kind) if not matches(g, signature)
+        name: g
+        for name, g in _elements(pick, pick.element, signature.kind).items()
+        if not matches(g, signature)
     }
     if len(peers) > _MOST_PEERS:
         return signature
@@ -134,6 +138,17 @@ def _shape(pick: Pick) -> Part.Shape:
     return pick.feature.Shape if pick.feature else local_shape(pick.holder[0])
 
 
+_measured: ShapeMemo[dict[Hashable, Elements]] = ShapeMemo(lambda shape: {})
+
+
+def _elements(pick: Pick, like: str, kind: str) -> Elements:
+    """Those of a kind in a pick's shape. They are measured once, however many picks it has."""
+    shape, known = _shape(pick), _measured(pick.feature or pick.holder[0])
+    if (key := (element_type(like), kind, shape.Placement.toMatrix().A)) not in known:
+        known[key] = dict(elements_of(shape, like, kind))
+    return dict(known[key])
+
+
 def _digest(origin: str) -> int:
     return zlib.crc32(origin.encode())
 
@@ -142,7 +157,7 @@ class _Search:
     """Looks for a signature's element in the present shape. An empty name means no certain match."""
 
     def __init__(self, whole: Pick, linked: str, signature: Signature, is_remote: bool) -> None:
-        self._holder, self._shape = whole.holder[0], _shape(whole)
+        self._whole, self._holder, self._shape = whole, whole.holder[0], _shape(whole)
         self._linked, self._signature, self._is_remote = linked, signature, is_remote
         self._origins, self._has_names = ElementOrigins(self._holder), bool(self._holder.Shape.ElementMapSize)
         # Then whatever has another origin, and lies elsewhere, is another element.
@@ -164,7 +179,7 @@ class _Search:
 
     @cached_property
     def _candidates(self) -> Elements:
-        return dict(elements_of(self._shape, self._signature.element, self._signature.kind))
+        return _elements(self._whole, self._signature.element, self._signature.kind)
 
     @cached_property
     def _same_origin(self) -> Elements:

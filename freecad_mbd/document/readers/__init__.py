@@ -119,7 +119,7 @@ def read_assembly(
             assembly3.read(builder)
         elif not has_other_joints:
             builder.warn(_no_joints(assembly))
-        return builder.finish(default_density, set(overridden), on_part)
+    return builder.finish(default_density, set(overridden), on_part)
 
 
 def _no_joints(assembly: Assembly) -> str:

@@ -14,6 +14,7 @@ from ..geometry.element_geometry import Geometry
 from ..mass_properties.part_mass import MassCalculator
 from ..measuring.pin_radii import PinFinder, is_about
 from ..parts import BrokenReference, Member, Pick, Structure, UniqueNames
+from ..session import quiet
 
 # The round geometry that gives each relation its pin: what may be picked, and the faces to look for.
 _PINS = {
@@ -130,7 +131,8 @@ class DescriptionBuilder:
         lost: dict[str, list[str]] = defaultdict(list)
         for number, member in enumerate(self.structure.members.values()):
             on_part(number / len(self.structure.members))
-            properties = calculator.mass_of(member.obj)
+            with quiet():
+                properties = calculator.mass_of(member.obj)
             for file in properties.missing_files:
                 lost[file].append(member.name)
             if object_tree.missing_file(member.obj) is not None:

@@ -18,6 +18,8 @@ from ..session import App
 from ..staleness import bring_up_to_date
 from .scene import DrawnScene, is_drawn_joint
 
+_held_scenes: dict[App.DocumentObject, DrawnScene] = {}
+
 
 def is_study(obj: App.DocumentObject) -> bool:
     return marker_of(obj) == STUDY
@@ -62,9 +64,21 @@ def scene_of(study: App.DocumentObject) -> DrawnScene:
 
 def current_scene(study: App.DocumentObject) -> DrawnScene:
     """The scene of a study whose design has first been brought up to date."""
-    scene = scene_of(require_study(study))
+    if require_study(study) in _held_scenes:
+        return _held_scenes[study]
+    scene = scene_of(study)
     bring_up_to_date(scene.assembly, study)
     return scene
+
+
+@contextmanager
+def many_edits(study: App.DocumentObject) -> Iterator[DrawnScene]:
+    """For edits of a study during which its design stays as it is. That is then looked over only once."""
+    _held_scenes[study] = scene = current_scene(study)
+    try:
+        yield scene
+    finally:
+        _held_scenes.pop(study, None)
 
 
 def require_child(study: App.DocumentObject, obj: App.DocumentObject, marker: str) -> App.DocumentObject:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -83,10 +83,12 @@ def read_study(
     free: Any = None,
     fix: Any = None,
     flexible: Any = None,
+    on_part: Callable[[float], None] = lambda share: None,
 ) -> Reading:
     """The reading of an open document, an assembly or a study. The arguments are those of `load`.
 
     The joints named in `with_friction` get the sizes of friction, also if they have no coefficient yet.
+    `on_part` is told the share of the parts that have been weighed, and may raise to cancel.
     """
     everywhere = None if friction is None else Friction(static=friction)
     study, assembly = chosen_study(source, study, assembly)
@@ -99,7 +101,9 @@ def read_study(
     bodies.set_supports(free, fix)
 
     is_held = study_joints.holds_parts or (collide is not None and (study is not None or free is not None))
-    description = read_assembly(document_of(assembly), assembly, settings.density, bodies.weighed, is_held)
+    description = read_assembly(
+        document_of(assembly), assembly, settings.density, bodies.weighed, is_held, on_part
+    )
     touching = PartCollisions(reader, description.constraints)
     study_joints.remove_replaced(description)
     bodies.apply(description, settings.density)
