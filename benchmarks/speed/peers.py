@@ -55,8 +55,7 @@ def compare(level, least_each, least_mean):
         row = Row(f"`{name}` to {limit} m", "", f"{figure(ratio)}x: {duration(times[OURS])}; {theirs}")
         if name in SCORED:
             ratios.append(ratio)
-            if least_each:
-                row = row._replace(target=f"{least_each}x the faster peer", met=ratio >= least_each)
+            row = row._replace(target=f"{least_each}x the faster peer", met=ratio >= least_each)
         yield row
     mean = geometric_mean(ratios)
     work = f"Geometric mean at `{level}`, without the pendulum"
@@ -64,11 +63,11 @@ def compare(level, least_each, least_mean):
 
 
 def fine():
-    return compare("fine", 3, 10)
+    return compare("fine", 10, 20)
 
 
 def coarse():
-    return compare("coarse", None, 1)
+    return compare("coarse", 1, 3)
 
 
 def curves_of(name):

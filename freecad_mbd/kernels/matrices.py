@@ -1,10 +1,12 @@
 """Small dense matrices, stored by rows."""
 
 from .array_types import Floats, Ints
+from .spatial_algebra import Six
 
 Four = tuple[float, float, float, float]
 # A smaller pivot is round-off. The callers scale their rows to about 1.
 SINGULAR_PIVOT = 1e-14
+SURE_PIVOT = 1e7  # times its floor: with no smaller ones, the order of the pivots does not matter
 
 
 def add_row(target: Floats, start: int, source: Floats, first: int, count: int, factor: float) -> None:
@@ -56,6 +58,37 @@ def sweep(A: Floats, start: int, n: int, floor: Floats, swept: Ints, first: int)
                 factor = A[row + p]
                 add_row(A, row, A, pivot_row, n, factor)
                 A[row + p] = factor * inverse
+
+
+def row_of_six(A: Floats, i: int) -> Six:
+    return A[i], A[i + 1], A[i + 2], A[i + 3], A[i + 4], A[i + 5]
+
+
+def cleared(row: Six, pivot_row: Six) -> Six:
+    """A row after a step of `invert_six`."""
+    a, b, c, d, e, f = row
+    B, C, D, E, F, inverse = pivot_row
+    return b - a * B, c - a * C, d - a * D, e - a * E, f - a * F, -a * inverse
+
+
+def invert_six(A: Floats, start: int, floor: Floats) -> bool:
+    """Invert a 6 x 6 matrix that is plainly definite, such as a free body's. Any other is left for `sweep`.
+
+    Each step of the elimination moves the first row and column to the end, so that all stays in registers.
+    """
+    a, b, c = row_of_six(A, start), row_of_six(A, start + 6), row_of_six(A, start + 12)
+    d, e, f = row_of_six(A, start + 18), row_of_six(A, start + 24), row_of_six(A, start + 30)
+    for i in range(6):
+        if not a[0] > SURE_PIVOT * floor[i]:
+            return False
+        inverse = 1.0 / a[0]
+        top = a[1] * inverse, a[2] * inverse, a[3] * inverse, a[4] * inverse, a[5] * inverse, inverse
+        a, b, c, d, e = cleared(b, top), cleared(c, top), cleared(d, top), cleared(e, top), cleared(f, top)
+        f = top
+    for row in (a, b, c, d, e, f):
+        A[start], A[start + 1], A[start + 2], A[start + 3], A[start + 4], A[start + 5] = row
+        start += 6
+    return True
 
 
 def factor_dense(A: Floats, n: int, order: Ints) -> float:

@@ -25,7 +25,7 @@ from .integrators.dop853 import (
     try_explicit_step,
 )
 from .integrators.error_control import present_acceleration, update_motion_scales
-from .integrators.event_detection import locate_event, max_penetrating_step
+from .integrators.event_detection import locate_event, max_penetrating_step, stops_are_out_of_reach
 from .integrators.event_location import NO_EVENT, a_planar_slip_stops
 from .integrators.law_guards import (
     a_condition_holds,
@@ -136,11 +136,13 @@ def try_step(w: Workspace, step: float, has_events: bool) -> float:
     w.is_deferred = 1 if can_defer(w) else 0
     if not check_loop_residuals(w):
         return math.inf
+    w.is_searched = 1 if has_events and (w.implicit != 0 or not stops_are_out_of_reach(w, step)) else 0
     if w.implicit:
         build_polynomial(w, step)
         return error
     sampled = w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + JUST_BEYOND * step
-    is_needed = has_events or sampled or w.pauses_at_steps != 0 or (w.has_statistics and not w.is_deferred)
+    has_rows = sampled or (w.has_statistics != 0 and not w.is_deferred)
+    is_needed = has_rows or w.is_searched != 0 or w.pauses_at_steps != 0
     return error if not is_needed or build_interpolant(w, step) else math.inf
 
 
@@ -250,7 +252,7 @@ def try_to_accept(w: Workspace, has_events: bool) -> bool:
     if step == 0.0:
         load_state(w, w.state)
         return False
-    fraction = locate_event(w, step) if has_events else NO_EVENT
+    fraction = locate_event(w, step) if w.is_searched else NO_EVENT
     if fraction < EARLY_STOP and not w.is_retry and a_planar_slip_stops(w):
         w.retry_fraction, w.is_retry = max(STOP_MARGIN * fraction, SHORTEST_RETRY), 1
     if w.retry_fraction > 0.0:

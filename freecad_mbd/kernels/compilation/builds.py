@@ -6,7 +6,7 @@ queries about solids and the time stepper have a build each.
 The smooth build is for models without friction, stops, contacts, cables and flexible bodies. It is the same
 source, partially evaluated: the counts that are zero in such a model are replaced by 0, and the loops and
 branches that then cannot run are removed. A kernel that only they called is never compiled. All arithmetic is
-left as it is, so both builds give the same bits.
+left as it is, and fused alike, so both builds give the same bits.
 """
 
 from __future__ import annotations

@@ -18,7 +18,7 @@ from ..float_limits import TINY_PIVOT
 from ..kinematics.forward_kinematics import from_origin, is_weld, link_twist, point_in_world
 from ..kinematics.loop_closure import has_loops
 from ..kinematics.loop_solver import solve_loops
-from ..matrices import sweep
+from ..matrices import invert_six, sweep
 from ..spatial_algebra import (
     ZERO6,
     Six,
@@ -268,8 +268,13 @@ def reduce_cluster(w: Workspace, cluster: int) -> None:
             w.inverse_mass[matrix + j * n + i] = w.inverse_mass[matrix + i * n + j]
         summed = max(summed, w.inverse_mass[matrix + i * n + i])
         w.sweep_floor[i] = math.inf if w.kinematic else INERTIA_ROUND_OFF * summed + TINY_PIVOT
-    sweep(w.inverse_mass, matrix, n, w.sweep_floor, w.swept, first)
-    find_idle_basis(w, cluster)
+    if n == 6 and invert_six(w.inverse_mass, matrix, w.sweep_floor):
+        w.idle_count[cluster] = 0
+        for i in range(n):
+            w.swept[first + i] = 1
+    else:
+        sweep(w.inverse_mass, matrix, n, w.sweep_floor, w.swept, first)
+        find_idle_basis(w, cluster)
     for i in range(n):
         gain = ZERO6
         for j in range(n):

@@ -7,9 +7,10 @@ A panel is halved where a polynomial cannot be believed, or where a curved conta
 
 import math
 
+from ..codes import STOP
 from ..collision.contact_points import pair_normal, relative_at_contact
 from ..collision.primitives import has_convex_surface
-from ..contact.unilateral import is_active, is_compliant
+from ..contact.unilateral import is_active, is_compliant, site_gap
 from ..float_limits import SMALL
 from ..lobatto import (
     NODES,
@@ -34,8 +35,16 @@ from .event_location import (
     needs_forces,
     refine_bracket,
 )
-from .law_guards import centre_smooth_bands, corner_margin, has_corners, is_on_ramp, signal_noise
+from .law_guards import (
+    centre_smooth_bands,
+    corner_margin,
+    has_armed_conditions,
+    has_corners,
+    is_on_ramp,
+    signal_noise,
+)
 from .step_verification import check_defect, keep_node, shares_nodes
+from .tableau import END_STAGE
 
 # The true value is taken to lie within this many tails of its polynomial.
 DOUBT = 4.0
@@ -265,6 +274,25 @@ def scan(w: Workspace, step: float, limit: float) -> float:
             width, halvings = 0.5 * (end - start), halvings + 1
             doubts += 1 if verdict == DOUBTFUL else 0
     return NO_EVENT
+
+
+def stops_are_out_of_reach(w: Workspace, step: float) -> bool:
+    """Whether all that could happen in an explicit step is to hit a stop, and it is too far from each.
+
+    A freedom is within half the step of one of its ends, and is allowed twice its fastest stage's rate.
+    """
+    if w.guard_count > 0 or w.active_count > 0 or has_armed_conditions(w):
+        return False
+    for site in range(w.site_count):
+        if w.site_kind[site] != STOP:
+            return False
+        k, arm, rate = w.site_freedoms[3 * site], w.site_arms[3 * site], 0.0
+        for stage in range(END_STAGE + 1):
+            rate = max(rate, abs(w.stages[stage * w.state_count + k]))
+        gap = min(arm * (w.state[k] - w.site_limit[site]), site_gap(w, site))
+        if not gap > abs(arm) * rate * step:
+            return False
+    return True
 
 
 def locate_event(w: Workspace, step: float) -> float:

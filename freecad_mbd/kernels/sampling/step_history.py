@@ -58,17 +58,13 @@ def record_step(w: Workspace) -> None:
     tape[at + START], tape[at + STEP], tape[at + END] = w.time, w.step_taken, w.step_end
     tape[at + LAW_START], tape[at + LAW_STOP], tape[at + LOAD] = w.law_start, w.law_stop, w.start_load
     tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN] = w.start_pivot, w.crossing_speed, w.step_turn
-    tape[at + IMPLICIT], tape[at + CLOSURE], tape[at + IS_BUILT] = (
-        float(w.implicit),
-        w.stage_closure,
-        0.0,
-    )
+    tape[at + IMPLICIT], tape[at + IS_BUILT], tape[at + CLOSURE] = float(w.implicit), 0.0, w.stage_closure
     for i in range(4 * w.body_count):
         tape[at + HEAD + i] = w.panel_orientation[i]
     at += HEAD + 4 * w.body_count
     for i in range(n):
         tape[at + i], tape[at + n + i] = w.state[i], w.next_state[i]
-    if w.implicit or w.next_sample > w.first_sample or w.site_count > 0:
+    if w.implicit or w.next_sample > w.first_sample or w.is_searched:
         store_interpolant(w, w.tape_count)
     else:
         for i in range((END_STAGE + 1) * n):

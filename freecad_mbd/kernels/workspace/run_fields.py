@@ -67,6 +67,7 @@ class Integration:
     step_taken: float  # its size while its samples are being taken, else 0
     step_end: float
     step_turn: float  # the most that a body turns in it, rad
+    is_searched: int  # for events
     ends_in_event: int
     ends_at_corner: int  # if so, whether a law has a corner there
     end_load: float
