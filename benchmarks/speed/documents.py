@@ -1,9 +1,7 @@
 """Work on documents, against what FreeCAD itself takes. Most rows need the real assemblies in ../shared."""
 
 import math
-import os
 import resource
-import sys
 import time
 from pathlib import Path
 
@@ -124,7 +122,6 @@ def clash_check():
 
 def bolted_disc_loads():
     """In a process of its own: the CPU time, the peak memory in MB, and the worst error of a bolt's pull."""
-    sys.path.insert(0, os.fspath(ROOT / "tests"))
     from document.scenes import bolted_disc
 
     mbd.fem_analysis(bolted_disc(3), "Disc")

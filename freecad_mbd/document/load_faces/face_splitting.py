@@ -272,7 +272,7 @@ def parent_face(face: Part.Face, splitter: FaceSplitter) -> int:
     holding = np.flatnonzero(boxes_meet(splitter.loose_boxes, bounds(corners)[::-1])) if len(corners) else ()
     alike = [index for index in holding if splitter.surfaces[index].TypeId == surface.TypeId]
     if len(alike) > 1:
-        alike = [index for index in alike if splitter.surfaces[index].isSame(surface, CONFUSION, _EXACT)]
+        alike = [index for index in alike if _has_surface(face, splitter.surfaces[index])]
     if len(alike) == 1:
         return int(alike[0])
     inner = _inner_points(face, 3) or _inner_points(face, 25)
@@ -281,3 +281,12 @@ def parent_face(face: Part.Face, splitter: FaceSplitter) -> int:
     point = Part.Vertex(vector_of(place := inner[len(inner) // 2]))
     near = np.flatnonzero(boxes_meet(splitter.loose_boxes, bounds(place), 0.01 * splitter.size)).tolist()
     return min(near, key=lambda index: splitter.faces[index].distToShape(point)[0], default=-1)
+
+
+def _has_surface(face: Part.Face, surface: Part.GeometrySurface) -> bool:
+    """A piece of a face keeps the parameters of its surface."""
+    places = middle_parameters(face), face.ParameterRange[::2]
+    try:
+        return all(surface.value(*place).isEqual(face.valueAt(*place), CONFUSION) for place in places)
+    except shape_errors():
+        return False
