@@ -18,6 +18,7 @@ from ..geometry.brep import (
     boxes_of,
     edge_points,
     inertia_matrix,
+    middle_parameters,
     shape_errors,
 )
 from ..internal_units import MM, point_of, points_of, vector_of
