@@ -120,6 +120,12 @@ class Job:
     keeps_duties: bool = False  # the panels of the drives that have a gearbox or a motor
     follows_pace: bool = False  # the step is divided, if the motion turns out too fast for it
 
+    def plain(self) -> Job:
+        """The same, without the callbacks of whoever asked for it."""
+        if self.report.is_silent and self.keep is None:
+            return self
+        return replace(self, report=Reporter(None, ""), keep=None)
+
 
 def job_for(
     model: Model,
@@ -297,13 +303,7 @@ def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, S
         result.summary_source = partial(
             _summarise, recorder, result.time, table, result.undetermined, set(result) if is_static else None
         )
-        laws, length = system.python_laws, system.length
-        result.accuracy_source = partial(
-            _find_accuracy,
-            replace(job, report=Reporter(None, ""), keep=None, keeps_duties=False),
-            laws,
-            length,
-        )
+        result.accuracy_source = partial(_find_accuracy, job.plain(), system.python_laws, system.length)
         result.is_cheap = time.thread_time() - started < (CHEAP_WITH_SOLIDS if result.solids.names else CHEAP)
     return result, recorder
 
@@ -386,7 +386,6 @@ def _find_accuracy(
         law.require_unchanged()
     end, report = float(result.time[-1]) or job.end, Reporter(progress, "Estimating the accuracy")
     times = result.time if job.analysis == "static" else times_around(result.time)
-    second = replace(
-        job, end=end, times=times, tolerance=finer(job.tolerance), report=report, least_panels=FINER_PANELS
-    )
+    second = replace(job, end=end, times=times, tolerance=finer(job.tolerance), report=report)
+    second = replace(second, least_panels=FINER_PANELS, keeps_duties=False)
     return estimate(result, _solve_once(second)[0], job.tolerance, length)

@@ -42,17 +42,18 @@ class Breakpoints:
         times = [time for time in switch_times if 0 < time < end]
         self._endings = law_endings(system, end - 4 * self._inset)
         times += [time for _, time, _ in self._endings]
-        jumps = {}
+        known = {}
         for element, law in system.laws:
             try:
-                found = find_discontinuities(law, end)
+                found = known[law] = find_discontinuities(law, end)
             except InputError as error:
                 raise element.error(f"its law {error}") from None
             times += found.breakpoints()
             self.longest_step = min(self.longest_step, found.time_scale)
-            jumps[law] = found.jumps
         for drive in system.drives:
-            for time, size in jumps[drive.law]():
+            if known[drive.law].is_smooth:
+                continue
+            for time, size in known[drive.law].jumps():
                 if time > 0 and math.isfinite(size):
                     raise drive.element.error(
                         f"its drive jumps at {time:.6g} s, which no part can do. Use a move or a smoothstep."

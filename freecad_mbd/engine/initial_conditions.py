@@ -81,7 +81,7 @@ def drive_starts(system: System, log: RunLog, remedy: str = "") -> dict[int, flo
     """How far from the drawn pose each driven freedom starts. `remedy` ends the warning of an offset."""
     w, starts = system.w, {}
     for drive in system.drives:
-        first = float(drive.law(0.0))
+        first = drive.start
         starts[drive.freedom] = first - w.freedom_start[drive.freedom] if drive.absolute else 0.0
         if not drive.absolute and abs(first) > NO_TRAVEL * w.freedom_scale[drive.freedom]:
             log.warn(

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..errors import InputError, quoted
 from ..kernels import codes
+from ..model import Payload
 from ..model.joints import Joint
 from ..model.notices import Notice, WarningKind
 from ..spatial import Array
-from ..spatial.vec3 import cross
+from ..spatial.vec3 import cross, minus, norm, plus, scaled
 from .cable_constraints import start_taut
 from .failures import require
 from .jacobians import payload_offsets
@@ -71,7 +71,7 @@ def _set_velocities(system: System) -> list[str]:
 
 
 @contextmanager
-def _with_inertia(system: System, given: NDArray[np.bool_]) -> Iterator[None]:
+def _with_inertia(system: System, given: list[tuple[int, int]]) -> Iterator[None]:
     """Lend inertia to the bodies whose spin or velocity is given, and that have too little for an impulse.
 
     The energy of a motion that is given is a constant, so the start of least energy stays the same.
@@ -80,11 +80,11 @@ def _with_inertia(system: System, given: NDArray[np.bool_]) -> Iterator[None]:
     masses, inertias = np.array(w.mass), np.array(w.I_BBcm_B)
     mass = masses.sum() or 1.0
     moment = mass * w.length**2
-    for body in np.flatnonzero(given[:, 0]):
+    for body in (body for body, part in given if part == 0):
         if np.linalg.eigvalsh(inertias[9 * body : 9 * body + 9].reshape(3, 3))[0] < _LIGHT * moment:
             for entry in range(9 * body, 9 * body + 9, 4):
                 w.I_BBcm_B[entry] += moment
-    for body in np.flatnonzero(given[:, 1]):
+    for body in (body for body, part in given if part == 1):
         if masses[body] < _LIGHT * mass:
             w.mass[body] += mass
     try:
@@ -99,49 +99,55 @@ def _match_body_velocities(system: System) -> list[str]:
     If the joints and drives do not allow them, the start is the nearest in kinetic energy.
     """
     model, w = system.model, system.w
-    moving = [body for body in model.bodies if any(body.angular_velocity) or any(body.velocity)]
-    if not moving:
-        w.target_twist[:] = [0.0] * 6 * w.body_count
-        require(system, codes.MATCH_VELOCITY)
-        return []
-    wanted = np.zeros((w.body_count, 2, 3))
-    for body in moving:
-        wanted[system.topology.bodies[body.name]] = body.angular_velocity, body.velocity
-    sizes = np.sqrt((wanted * wanted).sum(axis=2))
-    given = sizes > 0
-    sizes = sizes[given][:, None]
+    # Of each vector that is given: its body, 0 for a spin or 1 for a velocity, itself, and its size.
+    given = sorted(
+        (system.topology.bodies[body.name], part, vector, norm(vector))
+        for body in model.bodies
+        for part, vector in enumerate((body.angular_velocity, body.velocity))
+        if any(vector)
+    )
+    has_payloads = any(isinstance(load, Payload) for load in model.forces)
 
-    def match(twists: Array) -> None:
-        w.target_twist[: twists.size] = twists.ravel().tolist()
+    def match(change: Sequence[float]) -> None:
+        """Ask for the given vectors, changed by these shares of each."""
+        twists = [0.0] * 6 * w.body_count
+        for i, (body, part, vector, size) in enumerate(given):
+            at = 6 * body + 3 * part
+            twists[at : at + 3] = plus(vector, (change[3 * i], change[3 * i + 1], change[3 * i + 2]), size)
+        w.target_twist[:] = twists
         require(system, codes.MATCH_VELOCITY)
 
-    def misses(change: Array) -> Array:
-        """Of the given vectors, as shares of each, when those asked for are changed by such shares."""
-        twists = wanted.copy()
-        twists[given] += sizes * change.reshape(-1, 3)
-        match(twists)
+    def misses(change: Sequence[float]) -> Array:
+        """Of the given vectors, as shares of each."""
+        match(change)
         require(system, codes.PLACE)
-        found = np.array(w.V_WB[: wanted.size]).reshape(wanted.shape)
-        arms = np.asarray(w.p_CBcm).reshape(-1, 3) - payload_offsets(system)
-        found[:, 1] += list(map(cross, found[:, 0].tolist(), arms.tolist()))
-        return ((found - wanted)[given] / sizes).ravel()
+        arms = np.subtract(w.p_CBcm, payload_offsets(system).ravel()) if has_payloads else w.p_CBcm
+        V_WB, p_CBo, found = np.asarray(w.V_WB).tolist(), np.asarray(arms).tolist(), list[float]()
+        for body, part, vector, size in given:
+            spin, velocity = V_WB[6 * body : 6 * body + 3], V_WB[6 * body + 3 : 6 * body + 6]
+            own = plus(velocity, cross(spin, p_CBo[3 * body : 3 * body + 3])) if part else spin
+            found += scaled(minus(own, vector), 1 / size)
+        return np.array(found)
 
-    unchanged = np.zeros(3 * len(sizes))
-    first = misses(unchanged)
-    if abs(first).max(initial=0.0) < _EXACT:
+    unchanged = [0.0] * 3 * len(given)
+    if not given:
+        match(unchanged)
         return []
-    if len(sizes) <= _MOST_FITTED:
-        with _with_inertia(system, given):
+    first = misses(unchanged)
+    if abs(first).max() < _EXACT:
+        return []
+    if len(given) <= _MOST_FITTED:
+        with _with_inertia(system, [(body, part) for body, part, _, _ in given]):
             # The match is linear, and asking for more of a vector is an impulse on that body alone.
             start = misses(unchanged)
-            slopes = np.array([misses(unit) - start for unit in np.eye(len(start))]).T
-            left = abs(misses(np.linalg.lstsq(slopes, -start, rcond=1e-10)[0])).max()
+            slopes = np.array([misses(unit) - start for unit in np.eye(len(start)).tolist()]).T
+            left = abs(misses(np.linalg.lstsq(slopes, -start, rcond=1e-10)[0].tolist())).max()
         if left < min(abs(first).max(), _ROUNDING):
             return []
-        match(wanted)
+        match(unchanged)
     if abs(first).max() < _ROUNDING:
         return []
-    missed = np.nonzero(given)[0][abs(first).reshape(-1, 3).max(1) >= _ROUNDING]
+    missed = {given[i][0] for i in np.flatnonzero(abs(first).reshape(-1, 3).max(1) >= _ROUNDING)}
     names = [body.name for body in model.bodies if system.topology.bodies[body.name] in missed]
     finding = (
         f"The starting velocity of {quoted(names)} does not fit the joints and drives, so the run starts "

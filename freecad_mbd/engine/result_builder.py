@@ -16,7 +16,7 @@ from ..results.event_log import RunLog
 from ..results.result import Result
 from ..results.trajectory import BodyRecord
 from ..spatial import Array
-from ..spatial.transforms import inverse, transform_points
+from ..spatial.vec3 import cross, minus, plus, scaled
 from .layout.channel_columns import FRICTION
 from .layout.contact_arrays import site_warnings
 from .layout.mesh_arrays import pulley_warnings
@@ -48,8 +48,10 @@ def _body_record(body: Body, column: int) -> BodyRecord:
     move = body.closing_move
     if move is None:
         return BodyRecord(column, body.com, (1.0, 0.0, 0.0, 0.0))
-    quaternion = [math.cos(move.angle / 2), *(math.sin(move.angle / 2) * x for x in move.axis)]
-    return BodyRecord(column, transform_points(inverse(move.transform), body.com).tolist(), quaternion)
+    real, vector = math.cos(move.angle / 2), scaled(move.axis, math.sin(move.angle / 2))
+    turned = minus(body.com, move.shift)  # which the conjugate quaternion turns back
+    twice = scaled(cross(turned, vector), 2.0)
+    return BodyRecord(column, list(plus(plus(turned, twice, real), cross(twice, vector))), [real, *vector])
 
 
 def new_result(system: System, analysis: str, times: Array, table: Array, log: RunLog) -> Result:

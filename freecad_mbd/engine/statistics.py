@@ -205,7 +205,8 @@ def _arena(kinds: bytes, length: float, bodies: int, kept: tuple[int, ...], pane
             "kept_columns": kept,
             "kept_table": panels * (2 + NODES * len(kept)),
             "tape": tape,
-        }
+        },
+        ends_with_buffer=True,
     )
 
 
@@ -213,18 +214,17 @@ def _summary(system: System, statistics: Array | None, undetermined: list[str]) 
     if statistics is None:
         return Summary()
     rows, open_channels = statistics.T.tolist(), set(undetermined)
-    summary = Summary()
-    names = {}
-    for name, (column, unit) in system.channels.columns.items():
-        low, low_time, high, high_time, mean, rms = rows[column]
-        determined = name not in open_channels
-        summary.statistics[name] = Statistics(low, low_time, high, high_time, mean, rms, unit, determined)
-        names[column] = name
+    summary, columns, make = Summary(), system.channels.columns, Statistics._make
+    summary.statistics = {
+        name: make((*rows[column], unit, name not in open_channels))
+        for name, (column, unit) in columns.items()
+    }
     for drive in system.drives:
         first = system.columns.freedom(drive.freedom)
         fields = {"effort": "effort", "speed": "velocity", "power": "power", "inertia": "inertia"}
         summary.drives[drive.name] = {
-            quantity: names[first + FreedomState._fields.index(field)] for quantity, field in fields.items()
+            quantity: system.channel_of(first + FreedomState._fields.index(field))
+            for quantity, field in fields.items()
         }
     for joint in (joint for joint in system.model.joints if not isinstance(joint, ElasticJoint)):
         owner = system.owner_of(system.columns.link(system.topology.joint_links[joint.name].index))

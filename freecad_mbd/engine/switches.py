@@ -127,7 +127,8 @@ class Switches:
         for drive in system.drives:
             engaged = w.drive_program[drive.freedom] >= 0
             if drive in active and not engaged:
-                start = float(drive.law(min(max(w.time, w.law_start), w.law_stop)))
+                time = min(max(w.time, w.law_start), w.law_stop)
+                start = float(drive.law(time)) if time else drive.start
                 system.hold(drive.freedom, drive.program, offset=float(w.q[drive.freedom]) - start)
             elif engaged and drive not in active:
                 system.free(drive.freedom)

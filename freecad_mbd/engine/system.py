@@ -52,6 +52,11 @@ class DrivenFreedom:
     absolute: bool
     switch: Switch | None
 
+    @cached_property
+    def start(self) -> float:
+        """Its law's value at time zero."""
+        return float(self.law(0.0))
+
     @property
     def element(self) -> Element:
         assert self.link.element is not None

@@ -74,9 +74,9 @@ class PointOnCurve(HigherPair):
     def closest_points(self) -> ClosestPoints:
         return closest_to_point(self.curve, self.point)
 
-    @property
+    @cached_property
     def stops(self) -> dict[str, Limits]:
-        given = super().stops.get("slide")
+        given = self._given_stops().get("slide")
         ((track, place, _),) = self.closest_points.track_positions
         if track.is_closed:
             return {"slide": given} if given else {}

@@ -164,17 +164,20 @@ class Joint(Element):
     def dof(self) -> int:
         return len(self.coordinates) + sum(len(m.axes) for m in self.motions() if m.kind == "ball")
 
-    @property
+    @cached_property
     def drives(self) -> dict[str, Drive]:
         """The drive of each driven freedom."""
         return {self.freedom_named(drive.freedom, "drive"): drive for drive in as_tuple(self.drive)}
 
-    @property
+    @cached_property
     def stops(self) -> dict[str, Limits]:
         """The limits of each limited freedom."""
+        return self._given_stops()
+
+    def _given_stops(self) -> dict[str, Limits]:
         return {self.freedom_named(limits.freedom, "limit"): limits for limits in as_tuple(self.limits)}
 
-    @property
+    @cached_property
     def starts(self) -> dict[str, float]:
         """The value of each coordinate at time zero."""
         values = as_tuple(self.initial) if self.initial else (0.0,) * len(self.coordinates)

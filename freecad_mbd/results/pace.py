@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..spatial import Array
-from .trajectory import Trajectory
+from .trajectory import BodyMotion, Trajectory
 
 # Samples in a turn, and in a period of vibration. With fewer than the least, a run is given the full number.
 LEAST_IN_TURN, IN_TURN = 36, 72
@@ -18,6 +18,11 @@ SHORTEST_SHOWING, LONGEST_SHOWING = 2.0, 60.0  # s that a run takes to play, unl
 MOST_CYCLES, SLOWED_CYCLES = 3.0, 1.0
 
 _TURNING_SPANS, _VIBRATION_SPANS = 50, 20  # a rate counts if it lasts for half of such a part of the run
+_MOST_AT_ONCE = 20_000  # samples of bodies
+_MOTION = BodyMotion.columns(0)
+_RATES = np.array(
+    [_MOTION.angular_velocity, _MOTION.velocity, _MOTION.angular_acceleration, _MOTION.acceleration], int
+)
 _LEAST_AMPLITUDE = 1e-6  # m or rad; less may be the integrator's error
 
 
@@ -35,16 +40,17 @@ class Pace(NamedTuple):
 
 def pace_of(run: Trajectory) -> Pace:
     """It comes from the velocities and accelerations, so it holds also where the samples are too few."""
+    bodies = _paced_bodies(run) if run.analysis != "static" and len(run.time) > 1 else []
     turning = vibration = 0.0
-    for body in _paced_bodies(run) if run.analysis != "static" and len(run.time) > 1 else ():
-        motion = run.motion(body)
-        spins = _sizes(motion.angular_velocity)
-        turning = max(turning, _lasting(spins, _TURNING_SPANS).max())
-        vibration = max(
-            vibration,
-            _frequency(_sizes(motion.velocity), _sizes(motion.acceleration)),
-            _frequency(spins, _sizes(motion.angular_acceleration)),
-        )
+    at_once = max(_MOST_AT_ONCE // (len(run.time) + 1), 1)
+    for first in range(0, len(bodies), at_once):
+        sizes = _sizes(run, [run.bodies[body].column for body in bodies[first : first + at_once]])
+        speeds, accelerations = sizes[:2].max(axis=2), _lasting(sizes[2:], _VIBRATION_SPANS)
+        turning = max(turning, _lasting(sizes[0], _TURNING_SPANS).max())
+        # In rad/s: the usual acceleration over the greatest speed. That is exact on a circle,
+        # and 29 % low for a sine.
+        moves = speeds**2 > _LEAST_AMPLITUDE * accelerations
+        vibration = (accelerations[moves] / speeds[moves]).max(initial=vibration)
     return Pace(float(turning) / math.tau, float(vibration) / math.tau)
 
 
@@ -71,19 +77,17 @@ def _paced_bodies(run: Trajectory) -> list[str]:
     return [body for body in run.bodies if body not in loose]
 
 
-def _sizes(vectors: Array) -> Array:
-    return np.linalg.norm(np.nan_to_num(vectors, posinf=0.0, neginf=0.0), axis=1)
+def _sizes(run: Trajectory, columns: list[int]) -> Array:
+    """Of spin, velocity and their rates: by quantity, body and sample. `columns` are the bodies' first."""
+    vectors = run.table.T[_RATES[:, None, :] + np.array(columns)[:, None]]
+    vectors[~np.isfinite(vectors)] = 0.0
+    return np.sqrt(np.einsum("qbis,qbis->qbs", vectors, vectors))
 
 
 def _lasting(values: Array, spans: int) -> Array:
-    """The median in each part of the run, which an impact or a dead point does not move."""
-    count = max(1, min(spans, len(values) // 5))
-    return np.median(values[len(values) % count :].reshape(count, -1), axis=1)
-
-
-def _frequency(speeds: Array, accelerations: Array) -> float:
-    """In rad/s: the usual acceleration over the greatest speed. That is exact on a circle, and 29 % low for
-    a sine.
-    """
-    speed, acceleration = speeds.max(), _lasting(accelerations, _VIBRATION_SPANS).max()
-    return float(acceleration / speed) if speed**2 > _LEAST_AMPLITUDE * acceleration else 0.0
+    """The greatest of the medians in the parts of the run, which an impact or a dead point does not move."""
+    samples = values.shape[-1]
+    count = max(1, min(spans, samples // 5))
+    parts = np.sort(values[..., samples % count :].reshape(*values.shape[:-1], count, -1))
+    size = parts.shape[-1]
+    return (parts[..., (size - 1) // 2] + parts[..., size // 2]).max(axis=-1) / 2

@@ -81,8 +81,16 @@ def _named(quantities: tuple[tuple[str, str], ...]) -> Quantities:
 
 
 @lru_cache(maxsize=256)
-def _of_freedom(unit: str, suffix: str, first: int, end: int) -> Quantities:
+def _part_of_freedom(unit: str, suffix: str, first: int, end: int) -> Quantities:
     return Quantities((name + suffix, own) for name, own in FREEDOM[unit][first:end])
+
+
+@lru_cache(maxsize=256)
+def _of_freedom(unit: str, suffix: str, is_driven: bool, has_drag: bool) -> Quantities:
+    """Its first columns, up to those of its stop."""
+    every = [(name + suffix, own) for name, own in FREEDOM[unit]]
+    drive = every[DRIVE] if is_driven else [("", "")] * len(every[DRIVE])
+    return Quantities(every[MOTION] + drive + every[FRICTION] * has_drag)
 
 
 _ENERGY, _POINT, _BODY, _LOAD, _ON_GROUND = map(
@@ -132,26 +140,25 @@ class Columns:
     def mesh(self, link: Link) -> int:
         return self.meshes + codes.MESH_COLUMNS * self._meshes[link]
 
-    def _freedom_run(self, freedom: int, unit: str, suffix: str, part: slice) -> Run:
-        return self.freedom(freedom) + part.start, _of_freedom(unit, suffix, part.start, part.stop)
-
     def _of_link(self, link: Link, friction_sites: list[Site]) -> list[Run]:
         element = link.element
         assert element is not None
         if isinstance(element, Joint):
-            units, driven = link.coordinates, set(element.drives)
+            units, driven, stops = link.coordinates, element.drives.keys(), element.stops
         else:
-            units = dict.fromkeys(element.axes, "m")
-            driven = set(units)
+            units, stops = dict.fromkeys(element.axes, "m"), {}
+            driven = units.keys()
         runs = []
         for freedom, unit in units.items():
-            k, suffix, parts = link.freedoms[freedom], freedom_suffix(element, freedom), [MOTION]
-            parts += [DRIVE] * (freedom in driven) + [FRICTION] * (not (suffix or friction_sites))
-            parts += [STOP] * (isinstance(element, Joint) and freedom in element.stops)
-            runs += [self._freedom_run(k, unit, suffix, part) for part in parts]
+            suffix, has_stop = freedom_suffix(element, freedom), freedom in stops
+            has_drag = not (suffix or friction_sites)
+            first = self.freedom(link.freedoms[freedom])
+            runs.append((first, _of_freedom(unit, suffix, freedom in driven, has_drag)))
+            if has_stop:
+                runs.append((first + STOP.start, _part_of_freedom(unit, suffix, STOP.start, STOP.stop)))
         for site in friction_sites:
-            unit = units.get(site.arms[0][0], "rad")
-            runs.append(self._freedom_run(site.freedoms[0], unit, site.suffix, FRICTION))
+            unit, first = units.get(site.arms[0][0], "rad"), self.freedom(site.freedoms[0]) + FRICTION.start
+            runs.append((first, _part_of_freedom(unit, site.suffix, FRICTION.start, FRICTION.stop)))
         if link in self._following:
             first = self.followers + codes.FOLLOWER_COLUMNS * self._following.index(link)
             runs.append((first, _named(FOLLOWER)))
@@ -179,9 +186,10 @@ class Columns:
             if site.kind == codes.JOINT_FRICTION:
                 friction_sites[site.link].append(site)
         probes = {probe.name for probe in model.probes}
-        order = {element.name: i for i, element in enumerate((*model.joints, *model.paths))}
-        for link in sorted(topology.links, key=lambda link: order.get(link.name, 0)):
-            if link.element and not (link.lender or isinstance(link.element, ElasticJoint)):
+        led = {link.name: link for link in topology.links if isinstance(link.element, PathDrive)}
+        links = [topology.joint_links[joint.name] for joint in model.joints]
+        for link in links + [led[path.name] for path in model.paths if path.name in led]:
+            if link.element and not isinstance(link.element, ElasticJoint):
                 add(link.element, *self._of_link(link, friction_sites[link]))
         for body in (body for body in model.bodies if not isinstance(body, InterfaceBody)):
             first = self.body(topology.bodies[body.name])

@@ -131,18 +131,21 @@ class ProgramBuilder:
         """
         code: list[int] = []
         guards: dict[Expression, int] = {}
-        nodes = list(expression.nodes())
+        nodes = expression.nodes()
         has_branches = any(node.operation in COMPARISONS for node in nodes)
         kinks = _kinks(expression) if has_branches else ()
+        has_guards = not expression.variables <= {"time"}
         for node in nodes:
+            if node in known:
+                continue
             target = self._register(node)
             is_given = node.operation == "variable" and is_channel(node.payload) and not channel_columns
-            if node.operation != "constant" and not is_given and node not in known:
+            if node.operation != "constant" and not is_given:
                 operation, *operands = self._instruction(node, channel_columns or {})
-                guards[node] = self._add_guard(node)
+                guard = guards[node] = self._add_guard(node) if has_guards else -1
                 operands += [machine.KINK] * (node in kinks)
-                code += [operation, target, *(operands + operands[-1:] * 2)[:3], guards[node]]
-        for node, tests in masking_conditions(expression).items() if has_branches else ():
+                code += [operation, target, *(operands + operands[-1:] * 2)[:3], guard]
+        for node, tests in masking_conditions(expression).items() if has_branches and has_guards else ():
             for test, truth in tests if guard_kind(node) in SMOOTH else ():
                 code += [
                     machine.MUTE,

@@ -32,6 +32,7 @@ def _slot(name: str) -> tuple[str, type[ctypes.c_int64 | ctypes.c_double]]:
 
 
 Extents = dict[str, tuple[int, int, int]]  # of each array: its region, and its start and stop there
+Block = tuple[NDArray[np.float64], tuple[int, int, int], Extents]  # memory, its regions' starts, its arrays
 _FLOATS, _INTS, _REST = range(3)  # the regions: listed floats, listed ints, and all others
 _REGIONS = {name: _INTS if kind == np.int64 else _FLOATS for name, kind in _DTYPES.items()}
 
@@ -39,33 +40,45 @@ _REGIONS = {name: _INTS if kind == np.int64 else _FLOATS for name, kind in _DTYP
 class Arena:
     """Some fields, with their arrays' places in one block of memory. It serves any number of tables."""
 
-    def __init__(self, fields: Fields) -> None:
+    def __init__(self, fields: Fields, ends_with_buffer: bool = False) -> None:
+        """A buffer is given by its length, and is written before it is read, so it need not be cleared."""
         self.fields = fields
+        self._uncleared = list(fields.values())[-1] if ends_with_buffer else 0
         self.extents: Extents = {}
         self.scalars: list[tuple[str, float]] = []
-        self.copied: list[tuple[int, NDArray[Any]]] = []  # numpy's arrays, each with its start in the rest
-        extents, rest = self.extents, 0
+        self._copied: list[tuple[int, NDArray[Any]]] = []  # numpy's arrays, each with its start in the rest
+        extents, scalars, rest = self.extents, self.scalars, 0
         listed: tuple[list[float], list[float]] = [], []
         for name, value in fields.items():
-            region = _REGIONS.get(name)
-            if region is None:
-                self.scalars.append((name, value))
-            elif isinstance(value, (int, np.ndarray)):
-                start, rest = rest, rest + (value if isinstance(value, int) else len(value))
-                extents[name] = _REST, start, rest
-                if not isinstance(value, int):
-                    self.copied.append((start, np.asarray(value, _DTYPES[name]).view(np.float64)))
-            else:
-                entries = listed[region]
+            if name not in _REGIONS:
+                scalars.append((name, value))
+            elif type(value) is list or not isinstance(value, (int, np.ndarray)):
+                entries = listed[region := _REGIONS[name]]
                 start = len(entries)
                 entries += value
                 extents[name] = region, start, len(entries)
+            else:
+                start, rest = rest, rest + (value if isinstance(value, int) else len(value))
+                extents[name] = _REST, start, rest
+                if not isinstance(value, int):
+                    self._copied.append((start, np.asarray(value, _DTYPES[name]).view(np.float64)))
         floats, ints = listed
         self.origins = origins = 0, len(floats), len(floats) + len(ints)
-        self.size = origins[_REST] + rest
-        self.head = struct.pack(f"{len(floats)}d{len(ints)}q", *floats, *map(int, ints))
-        self.slots = np.array([SLOTS[name] for name in extents], np.intp)
-        self.offsets = np.array([8 * (origins[region] + start) for region, start, _ in extents.values()], int)
+        self._size = origins[_REST] + rest + 1  # an empty block would have no address
+        self._head = struct.pack(f"{len(floats)}d{len(ints)}q", *floats, *map(int, ints))
+        places = [8 * (origins[region] + start) for region, start, _ in extents.values()]
+        both = struct.pack(f"{2 * len(places)}q", *map(SLOTS.__getitem__, extents), *places)
+        self.slots, self.offsets = np.frombuffer(both, np.int64).reshape(2, len(places))
+
+    def new_memory(self) -> NDArray[np.float64]:
+        memory = np.empty(self._size) if self._uncleared else np.zeros(self._size)
+        if self._uncleared:
+            memory[: -1 - self._uncleared] = 0.0
+        memory.data.cast("B")[: len(self._head)] = self._head
+        for start, array in self._copied:
+            first = self.origins[_REST] + start
+            memory[first : first + len(array)] = array
+        return memory
 
 
 class Table(ctypes.Structure):
@@ -74,31 +87,30 @@ class Table(ctypes.Structure):
     _fields_ = tuple(map(_slot, FIELDS))
 
     def __init__(self) -> None:
-        # Of each array: its block of memory, where the regions start in that, and its extent among others.
-        self.homes: dict[str, tuple[NDArray[np.float64], tuple[int, int, int], Extents]] = {}
+        self.blocks: list[Block] = []  # an array is in the first that has it
 
     def install(self, arena: Arena) -> None:
         """Set its fields, with their arrays in a new block of memory."""
         for name, value in arena.scalars:
             setattr(self, name, value)
-        block = np.zeros(arena.size + 1)  # an empty one would have no address
-        memory = ctypes.c_char.from_buffer(block)  # type: ignore[arg-type]
-        ctypes.memmove(ctypes.addressof(memory), arena.head, len(arena.head))
-        for start, array in arena.copied:
-            block[arena.origins[_REST] + start :][: len(array)] = array
-        np.frombuffer(self, np.int64)[arena.slots] = arena.offsets + ctypes.addressof(memory)
-        self.homes.update(dict.fromkeys(arena.extents, (block, arena.origins, arena.extents)))
-        self.forget_views(arena.extents.keys())
+        memory, names = arena.new_memory(), arena.extents.keys()
+        address = ctypes.addressof(ctypes.c_char.from_buffer(memory))  # type: ignore[arg-type]
+        np.frombuffer(self, np.int64)[arena.slots] = arena.offsets + address
+        older = [block for block in self.blocks if not block[2].keys() <= names]
+        self.blocks[:] = (memory, arena.origins, arena.extents), *older
+        self.forget_views(names)
 
     def forget_views(self, names: Iterable[str]) -> None:
         for name in vars(self).keys() & names:
             delattr(self, name)
 
     def view(self, name: str) -> NDArray[np.int64 | np.float64] | memoryview:
-        block, origins, extents = self.homes[name]
-        region, start, stop = extents[name]
-        view = block[origins[region] + start : origins[region] + stop]
-        return view.view(np.int64) if _REGIONS[name] else view
+        for memory, origins, extents in self.blocks:
+            if name in extents:
+                region, start, stop = extents[name]
+                view = memory[origins[region] + start : origins[region] + stop]
+                return view.view(np.int64) if _REGIONS[name] else view
+        raise AttributeError(name)
 
 
 class InterpretedTable(Table):
@@ -107,7 +119,7 @@ class InterpretedTable(Table):
     @classmethod
     def of(cls, table: Table) -> InterpretedTable:
         twin = cls.from_buffer(table)
-        twin.homes = table.homes
+        twin.blocks = table.blocks
         return twin
 
     def view(self, name: str) -> memoryview:
@@ -121,8 +133,6 @@ class _LazyView:
         self._name = name
 
     def __get__(self, table: Table, owner: type) -> object:
-        if self._name not in table.homes:
-            raise AttributeError(self._name)
         view = vars(table)[self._name] = table.view(self._name)
         return view
 

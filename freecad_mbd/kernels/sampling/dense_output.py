@@ -114,8 +114,9 @@ def take_samples(w: Workspace) -> int:
             reject(w, fraction)
             break
         align_orientations(w, w.output_row, 0, w.sampled_orientation)
+        first = w.table_rows * w.column_count
         for i in range(w.column_count):
-            w.table[w.table_rows * w.column_count + i] = w.output_row[i]
+            w.table[first + i] = w.output_row[i]
         w.table_rows += 1
         w.next_sample += 1
     return DONE

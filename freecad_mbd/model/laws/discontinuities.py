@@ -57,6 +57,11 @@ class Discontinuities:
                     self._visit(node)
         self._is_known = not unknown and expression.variables <= {"time"}
 
+    @property
+    def is_smooth(self) -> bool:
+        """Whether no part of it is of a kind that can switch, so that its derivatives have no jumps."""
+        return not self._switches
+
     @cached_property
     def grid(self) -> Array:
         return np.linspace(0, self.end, _FIRST_CELLS + 1)
@@ -132,6 +137,7 @@ class Discontinuities:
             case "divide":
                 self._visit_singular(b)
             case "power" if b.value is None:
+                self._switches.append(np.empty(0))  # its rate has none but those of its base's logarithm
                 self._add_features(b, np.append(self._zeros(b), self._add_turning_points(b)), 1.0)
             case "power" if b.value is not None and b.value > 0 and b.value % 1 == 0:
                 if b.value > 8:  # sin(t)^100 is a train of pulses

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
@@ -16,9 +17,10 @@ from .operations import OPERATIONS
 from .piecewise import Pieces
 
 _SHORT_NAMES = {"t": "time"}
+_MOST_KEPT_NODES = 200
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True, weakref_slot=True)
 class Expression:
     """One operation and its operands. Build them with the functions and operators of this module.
 
@@ -33,10 +35,16 @@ class Expression:
     variables: frozenset[str]
     value: float | None  # the number if this is a constant
     _derivatives: dict[str, Expression]  # those found so far, by variable
+    _parts: tuple[Expression, ...] | None = None  # its nodes but itself, once they are known, if they are few
 
-    def nodes(self) -> Iterator[Expression]:
-        """Every distinct part, each after its operands. No recursion: a long sum is a deep tree."""
-        return _nodes_of([self])
+    def nodes(self) -> tuple[Expression, ...]:
+        """Every distinct part, each after its operands."""
+        if self._parts is not None:
+            return (*self._parts, self)
+        nodes = _nodes_of([self])
+        if len(nodes) <= _MOST_KEPT_NODES:
+            self._parts = nodes[:-1]
+        return nodes
 
     def evaluate(self, values: Mapping[str, ArrayLike]) -> Any:
         """The value for numbers or arrays given by variable name; nan where it is not defined."""
@@ -64,10 +72,12 @@ class Expression:
         name = _SHORT_NAMES.get(name, name)
         if name not in self._derivatives:
             rates: dict[Expression, Expression] = {}
-            zero = constant(0)
             for node in self.nodes():
-                rates[node] = _rate(node, rates) if name in node.variables else zero
-            self._derivatives[name] = rates[self]
+                if name not in node.variables:
+                    rates[node] = _ZERO
+                else:
+                    rates[node] = node._derivatives[name] = node._derivatives.get(name) or _rate(node, rates)
+            return rates[self]
         return self._derivatives[name]
 
     def __repr__(self) -> str:
@@ -109,18 +119,18 @@ class Expression:
         return select(less(self, 0.0), -self, self)
 
 
-def _nodes_of(expressions: Sequence[Expression]) -> Iterator[Expression]:
-    seen: set[Expression] = set()
-    stack = [(whole, False) for whole in reversed(expressions)]
+def _nodes_of(expressions: Sequence[Expression]) -> tuple[Expression, ...]:
+    """No recursion: a long sum is a deep tree."""
+    found: dict[Expression, None] = {}
+    stack = list(expressions[::-1])
     while stack:
-        node, ready = stack.pop()
-        if ready:
-            yield node
-        elif node not in seen:
-            seen.add(node)
-            stack.append((node, True))
-            for operand in node.operands[::-1]:
-                stack.append((operand, False))
+        for operand in stack[-1].operands:
+            if operand not in found:
+                stack.append(operand)
+                break
+        else:
+            found[stack.pop()] = None
+    return tuple(found)
 
 
 def evaluate_all(expressions: Sequence[Expression], values: Mapping[str, ArrayLike]) -> list[Any]:
@@ -128,17 +138,19 @@ def evaluate_all(expressions: Sequence[Expression], values: Mapping[str, ArrayLi
     given = {_SHORT_NAMES.get(name, name): np.asarray(x, dtype=float) for name, x in values.items()}
     results: dict[Expression, Any] = {}
     with np.errstate(all="ignore"):
-        for node in _nodes_of(expressions):
+        for node in expressions[0].nodes() if len(expressions) == 1 else _nodes_of(expressions):
             if node.operation == "constant":
                 results[node] = np.float64(node.payload)
             elif node.operation == "variable":
                 results[node] = given[node.payload]
             else:
                 function = OPERATIONS.get(node.operation, node.payload)
-                results[node] = function(*(results[operand] for operand in node.operands))
-    zero = np.zeros(np.broadcast_shapes(*(x.shape for x in given.values())))
-    found = [np.where(np.isfinite(results[whole]), results[whole], np.nan) + zero for whole in expressions]
-    return found if zero.shape else list(map(float, found))
+                results[node] = function(*[results[operand] for operand in node.operands])
+    found = [results[whole] for whole in expressions]
+    if shapes := [x.shape for x in given.values() if x.shape]:
+        zero = np.zeros(np.broadcast_shapes(*shapes))
+        return [np.where(np.isfinite(value), value, np.nan) + zero for value in found]
+    return [float(value) + 0.0 if math.isfinite(value) else math.nan for value in found]
 
 
 Operand = Expression | float
@@ -162,6 +174,9 @@ def constant(number: float) -> Expression:
     return _node("constant", payload=float(number) + 0.0)
 
 
+_ZERO, _ONE = constant(0), constant(1)
+
+
 def variable(name: str) -> Expression:
     """One of time, position, velocity and state, or the name of a channel."""
     return _node("variable", payload=_SHORT_NAMES.get(name, name))
@@ -174,10 +189,14 @@ def _wrap(operand: Operand) -> Expression:
 def apply(operation: str, *operands: Operand, payload: Any = None) -> Expression:
     """An operation on its operands, simplified."""
     nodes = tuple(map(_wrap, operands))
-    if operation != "python" and None not in [node.value for node in nodes]:
-        with np.errstate(all="ignore"):
-            return constant(OPERATIONS.get(operation, payload)(*(np.float64(node.value) for node in nodes)))
-    if operation in ("add", "multiply") and nodes[1].value is not None:
+    first, last = nodes[0].value, nodes[-1].value
+    if last is not None and first is not None and operation != "python":
+        if operation == "multiply" and first and last:  # as derivatives often do, and numpy does slowly
+            return constant(first * last)
+        if None not in (values := [node.value for node in nodes]):
+            with np.errstate(all="ignore"):
+                return constant(OPERATIONS.get(operation, payload)(*map(np.float64, values)))
+    if last is not None and operation in ("add", "multiply"):
         nodes = nodes[::-1]
     return _simplified(operation, nodes) or _node(operation, nodes, payload)
 
@@ -197,8 +216,8 @@ def _simplified(operation: str, operands: tuple[Expression, ...]) -> Expression 
             return abs(first.operands[0])
         case "power", _, 0:
             return constant(1)
-        case "multiply", float(factor), _ if last.operation == "multiply" and last.operands[0].value:
-            return (factor * last.operands[0]) * last.operands[1]
+        case "multiply", float(), _ if last.operation == "multiply" and last.operands[0].value:
+            return apply(operation, first * last.operands[0], last.operands[1])
         case "select", float(test), _ if not np.isnan(test):
             return operands[1] if test else last
         case "select", _, _ if operands[1] is last:
@@ -278,13 +297,13 @@ _SLOPES: dict[str, Callable[[Expression, Expression], Expression]] = {
 def _rate(node: Expression, rates: dict[Expression, Expression]) -> Expression:
     """The chain rule: the derivative of a node, from `rates`, those of its operands."""
     if node.operation == "variable":
-        return constant(1)
+        return _ONE
     a, b = node.operands[0], node.operands[-1]
     match node.operation:
         case "add" | "subtract":
             return apply(node.operation, rates[a], rates[b])
         case "multiply" if a.value is not None:
-            return a * rates[b]
+            return a if rates[b] is _ONE else a * rates[b]
         case "multiply":
             return rates[a] * b + a * rates[b]
         case "divide":
