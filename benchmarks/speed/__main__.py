@@ -20,6 +20,7 @@ GROUPS = (
     "stepping",
     "solid_contact",
     "flexible",
+    "statics",
     "scale",
     "many_joints",
     "start_up",

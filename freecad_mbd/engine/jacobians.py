@@ -66,15 +66,15 @@ def independent_motions(system: System) -> tuple[list[int], Array]:
 
     These columns span the motions that the loops allow while the held freedoms stand still.
     """
-    w, freedoms, columns = system.w, [], []
+    w, freedoms = system.w, list[int]()
+    rows = np.zeros((sum(w.independent_count[: w.cluster_count]), w.freedom_count))
     for cluster in range(w.cluster_count):
-        first, end = w.cluster_freedoms[cluster : cluster + 2]
-        for i in range(w.independent_count[cluster]):
-            start, column = basis_offset(w, cluster, i), np.zeros(w.freedom_count)
-            column[first:end] = w.basis[start + first : start + end]
-            freedoms.append(int(w.independent[first + i]))
-            columns.append(column)
-    return freedoms, np.array(columns).reshape(len(columns), w.freedom_count).T
+        if count := int(w.independent_count[cluster]):
+            first, end = w.cluster_freedoms[cluster : cluster + 2]
+            basis = w.basis[basis_offset(w, cluster, 0) + first : basis_offset(w, cluster, count) + first]
+            rows[len(freedoms) : len(freedoms) + count, first:end] = np.reshape(basis, (count, -1))
+            freedoms += map(int, w.independent[first : first + count])
+    return freedoms, rows.T
 
 
 def body_transforms(system: System) -> Transform:

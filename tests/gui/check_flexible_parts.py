@@ -5,7 +5,20 @@ import re
 
 import FreeCAD as App
 import pytest
-from gui_driver import click, command, dock, page, run, screenshot, spin, tab, verdict, wait_until, widget
+from gui_driver import (
+    click,
+    command,
+    dock,
+    page,
+    pause_at,
+    run,
+    screenshot,
+    spin,
+    tab,
+    verdict,
+    wait_until,
+    widget,
+)
 from gui_editing import choose, double_click, face, message, ok, plain_document, select, tick, type_in
 from gui_results import scene_text
 
@@ -89,6 +102,7 @@ def test_two_flexible_parts_run_play_and_vibrate_in_imperial_units():
     App.Units.setSchema(int(App.Units.Scheme.ImperialDecimal))
     try:
         run()
+        stress = tab("stress")
         assert "von Mises stress, psi" in scene_text()
         table = page("summary").split("Flexible bodies")[1]
         assert "Inner" in table and "Outer" in table and "psi" in table and "MPa" not in table
@@ -104,6 +118,7 @@ def test_two_flexible_parts_run_play_and_vibrate_in_imperial_units():
         first, second, *_ = (motion.result for motion in dock().session.findings.motions)
         assert 1 / first.time[-1] == pytest.approx(52.22, rel=0.01)
         assert second.flexible["Outer"].part is first.flexible["Outer"].part
+        pause_at(0.25 * first.time[-1])
         assert "von Mises" in scene_text()
     finally:
         App.Units.setSchema(schema)

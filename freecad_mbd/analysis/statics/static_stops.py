@@ -29,6 +29,8 @@ class Stops:
         self._is_shared = False
 
     def passed(self) -> list[JointLimit]:
+        if not self._all:
+            return []
         position, scale = self._statics.position, self._statics.scale
         return [s for s in self._all if s.side * (position[s.freedom] - s.position) > PLAY * scale[s.freedom]]
 

@@ -308,6 +308,20 @@ def test_a_stored_result_is_current_until_the_shape_changes(reopen):
 
 @needs_gmsh
 @pytest.mark.slow
+def test_fem_loads_and_the_clash_check_take_the_stored_reduction(no_gmsh, cache_folder):
+    scene = cantilever()
+    set_body(scene.study, scene.bar, flexible=True, element_size=0.03)
+    store_result(scene.study, mbd.simulate(mbd.load(scene.study)))
+    no_gmsh()
+    part_cache._recent.clear()
+    for file in cache_folder.rglob("*.npz"):
+        file.unlink()
+    assert mbd.fem_analysis(scene.study, "Bar", time=0.0123).time == pytest.approx(0.0123)
+    assert not mbd.clashes(scene.study).clashes
+
+
+@needs_gmsh
+@pytest.mark.slow
 def test_a_saved_model_runs_without_freecad_and_gmsh(tmp_path, no_gmsh):
     document = cantilever().document
     document.saveAs(str(tmp_path / "bar.FCStd"))
@@ -335,6 +349,6 @@ def test_a_sweep_of_a_dimension_meshes_each_shape():
     builder.joint("Fixed", "Clamp", wall, bar)
     study = create_study(builder.finish(), analysis="static")
     set_body(study, bar, flexible=True, element_size=0.02)
-    found = mbd.sweep(study, {"Bar.Height": [0.01, 0.02]}, "max(Bar.deflection)", workers=1)
+    found = mbd.sweep(study, {"Bar.Height": [0.01, 0.02]}, "max(Bar.deflection)", workers=2)
     sags = [1.5 * 7850 * 9.81 * 0.4**4 / (210e9 * height**2) for height in (0.01, 0.02)]
     assert list(found["max(Bar.deflection)"]) == pytest.approx(sags, rel=0.01)
