@@ -22,6 +22,7 @@ from ..spatial import Array
 from ..spatial.twists import ANGULAR, LINEAR
 from .layout.channel_columns import DRIVE, FRICTION, STOP
 from .state import State
+from .state_contacts import contact_state
 from .state_recovery import sampled_state
 from .topology import component_leaders
 
@@ -165,7 +166,7 @@ def _motions(state: State, origin: Array, length: float) -> tuple[dict[str, Arra
 def _simple_bearings(state: State, origin: Array, length: float) -> Iterator[_Bearing]:
     for index, contact in enumerate(state.model.contacts):
         if not (isinstance(contact, SolidContact) or contact.compliance):
-            own = state.contact(contact)
+            own = contact_state(state, contact)
             if own.normal_force > 0 and own.closed:
                 name = state.system.owner_of(state.system.columns.contact(index))
                 places = (np.array([point.point for point in own.closed]) - origin) / length

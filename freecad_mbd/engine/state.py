@@ -19,7 +19,6 @@ from ..kernels.contact.delassus import load_term
 from ..kernels.dynamics.articulated_inertia import find_body_inertias
 from ..kernels.dynamics.inverse_dynamics import weighted_wrench
 from ..model import Actuator, Effort, Force, Torque
-from ..model.contacts import Contact
 from ..model.forces import JointLoad, Load
 from ..model.joints import Joint
 from ..model.parameters import GROUND
@@ -37,15 +36,11 @@ from .layout.channel_columns import ENERGY, LOAD
 from .layout.contact_arrays import Site
 from .layout.force_arrays import acted_freedom
 from .state_answers import (
-    AppliedLoad,
     BodyState,
-    ContactState,
     FreedomEfforts,
     FreedomState,
     named_values,
 )
-from .state_contacts import contact_state
-from .state_loads import applied_loads
 from .switches import Switches
 from .system import System
 from .topology import RELEASE, Link
@@ -334,13 +329,6 @@ class State:
             return math.hypot(norm(wrench[ANGULAR]) / w.moment_arm, norm(wrench[LINEAR]))
         return norm(weighted_wrench(w, link.index, tuple(wrench.tolist())))
 
-    def contact(self, contact: Contact) -> ContactState:
-        return contact_state(self, contact)
-
     def force_value(self, load: Load) -> float:
         """The force, torque, tension or effort of a force element, as in its first channel."""
         return float(self.outputs[self.system.force_column(self.model.forces.index(load))])
-
-    def applied_loads(self, load: Load, value: float | None = None) -> list[AppliedLoad]:
-        """What a force that is not on a joint does to its bodies. A `value` replaces its `force_value`."""
-        return applied_loads(self, load, value)

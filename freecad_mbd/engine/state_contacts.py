@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..kernels import codes
@@ -15,14 +13,12 @@ from ..spatial import Array
 from ..spatial.subspaces import NOISE
 from ..spatial.vectors import cross, norm
 from .layout.channel_columns import CONTACT
+from .state import State
 from .state_answers import (
     ContactPoint,
     ContactState,
     named_values,
 )
-
-if TYPE_CHECKING:
-    from .state import State
 
 # A contact point parts if its normal speed or acceleration is a greater share of the bodies' own.
 PARTING = 1e-4

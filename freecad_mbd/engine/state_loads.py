@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..kernels.dynamics.force_elements import apply_bushing, apply_drag
@@ -15,13 +13,12 @@ from ..spatial.vectors import unit
 from .cable_constraints import cable_loads
 from .layout.force_arrays import element_of
 from .payload_transfer import payload_load
+from .state import State
 from .state_answers import AppliedLoad
 
-if TYPE_CHECKING:
-    from .state import State
 
-
-def applied_loads(state: State, load: Load, value: float | None) -> list[AppliedLoad]:
+def applied_loads(state: State, load: Load, value: float | None = None) -> list[AppliedLoad]:
+    """What a force that is not on a joint does to its bodies. A `value` replaces its `force_value`."""
     if isinstance(load, Cable):
         tensions = state.outputs[state.system.columns.cables[load.name]]
         return cable_loads(state.system, load, tensions if value is None else np.full_like(tensions, value))

@@ -28,6 +28,7 @@ from .integration import reset_integrator
 from .layout.force_arrays import acted_freedom, servo_target
 from .mesh_play import topology_for
 from .state import DISSIPATED, INPUT, Stage, State
+from .state_contacts import contact_state
 from .system import System
 from .tool_paths import with_paths_solved
 from .topology import Link
@@ -185,7 +186,7 @@ def _turn_balls(state: State, link: Link, cluster: int) -> None:
 def _recover_modes(state: State) -> None:
     """The next choice of modes does not depend on these, but it logs only what differs from them."""
     system, w = state.system, state.system.w
-    contacts = {id(contact): state.contact(contact) for contact in state.model.contacts}
+    contacts = {id(contact): contact_state(state, contact) for contact in state.model.contacts}
     for index, site in enumerate(system.sites):
         if site.kind == codes.JOINT_FRICTION:
             is_at_rest = state.is_stuck(site)

@@ -153,9 +153,10 @@ class Result(Trajectory):
 
     @staticmethod
     def load(path: PathLike) -> Result:
-        from .shared_files import load_all
+        from .result_file import read_result_file
 
-        return load_all([path])[0]
+        trajectory, summary, accuracy = read_result_file(path)
+        return Result(**vars(trajectory), summary_source=summary, accuracy_source=accuracy)
 
     def __str__(self) -> str:
         return run_report(self, self.verdict_notes(), self.summary, self.known_accuracy())

@@ -87,7 +87,7 @@ def write_result_file(
     with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, array in {"description": text, **arrays}.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
-                np.save(file, array, allow_pickle=False)
+                np.save(file, np.asarray(array), allow_pickle=False)
 
 
 def read_result_file(

@@ -10,6 +10,8 @@ from mechanisms import DOWN, G, X, Y, Z, bar, block, four_bar, pin, slider
 
 import freecad_mbd as mbd
 from freecad_mbd.engine.event_stepper import starting_state
+from freecad_mbd.engine.state_contacts import contact_state
+from freecad_mbd.engine.state_loads import applied_loads
 from freecad_mbd.engine.state_recovery import drawn_state, sampled_state
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -113,7 +115,7 @@ def test_joint_wrenches_and_applied_loads_are_those_of_statics():
     )
     state = starting_state(model)
     (link,) = state.active_links
-    on_cart = [own.force for load in model.forces for own in state.applied_loads(load) if own.body == "cart"]
+    on_cart = [own.force for load in model.forces for own in applied_loads(state, load) if own.body == "cart"]
     assert np.array(on_cart) == pytest.approx(np.outer([-5, 2, -1], X))
     assert state.joint_wrench(link) == pytest.approx([0, 0, G, 4, 2 * G, 0])
     assert state.joint_efforts(link)["slide"].friction == pytest.approx(4)
@@ -128,9 +130,9 @@ def test_a_contact_tells_its_point_normal_gap_and_force(height):
     floor = mbd.SpherePlane(
         "floor", body="ball", point=centre, radius=0.1, plane_point=(0, 0, 0), plane_normal=Y
     )
-    found = starting_state(
-        mbd.Model(bodies=[block("ball", 3, centre)], contacts=[floor], gravity=DOWN)
-    ).contact(floor)
+    found = contact_state(
+        starting_state(mbd.Model(bodies=[block("ball", 3, centre)], contacts=[floor], gravity=DOWN)), floor
+    )
     assert found.gap == pytest.approx(height) and found.normal == pytest.approx(Y)
     assert found.force == pytest.approx([0, 0 if height else 3 * G, 0])
     assert [own.point.round(9).tolist() for own in found.closed] == ([] if height else [[0.2, 0, 0]])

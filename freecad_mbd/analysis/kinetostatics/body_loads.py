@@ -17,6 +17,8 @@ from ...engine.flexible.elastic_momentum import elastic_couple
 from ...engine.layout.channel_columns import LOAD
 from ...engine.mesh_loads import mesh_loads
 from ...engine.state_answers import FreedomState
+from ...engine.state_contacts import contact_state
+from ...engine.state_loads import applied_loads
 from ...engine.topology import Link
 from ...model.contacts import Contact
 from ...model.couplings import Transmission
@@ -181,7 +183,7 @@ def contact_owner(snapshot: Snapshot, contact: Contact) -> str:
 
 def contact_loads(snapshot: Snapshot, contact: Contact) -> list[BodyLoad]:
     """On both bodies, if it is closed. Where all its points share a normal, friction is a load of its own."""
-    found = snapshot.state.contact(contact)
+    found = contact_state(snapshot.state, contact)
     if not found.closed:
         return []
     owner = contact_owner(snapshot, contact)
@@ -214,7 +216,7 @@ def given_loads(snapshot: Snapshot, value: float | None = None) -> list[BodyLoad
                 BodyLoad(name, f"Weight of {name}", "weight", name, "", as_vec(body.position), weight)
             )
     for force in snapshot.state.active_forces:
-        for own in () if isinstance(force, JointLoad) else snapshot.state.applied_loads(force, value):
+        for own in () if isinstance(force, JointLoad) else applied_loads(snapshot.state, force, value):
             wrench = np.append(own.moment, own.force)
             load = load_at(force.name, force.name, "applied", own.body, own.source, own.point, wrench)
             is_open = f"{force.name}.tension" in snapshot.undetermined

@@ -11,6 +11,7 @@ from ...engine.layout.channel_columns import freedom_suffix
 from ...engine.layout.contact_arrays import Site
 from ...engine.mesh_loads import separating_load
 from ...engine.state_answers import FreedomEfforts
+from ...engine.state_contacts import contact_state
 from ...engine.topology import Link
 from ...model.contacts import Contact
 from ...model.couplings import RadiusPair
@@ -251,7 +252,7 @@ class PairBuilder:
         ]
 
     def _of_contact(self, contact: Contact) -> KinematicPair | None:
-        state, found = self.snapshot.state, self.snapshot.state.contact(contact)
+        state, found = self.snapshot.state, contact_state(self.snapshot.state, contact)
         if not (points := found.closed):
             return None
         owner, total = contact_owner(self.snapshot, contact), np.append(found.moment, found.force)

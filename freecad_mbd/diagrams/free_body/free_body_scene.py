@@ -9,6 +9,7 @@ import numpy as np
 
 from ...analysis.kinetostatics.body_loads import BodyLoad
 from ...analysis.kinetostatics.snapshot import Snapshot
+from ...engine.state_contacts import contact_state
 from ...errors import InputError
 from ...model.joints import Joint
 from ...render.body_shapes import BodyShape, Outline, given_shape, sketched_shape
@@ -53,7 +54,7 @@ def scene_of(
         (touch.point, touch.normal * (1 if contact.body in members else -1))
         for contact in snapshot.model.contacts
         if (contact.body in members) != (contact.other in members)
-        for touch in snapshot.state.contact(contact).closed
+        for touch in contact_state(snapshot.state, contact).closed
     ]
     subject = _subject(snapshot, names, [load for load in loads if load.source not in names], axes)
     return Scene(

@@ -10,6 +10,7 @@ from ...analysis.kinetostatics.findings import five_figures
 from ...analysis.kinetostatics.momentum_balance import MomentumBalance
 from ...analysis.kinetostatics.snapshot import Snapshot
 from ...analysis.simulation import Progress
+from ...engine.state_contacts import contact_state
 from ...errors import InputError, quoted
 from ...model.parameters import GROUND
 from ...spatial import Array
@@ -56,7 +57,7 @@ class SymbolicSteps:
     def _point(self, reference: Reference) -> Array:
         snapshot = self._snapshot
         if reference.contact and snapshot.time > 0:
-            return Snapshot(snapshot.model, None, 0.0).state.contact(reference.contact).point
+            return contact_state(Snapshot(snapshot.model, None, 0.0).state, reference.contact).point
         return transform_points(inverse(snapshot.state.pose(self._carrier(reference))), reference.vector)
 
     def _line(self, component: Component) -> Line:

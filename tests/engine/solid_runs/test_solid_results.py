@@ -11,6 +11,7 @@ from solid_cases import FLOOR, MM, G, ball, block, scene, slope
 import freecad_mbd as mbd
 from freecad_mbd import Move, Shape
 from freecad_mbd.engine.event_stepper import EventDrivenStepper, starting_state
+from freecad_mbd.engine.state_contacts import contact_state
 from freecad_mbd.engine.state_recovery import sampled_state
 from freecad_mbd.engine.stepper import StepperOptions
 
@@ -97,7 +98,7 @@ def test_a_run_goes_on_from_a_sample(landing, sample):
 
 def test_the_starting_state_has_its_contacts():
     state = starting_state(scene([brick("block", 10 * MM)], [FLOOR], 1, gravity=slope(10)))
-    found = state.contact(*state.model.contacts)
+    found = contact_state(state, *state.model.contacts)
     assert found.is_stuck and found.force == approx(np.negative(slope(10)), abs=1e-6) and found.closed
 
 
