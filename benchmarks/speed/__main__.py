@@ -17,6 +17,7 @@ GROUPS = (
     "robots",
     "excavator",
     "friction",
+    "many_sites",
     "stepping",
     "solid_contact",
     "flexible",

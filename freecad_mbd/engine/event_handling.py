@@ -103,9 +103,9 @@ class EventHandler:
             self.jam_or_fail(outcome)
         else:
             raise failure_for(system, outcome)
-        if system.sites:
+        if system.sites and (events := list(SiteModes(system).events_since(before))):
             idle = self._switches.idle_joints()
-            self.log.events += [e for e in SiteModes(system).events_since(before) if e.name not in idle]
+            self.log.events += [event for event in events if event.name not in idle]
 
     def _check_profiles(self) -> None:
         """Nothing else that goes wrong means much if the outlines are drawn deep or cannot be followed."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import groupby
 
 import numpy as np
 
@@ -31,14 +30,35 @@ class SiteModes:
 
     def __init__(self, system: System) -> None:
         self._system = system
-        self.directions = np.array(system.w.site_mode, dtype=float).tolist()
-        self._headings = np.array(system.w.site_heading, dtype=float).tolist()
+        self.directions: list[float] = np.asarray(system.w.site_mode).tolist()
+        self._headings: list[float] = np.asarray(system.w.site_heading).tolist()
+
+    def _changed_sites(self, old: SiteModes | None) -> Iterator[int]:
+        """Those that have had an impulse, or have another mode or heading."""
+        impulses: list[float] = np.asarray(self._system.w.impulse).tolist()
+        old = old or self
+        if any(impulses) or old.directions != self.directions or old._headings != self._headings:
+            for i, (now, before) in enumerate(zip(self.directions, old.directions, strict=True)):
+                if now != before or impulses[3 * i] or (now and self._has_turned_back(old, i)):
+                    yield i
+
+    def _changed_groups(self, old: SiteModes | None) -> Iterator[list[int]]:
+        """For each of those, all the sites of its contact or cable. A joint's site stands alone."""
+        sites, end = self._system.sites, 0
+        for first in self._changed_sites(old):
+            if first < end:
+                continue
+            site, end = sites[first], first + 1
+            while not site.link and first > 0 and sites[first - 1].owner is site.owner:
+                first -= 1
+            while not site.link and end < len(sites) and sites[end].owner is site.owner:
+                end += 1
+            yield list(range(first, end))
 
     def events_since(self, old: SiteModes | None) -> Iterator[Event]:
         """What the last choice of modes changed. With no earlier modes, only impacts count."""
         sites, time = self._system.sites, self._system.w.time
-        for _, group in groupby(range(len(sites)), lambda i: -1 - i if sites[i].link else id(sites[i].owner)):
-            indices = list(group)
+        for indices in self._changed_groups(old):
             site = sites[indices[0]]
             if site.segment:
                 yield from self._cable_events(old, indices)
@@ -103,7 +123,8 @@ class SiteModes:
             yield Event(time, site.name, EventKind.REVERSES, direction)
 
     def _has_turned_back(self, old: SiteModes, site: int) -> bool:
-        return sum(self._headings[i] * old._headings[i] for i in range(3 * site, 3 * site + 3)) < 0
+        now, before, i = self._headings, old._headings, 3 * site
+        return now[i] * before[i] + now[i + 1] * before[i + 1] + now[i + 2] * before[i + 2] < 0
 
 
 def _levels(system: System) -> Iterator[tuple[int, Site]]:

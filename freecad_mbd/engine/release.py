@@ -348,7 +348,7 @@ def closed_contact_rank(system: System) -> tuple[list[str], int]:
     system.run(codes.SELECT_MODES)
     closed = [site.name for index, site in enumerate(system.sites) if site.pair and is_active(w, index)]
     rank = 0
-    for island in range(w.site_island_count):
+    for island in range(0 if w.is_recursive else w.site_island_count):
         enter_island(w, island)
         delassus = np.reshape(w.delassus[w.block : w.block + w.row_count**2], (w.row_count, w.row_count))
         rank += int((np.linalg.eigvalsh(delassus) > LEAST_RESPONSE).sum())

@@ -2,20 +2,12 @@
 
 import numpy as np
 import pytest
-from mechanisms import ORIGIN, G, Z
+from engine.many_sites import FLOOR, MU, box
+from mechanisms import G
 
 import freecad_mbd as mbd
 
 pytestmark = pytest.mark.slow
-
-MU, SIZE = 0.4, 0.1
-FLOOR = {"plane_point": ORIGIN, "plane_normal": Z, "friction": mbd.Friction(static=MU)}
-
-
-def box(i, lift=0.0, mass=1.0, **motion):
-    centre = (0, 0.3 * i, SIZE / 2 + lift)
-    body = mbd.Body(f"box{i}", mass=mass, com=centre, inertia=np.eye(3) * mass * SIZE**2 / 6, **motion)
-    return body, mbd.BoxPlane(f"floor{i}", body=body.name, point=centre, size=(SIZE,) * 3, **FLOOR)
 
 
 def test_boxes_slide_land_and_rest_each_by_itself():

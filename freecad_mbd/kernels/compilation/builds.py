@@ -34,6 +34,7 @@ ZERO_IF_SMOOTH = (
     "active_count",
     "site_island_count",
     "island_size",
+    "is_recursive",
     "row_count",
     "segment_count",
     "part_count",

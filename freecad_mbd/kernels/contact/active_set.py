@@ -5,7 +5,6 @@ the proximal point method (Rockafellar 1976), each step by semismooth Newton wit
 with redundant sites and round bounds. Its active set is then tried with the true loads.
 """
 
-from ..codes import TANGENTIAL
 from ..float_limits import SMALL, TINY
 from ..matrices import solve_dense
 from ..spatial_algebra import (
@@ -24,18 +23,15 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .complementarity import (
-    acceleration_size,
-    bound,
-    force_at_bound,
-    force_scale,
     force_to_hold,
-    obeys_laws,
     restore_forces,
     solve_active_set,
     update_accelerations,
     update_loads,
 )
+from .pivoting import pivot_recursively, redistribute_forces
 from .site_islands import clear_island, copy_island
+from .site_laws import bound, force_at_bound, force_scale, obeys_laws
 from .unilateral import is_unilateral
 
 # Trying every active set is the last resort, where there are no more than this.
@@ -175,44 +171,6 @@ def solve_with_frozen_loads(w: Workspace) -> None:
             return
 
 
-def put_at_bounds(w: Workspace) -> bool:
-    """Let go of the contact that pulls hardest or, if none does, limit each force that exceeds its bound.
-
-    False if there is nothing to do.
-    """
-    worst, pull = -1, 0.0
-    for i in range(w.island_size):
-        site = w.island_site[i]
-        if (
-            is_unilateral(w, site)
-            and not w.at_bound[site]
-            and w.site_force[3 * site] - w.lower_bound[site] < pull
-        ):
-            worst, pull = site, w.site_force[3 * site] - w.lower_bound[site]
-    changed = worst >= 0
-    for i in range(w.island_size):
-        site, f = w.island_site[i], vec_at(w.site_force, w.island_site[i])
-        if site == worst or (
-            worst >= 0 and site == worst + 1 and w.site_kind[site] == TANGENTIAL and w.at_rest[site]
-        ):
-            w.at_bound[site] = 1
-            set_vec(w.slip_direction, site, ZERO3)
-        elif worst < 0 and not (w.at_bound[site] or is_unilateral(w, site)) and norm(f) > bound(w, site):
-            w.at_bound[site], changed = 1, True
-            set_vec(w.slip_direction, site, scaled(unit(f), -1.0))
-    return changed
-
-
-def redistribute_forces(w: Workspace) -> bool:
-    """The quick route, where the sites can all hold but not with the least forces."""
-    while put_at_bounds(w):
-        if not solve_active_set(w):
-            return False
-        if obeys_laws(w):
-            return not any_slips(w, 1.0)
-    return False
-
-
 def try_every_active_set(w: Workspace) -> bool:
     """Enumerate them: each site at rest holds, opens, or slips along or against a0."""
     combinations = 1
@@ -249,6 +207,10 @@ def typical_force(w: Workspace) -> float:
 def solve_complementarity(w: Workspace) -> bool:
     """Find forces that obey the sites' laws, starting from the present ones and their loads."""
     copy_island(w, w.site_force, w.saved_force)
+    if w.is_recursive:
+        if pivot_recursively(w):
+            return True
+        restore_forces(w, w.saved_force)
     if redistribute_forces(w):
         return True
     copy_island(w, w.saved_force, w.site_force)
@@ -268,14 +230,3 @@ def solve_complementarity(w: Workspace) -> bool:
             if obeys_laws(w):
                 return True
     return try_every_active_set(w)
-
-
-def any_slips(w: Workspace, factor: float) -> bool:
-    """Whether a site at rest slips or opens by more than `factor` times its tolerance."""
-    slipping = False
-    for i in range(w.island_size):
-        site = w.island_site[i]
-        slipping = slipping or (
-            w.at_rest[site] != 0 and acceleration_size(w, site) > factor * w.accel_tolerance[site]
-        )
-    return slipping

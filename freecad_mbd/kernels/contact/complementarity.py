@@ -1,27 +1,21 @@
-"""The laws of an island's sites as one complementarity problem, and its solution on a given active set.
+"""The laws of site_laws.py as one problem for an island, and its solution on a given active set.
 
 With site forces f, the sites' accelerations are a = a0 + W f. A joint's normal load is a sum of norms of n0 +
 N f, and a contact's is its normal force. See Acary and Brogliato, Numerical Methods for Nonsmooth Dynamical
 Systems.
-
-- Signorini: a unilateral site has f >= lower bound and a >= 0, and one of the two is an equality.
-- Coulomb: a site that slides has f = -coefficient * load * slip direction. One at rest has a = 0 with f
-  inside that bound, or else f at the bound and against a.
-- A mesh's separation has f = its load: the size of the tooth force, or the sum of a belt's tensions.
 
 Where several f hold alike, the solver stays nearest to its starting values.
 """
 
 import math
 
-from ..array_types import Floats, Ints
-from ..codes import JOINT_FRICTION, TANGENTIAL, THRUST
+from ..array_types import Floats
+from ..codes import JOINT_FRICTION, TANGENTIAL
 from ..float_limits import HUGE, TINY_PIVOT
 from ..matrices import solve_dense, sweep
 from ..register_machine import CHOOSING
 from ..spatial_algebra import (
     ZERO3,
-    Vec,
     across,
     add_scaled,
     axis_vector,
@@ -36,18 +30,22 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
+from .recursive_solver import solve_recursively, turn_to_matrices
 from .site_islands import clear_island, copy_island
-from .unilateral import is_separation, is_unilateral
+from .site_laws import (
+    ACCELERATION_PRECISION,
+    DEPENDENT_PIVOT,
+    add_load_term,
+    bound,
+    force_at_bound,
+    force_scale,
+)
+from .unilateral import is_separation
 
-# An acceleration below this fraction of the terms that make it up is none.
-ACCELERATION_PRECISION = 1e-10
-MIN_FORCE_SCALE = 1e-3  # as a fraction of the typical load, for sites that carry nothing
-DEPENDENT_PIVOT = 1e-10  # as a fraction of its mobility: a row with a smaller pivot repeats others
 MIN_MOBILITY = 1e-30  # keeps the direction defined at a site that cannot move
 # Just short of 1, since redundant sites that do not slip leave their direction open.
 STEERING = 1.0 - 1e-9
-# As fractions of the force scale: a load that has no direction, and the violation that a law allows.
-NO_LOAD, LAW_TOLERANCE = 1e-13, 2e-11
+NO_LOAD = 1e-13  # as a fraction of the force scale: such a load has no direction
 # Newton's method ends at the first fraction, or below the second once round-off keeps its residual from
 # falling by the third.
 CONVERGED, NEARLY_CONVERGED, STAGNATION = 1e-15, 1e-11, 0.3
@@ -84,16 +82,6 @@ def update_accelerations(w: Workspace) -> None:
             )
 
 
-def add_load_term(w: Workspace, site: int, term: int, vector: Vec, load: float) -> float:
-    """A site's load with one more of its terms. What counts of that is put in `load_vector`."""
-    if w.term_kind[term] == THRUST and vector[0] < 0.0:  # a shoulder cannot pull
-        vector = ZERO3
-    if is_separation(w, site):  # a belt's pretension stands until the slack span has none left
-        vector, load = (vector, 0.0) if norm(vector) >= load else (ZERO3, load)
-    set_vec(w.load_vector, term, vector)
-    return load + norm(vector)
-
-
 def update_loads(w: Workspace) -> None:
     """Find each site's normal load from the forces."""
     n = w.row_count
@@ -112,32 +100,6 @@ def update_loads(w: Workspace) -> None:
                 )
             load = add_load_term(w, site, term, vector, load)
         w.site_load[site] = load
-
-
-def bound(w: Workspace, site: int) -> float:
-    """The radius of a site's friction cone: coefficient * normal load."""
-    return w.coefficient[site] * w.site_load[site]
-
-
-def force_scale_of(w: Workspace, sites: Ints, count: int) -> float:
-    """The largest force or load of some sites, against which tolerances are taken."""
-    square, scale = 0.0, MIN_FORCE_SCALE * w.load_scale
-    for i in range(count):
-        f = vec_at(w.site_force, sites[i])
-        square, scale = max(square, dot(f, f)), max(scale, abs(w.site_load[sites[i]]))
-    return max(scale, math.sqrt(square))
-
-
-def force_scale(w: Workspace) -> float:
-    return force_scale_of(w, w.island_site, w.island_size)
-
-
-def force_at_bound(w: Workspace, site: int) -> Vec:
-    if is_unilateral(w, site):
-        return w.lower_bound[site], 0.0, 0.0
-    if is_separation(w, site):
-        return w.site_load[site], 0.0, 0.0
-    return scaled(vec_at(w.slip_direction, site), -bound(w, site))
 
 
 def sweep_holding_rows(w: Workspace) -> None:
@@ -225,6 +187,8 @@ def solve_active_set(w: Workspace) -> bool:
     False if that fails, or ends with a negative determinant, which is no physical branch (Painleve's
     paradox).
     """
+    if solve_recursively(w):
+        return True
     sweep_holding_rows(w)
     n, last, damping, sign = w.row_count, math.inf, 1.0, 0.0
     for iteration in range(MAX_ITERATIONS):
@@ -260,41 +224,6 @@ def solve_active_set(w: Workspace) -> bool:
         copy(w.newton_step, w.last_step, n)
         last, damping = residual, 1.0
     return False
-
-
-def acceleration_size(w: Workspace, site: int) -> float:
-    return w.site_accel[3 * site] if is_unilateral(w, site) else norm(vec_at(w.site_accel, site))
-
-
-def breaks_free(w: Workspace, site: int) -> bool:
-    """Whether a site at rest starts to slide, or a closed one to open."""
-    return acceleration_size(w, site) > w.accel_tolerance[site]
-
-
-def site_obeys(w: Workspace, site: int, tolerance: float) -> bool:
-    """Whether a site's force and acceleration obey its law, within a tolerance in N."""
-    f, a = vec_at(w.site_force, site), vec_at(w.site_accel, site)
-    if not w.at_rest[site]:
-        return norm(subtract(f, force_at_bound(w, site))) <= tolerance
-    if is_unilateral(w, site):
-        excess = f[0] - w.lower_bound[site]
-        return (
-            excess >= -tolerance
-            and a[0] >= -w.accel_tolerance[site]
-            and (excess <= tolerance or not breaks_free(w, site))
-        )
-    if not breaks_free(w, site):
-        return norm(f) <= bound(w, site) + tolerance
-    uncertainty = abs(bound(w, site)) * w.accel_tolerance[site] / norm(a)  # of the direction
-    at_bound = abs(norm(f) - bound(w, site)) <= tolerance
-    return at_bound and norm(add_scaled(f, unit(a), bound(w, site))) <= tolerance + uncertainty
-
-
-def obeys_laws(w: Workspace) -> bool:
-    tolerance, obeyed = LAW_TOLERANCE * force_scale(w), True
-    for i in range(w.island_size):
-        obeyed = obeyed and site_obeys(w, w.island_site[i], tolerance)
-    return obeyed
 
 
 def assume_holding(w: Workspace) -> None:
@@ -353,19 +282,27 @@ def solve_high_friction_branch(w: Workspace) -> bool:
     return is_near
 
 
+def start_from_guess(w: Workspace, share: float) -> None:
+    """Give the sites at rest no force, and the others a share of `force_guess`."""
+    for i in range(w.island_size):
+        site = w.island_site[i]
+        set_vec(w.site_force, site, ZERO3 if w.at_rest[site] else scaled(vec_at(w.force_guess, site), share))
+
+
 def solve_all_holding(w: Workspace) -> bool:
     """Solve as if every site at rest held, with the least forces, on the branch of `force_guess`."""
+    if w.is_recursive:
+        start_from_guess(w, 1.0)
+        assume_holding(w)
+        if solve_recursively(w):
+            return True
     if may_have_branches(w):  # from no force in the holding sites, the loads might lead to another branch
         for i in range(w.island_size):
             set_vec(w.site_force, w.island_site[i], vec_at(w.force_guess, w.island_site[i]))
         if continue_holding(w):
             return True
     for guess in (1.0, 0.0):
-        for i in range(w.island_size):
-            site = w.island_site[i]
-            set_vec(
-                w.site_force, site, ZERO3 if w.at_rest[site] else scaled(vec_at(w.force_guess, site), guess)
-            )
+        start_from_guess(w, guess)
         if continue_holding(w):
             return True
     if w.lead_time > 0.0 and solve_high_friction_branch(w):
@@ -376,6 +313,7 @@ def solve_all_holding(w: Workspace) -> bool:
 
 def restore_forces(w: Workspace, forces: Floats) -> None:
     """Go back to saved forces, with their accelerations and loads."""
+    turn_to_matrices(w)
     copy_island(w, forces, w.site_force)
     update_accelerations(w)
     update_loads(w)

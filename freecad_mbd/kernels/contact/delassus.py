@@ -31,8 +31,8 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .complementarity import ACCELERATION_PRECISION
 from .site_islands import enter_island
+from .site_laws import ACCELERATION_PRECISION
 from .unilateral import apply_at_site, clear_efforts, is_in_joint, site_acceleration
 
 # A direction that moves less than this with the independent freedoms cannot be held by its site.
@@ -75,6 +75,11 @@ def leverage(w: Workspace, row: int) -> float:
     entry, response = w.row_entry[row], max(w.delassus[w.block + row * w.row_count + row], 0.0)
     if response == 0.0 or not is_in_joint(w, entry // 3):
         return math.sqrt(response * w.total_mass)
+    return joint_leverage(w, entry)
+
+
+def joint_leverage(w: Workspace, entry: int) -> float:
+    """The same for a direction of a joint's site that some inertia answers."""
     k, cluster = w.site_freedoms[entry], w.link_cluster[w.site_link[entry // 3]]
     largest = 0.0
     for i in range(w.independent_count[cluster]):
@@ -125,6 +130,10 @@ def find_free_accelerations(w: Workspace) -> None:
     accelerate(w, 1.0, False)
     for i in range(w.active_count):
         set_vec(w.free_accel, w.active[i], site_acceleration(w, w.active[i], True))
+    find_typical_acceleration(w)
+
+
+def find_typical_acceleration(w: Workspace) -> None:
     rate, gravity = scaled_max_norm(w, 0, w.freedom_count, w.u), norm(vec_at(w.gravity, 0)) / w.length
     w.typical_acceleration = scaled_max_norm(w, 0, w.freedom_count, w.u_dot) + rate * rate + gravity
 
@@ -162,7 +171,7 @@ def find_mobilities(w: Workspace, imposed: float) -> None:
 
 def find_delassus(w: Workspace) -> None:
     """Find W, N, a0 and n0 of every island, and each site's mobility and round-off."""
-    present = w.island
+    present, w.is_recursive = w.island, 0
     find_columns(w)
     find_free_accelerations(w)
     find_site_reactions(w, 1.0)

@@ -5,6 +5,7 @@ from ..kinematics.forward_kinematics import displace, scaled_max_norm
 from ..spatial_algebra import ZERO3, fill, norm, set_vec, vec_at
 from ..workspace import Workspace
 from .complementarity import sweep_holding_rows
+from .recursive_solver import turn_to_matrices
 from .site_islands import enter_island
 from .unilateral import apply_at_sites, is_holding, is_in_joint, is_unilateral, site_gap, site_velocity
 
@@ -43,6 +44,7 @@ def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
             largest = max(largest, norm(vec_at(w.accel_change, site)) / w.site_scale[site])
     if largest <= negligible:
         return False
+    turn_to_matrices(w)
     fill(w.force_change, 0, 3 * w.site_count, 0.0)
     for island in range(w.site_island_count):
         enter_island(w, island)

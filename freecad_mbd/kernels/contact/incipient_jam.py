@@ -109,6 +109,8 @@ def island_slides(w: Workspace) -> bool:
 
 
 def is_near_jam(w: Workspace, lead_time: float) -> bool:
+    if w.is_recursive:  # which it is only where friction adds little to its loads
+        return False
     for i in range(w.island_size):
         w.lead[w.island_site[i]] = 0.0
     fraction = 0.5 if w.lead_time > 0.0 else 1.0  # so that it does not flicker

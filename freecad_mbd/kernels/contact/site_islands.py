@@ -78,7 +78,7 @@ def list_islands(w: Workspace, as_one: bool) -> None:
                 responses += rows
         w.island_block[island], w.most_rows = block, max(w.most_rows, rows)
         block += rows * rows
-    w.island, w.island_size, w.row_count = -1, 0, 0
+    w.island, w.island_size, w.row_count, w.is_recursive = -1, 0, 0, 0
     if w.site_island_count > 0:
         enter_island(w, 0)
 

@@ -47,6 +47,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .flexible_bodies import add_elastic_inertia, deform_inertia
+from .joint_locks import lock_cluster
 
 # An inertia below this fraction of what was summed to get it is round-off.
 INERTIA_ROUND_OFF = 1e-13
@@ -357,11 +358,12 @@ def weld_inertia_to_root(w: Workspace, cluster: int) -> None:
 
 def factor_inertia(w: Workspace) -> bool:
     """Reduce every cluster, leaves first. False if one has too many independent freedoms."""
-    return factor_clusters(w, True)
+    return factor_clusters(w, True, False)
 
 
-def factor_clusters(w: Workspace, bends: bool) -> bool:
+def factor_clusters(w: Workspace, bends: bool, locks: bool) -> bool:
     find_body_inertias(w)
+    w.is_locked = 0
     for cluster in range(w.cluster_count - 1, -1, -1):
         if is_weld(w, cluster) and w.part_count == 0:
             weld_inertia_to_root(w, cluster)
@@ -371,6 +373,9 @@ def factor_clusters(w: Workspace, bends: bool) -> bool:
             if not find_basis(w, cluster, bends):
                 return False
             reduce_cluster(w, cluster)
+        if w.site_count > 0 and locks and w.lock_count[cluster] > 0:
+            lock_cluster(w, cluster)
+            w.is_locked = 1
         if w.cluster_root[cluster] != 0:
             pass_inertia_to_root(w, cluster)
     return True

@@ -224,7 +224,7 @@ def reflected_inertia(w: Workspace, freedom: int) -> float:
         find_basis(w, cluster, False)
         loose += w.independent_count[cluster]
     if loose > 0:
-        factor_clusters(w, False)
+        factor_clusters(w, False, False)
     fill(w.bias_wrench, 0, 6 * w.body_count, 0.0)
     fill(w.effort, 0, w.freedom_count, 0.0)
     fill(w.imposed, 0, w.freedom_count, 0.0)
@@ -232,7 +232,7 @@ def reflected_inertia(w: Workspace, freedom: int) -> float:
     solve_impulsive(w)
     inertia = twice_kinetic_energy(w, w.A_WB, w.u_dot)
     if loose > 0:
-        factor_clusters(w, True)
+        factor_clusters(w, True, False)
     for cluster in range(w.cluster_count if w.part_count > 0 and loose == 0 else 0):
         find_basis(w, cluster, True)
     return inertia

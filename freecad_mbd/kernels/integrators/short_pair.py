@@ -16,6 +16,10 @@ from .event_location import a_site_changes
 from .law_guards import centre_smooth_bands, is_on_ramp, passes_a_corner
 from .tableau import SHORT_ERROR, SHORT_NODES, SHORT_POSITIONS, SHORT_STAGES, SHORT_WEIGHTS, STAGES
 
+# Between the stages and at the true end, a margin differs from the line through them by less than these
+# multiples of their second and first differences.
+BEND_DOUBT, CHANGE_DOUBT = 2.0, 0.06
+
 
 def is_quiet_at(w: Workspace, stage: int) -> bool:
     """Whether nothing has happened by the stage just evaluated. Its signals are kept."""
@@ -30,8 +34,16 @@ def is_quiet_at(w: Workspace, stage: int) -> bool:
     return not happened
 
 
+def keeps_clear(w: Workspace, site: int) -> bool:
+    """Whether a margin falls or rises so evenly that it cannot reach zero, though it is near."""
+    count = signal_count(w)
+    start, middle, end = w.signals[site], w.signals[count + site], w.signals[2 * count + site]
+    doubt = BEND_DOUBT * abs(start - 2.0 * middle + end) + CHANGE_DOUBT * abs(end - start)
+    return min(middle, end) > doubt and (start > doubt or middle - start > doubt)
+
+
 def is_far_from_events(w: Workspace) -> bool:
-    """Whether every signal stays further inside its band than it moves in the step.
+    """Whether every signal stays further inside its band than it moves in the step, or `keeps_clear`.
 
     Then it cannot have left the band between two stages, and the step needs no search.
     """
@@ -42,7 +54,7 @@ def is_far_from_events(w: Workspace) -> bool:
             value = w.signals[stage * count + signal]
             least, most = min(least, value), max(most, value)
         change = most - least
-        if signal < w.site_count and least >= change:  # a margin's band is all above zero
+        if signal < w.site_count and (least >= change or keeps_clear(w, signal)):  # its band is above zero
             continue
         low, high, noise = band_of(w, signal)
         if change > noise and (least - change < low or most + change > high):

@@ -23,8 +23,9 @@ from ..collision.circle_on_plane import (
 )
 from ..collision.collision_detection import place_pair
 from ..collision.contact_points import pair_normal
-from ..contact.complementarity import breaks_free, solve_all_holding
+from ..contact.complementarity import solve_all_holding
 from ..contact.delassus import find_delassus
+from ..contact.site_laws import breaks_free
 from ..contact.slip_direction import creeping_speed
 from ..kinematics.forward_kinematics import point_in_world, point_velocity
 from ..spatial_algebra import ZERO3, Vec, across, add_scaled, angular, dot, norm, six_at, subtract, vec_at

@@ -3,19 +3,11 @@
 import math
 
 from ..codes import BLOCKED, DISSIPATED, INPUT, NO_FRICTION_SOLUTION
-from ..contact.active_set import any_slips, solve_complementarity
-from ..contact.complementarity import (
-    LAW_TOLERANCE,
-    bound,
-    breaks_free,
-    continue_holding,
-    force_scale,
-    obeys_laws,
-    restore_forces,
-    solve_active_set,
-    solve_all_holding,
-)
+from ..contact.active_set import solve_complementarity
+from ..contact.complementarity import continue_holding, restore_forces, solve_active_set, solve_all_holding
+from ..contact.recursive_solver import is_determinate
 from ..contact.site_islands import clear_island, copy_island, enter_island
+from ..contact.site_laws import LAW_TOLERANCE, any_slips, bound, breaks_free, force_scale, obeys_laws
 from ..contact.slip_direction import floored_speed, regularised_direction, slides_in_plane, start_sliding
 from ..contact.unilateral import (
     compliant_force,
@@ -108,13 +100,18 @@ def solve_island_in_modes(w: Workspace, judging: bool) -> bool:
         elif not is_unilateral(w, site):
             any_sliding = True
     # How the holding sites share their load matters to the motion only through sliding ones.
-    if held and (not (judging or any_sliding) or obeys_laws(w)):
+    is_unique = is_determinate(w)
+    if held and (not (judging or any_sliding) or (is_unique and not (judging and any_holding))):
+        return True
+    if held and obeys_laws(w):
         return True
     if not any_holding:
         return fail(w, NO_FRICTION_SOLUTION)
     solved = solve_complementarity(w)
     copy_island(w, w.site_force, w.held_force)
-    if (solved and (all_hold(w) or holds_on_refined_points(w))) or holds_as_before(w):
+    if (solved and (all_hold(w) or holds_on_refined_points(w))) or (
+        not (is_unique and w.is_recursive) and holds_as_before(w)
+    ):
         continue_holding(w)
         return True
     w.breaks_away = 1

@@ -10,8 +10,9 @@ import math
 
 from ..codes import EXACT, HELD, INPUT, STAGE
 from ..collision.collision_detection import find_contact_points
-from ..contact.delassus import find_delassus
+from ..contact.delassus import find_typical_acceleration
 from ..contact.drift_projection import correct_positions, correct_velocities
+from ..contact.recursive_solver import set_up_sites
 from ..contact.site_islands import list_islands
 from ..contact.unilateral import apply_at_sites, holds_contacts
 from ..dynamics.articulated_inertia import factor_inertia
@@ -58,7 +59,7 @@ def set_up_loads(w: Workspace, time: float, choose_pivots: bool) -> bool:
     """Find the geometry, the inertias and the applied loads, and list the active sites."""
     if not update_geometry(w, time, choose_pivots):
         return False
-    if not ((w.is_placed != 0 or factor_inertia(w)) and apply_loads(w)):
+    if not (((w.is_placed != 0 and not w.is_locked) or factor_inertia(w)) and apply_loads(w)):
         return False
     if w.site_count > 0 or w.active_count > 0:  # statics may have left the sites out since
         list_islands(w, False)
@@ -74,7 +75,7 @@ def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
     if not set_up_loads(w, time, choose_pivots):
         return False
     if w.active_count > 0:
-        find_delassus(w)
+        set_up_sites(w)
     return True
 
 
@@ -119,6 +120,8 @@ def evaluate(w: Workspace, time: float, care: int) -> bool:
     apply_at_sites(w, w.site_force, 1.0)
     if not accelerate(w, 1.0, True):
         return False
+    if w.is_recursive and w.has_known_forces:
+        find_typical_acceleration(w)
     typical = w.typical_acceleration
     if w.segment_count > 0:  # without its cable, a light drum would accelerate far faster than anything does
         gravity = norm(vec_at(w.gravity, 0)) / w.length

@@ -4,7 +4,7 @@ import math
 
 from ..codes import END_SENSOR, GAP_SENSOR, SEGMENT
 from ..collision.collision_detection import absence_margin
-from ..contact.complementarity import MIN_FORCE_SCALE
+from ..contact.site_laws import MIN_FORCE_SCALE
 from ..contact.unilateral import (
     IMPACT_DEPTH,
     is_active,

@@ -9,11 +9,10 @@ import math
 
 from ..codes import DISSIPATED, INPUT, NO_FRICTION_SOLUTION
 from ..contact.active_set import solve_complementarity
-from ..contact.complementarity import (
-    bound,
-    restore_forces,
-)
+from ..contact.complementarity import restore_forces
+from ..contact.recursive_solver import turn_to_matrices
 from ..contact.site_islands import copy_island, enter_island
+from ..contact.site_laws import bound
 from ..contact.unilateral import apply_at_sites, is_compliant, is_separation, is_unilateral, site_velocity
 from ..dynamics.forward_dynamics import accelerate, twice_kinetic_energy
 from ..faults import fail
@@ -184,6 +183,7 @@ def closing_acceleration(w: Workspace) -> float:
 
 def resolve_impact(w: Workspace, approach: float) -> bool:
     """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
+    turn_to_matrices(w)
     w.peak_approach = max(w.peak_approach, approach, math.sqrt(closing_acceleration(w) * w.length))
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
     for island in range(w.site_island_count):

@@ -3,7 +3,6 @@
 from ..codes import NO_FRICTION_SOLUTION
 from ..contact.active_set import solve_complementarity, solve_with_frozen_loads
 from ..contact.complementarity import (
-    obeys_laws,
     restore_forces,
     solve_active_set,
     solve_all_holding,
@@ -11,7 +10,9 @@ from ..contact.complementarity import (
     update_loads,
 )
 from ..contact.incipient_jam import expect_more_jams
+from ..contact.recursive_solver import turn_to_matrices
 from ..contact.site_islands import clear_island, copy_island, enter_island
+from ..contact.site_laws import obeys_laws
 from ..contact.unilateral import is_unilateral
 from ..faults import fail
 from ..spatial_algebra import dot, fill, norm, set_vec, subtract, unit, vec_at
@@ -100,6 +101,7 @@ def resolve_jam(w: Workspace) -> bool:
     then from all of them stopped, until the answer is another. A jam begins exactly on the bound,
     which is therefore raised a little; and further where jams follow each other, which makes them fewer.
     """
+    turn_to_matrices(w)
     first, second = JAM_FRICTION, REPEATED_JAM_FRICTION
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
     for friction_factor in (second, first) if w.time < w.lead_until else (first, second):

@@ -248,7 +248,7 @@ def resolve_with_manifolds(w: Workspace) -> bool:
 def select_modes(w: Workspace) -> bool:
     """Take the state through an event at `time`, and leave it ready for the next step."""
     mark_stuck_freedoms(w, False)
-    w.adds_virtual_mass, w.lead_time = 0, 0.0
+    w.adds_virtual_mass, w.lead_time, w.prefers_matrices = 0, 0.0, 0
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
     if not update_geometry(w, w.time, True):
         return False
@@ -264,6 +264,7 @@ def select_modes(w: Workspace) -> bool:
     for island in range(w.site_island_count):
         enter_island(w, island)
         undo_false_starts(w)
+    w.prefers_matrices = 0
     reset_rim_modes(w)
     mark_stuck_freedoms(w, True)
     for k in range(w.freedom_count):

@@ -7,8 +7,9 @@ from ..collision.contact_points import pair_normal, sliding_speed
 from ..collision.narrow_phase import world_point
 from ..collision.outline_contacts import is_of_outlines, level_of
 from ..collision.outline_edges import complex_at
-from ..contact.complementarity import force_scale_of, null_vector_entry
+from ..contact.complementarity import null_vector_entry
 from ..contact.site_islands import clear_island
+from ..contact.site_laws import force_scale_of
 from ..contact.unilateral import force_on_body, is_active, is_holding, is_in_joint, site_velocity
 from ..kinematics.followers import is_cam, joint_rate
 from ..kinematics.pressure_angle import (

@@ -1,5 +1,6 @@
 """The inertia that each drive feels while the others hold still."""
 
+from ..dynamics.articulated_inertia import factor_inertia
 from ..dynamics.forward_dynamics import reflected_inertia
 from ..spatial_algebra import dot6, matrix_times, six_at
 from ..workspace import Workspace
@@ -18,6 +19,8 @@ def is_on_firm_base(w: Workspace, cluster: int) -> bool:
 
 def write_drive_inertias(w: Workspace) -> None:
     """On a firm base it is S' I S, for the child's articulated inertia. Spoils the last evaluation."""
+    if w.is_locked:  # it is that with the stuck joints free
+        factor_inertia(w)
     is_plain = w.part_count == 0 and w.segment_count == 0 and not w.adds_virtual_mass
     for cluster in range(w.cluster_count):
         child = w.link_to[w.cluster_links[cluster]]

@@ -13,14 +13,15 @@ from ..codes import (
 )
 from ..contact.complementarity import (
     NO_LOAD,
-    force_scale,
     null_vector_entry,
     sweep_holding_rows,
     write_bound_rows,
     write_holding_row,
 )
 from ..contact.delassus import load_term
+from ..contact.recursive_solver import find_matrices
 from ..contact.site_islands import enter_island
+from ..contact.site_laws import force_scale
 from ..contact.unilateral import apply_at_sites, is_in_joint, is_separation
 from ..dynamics.forward_dynamics import accelerate
 from ..dynamics.inverse_dynamics import (
@@ -230,8 +231,7 @@ def mark_changed_sites(w: Workspace) -> None:
 
 
 def mark_consequences(w: Workspace) -> None:
-    """Mark all that `force_change` changes. The evaluation is then put back."""
-    copy(w.u_dot, w.correction, w.freedom_count)  # as scratch
+    """Mark all that `force_change` changes."""
     apply_at_sites(w, w.force_change, 0.0)
     accelerate(w, 0.0, True)
     find_reactions(w, 0.0)
@@ -243,6 +243,18 @@ def mark_consequences(w: Workspace) -> None:
     mark_changed_sites(w)
     mark_motion(w)
     mark_ground(w, DETERMINED)
+
+
+def has_indeterminate_sites(w: Workspace) -> bool:
+    """Whether a recursive solution has rows to spare, or a force that a self-stress changes."""
+    found = w.spare_rows > 0
+    for i in range(w.active_count):
+        found = found or w.undetermined[site_column(w, w.active[i]) + FRICTION] != 0
+    return found
+
+
+def restore_evaluation(w: Workspace) -> None:
+    """With the `u_dot` that has been kept in `correction`."""
     apply_at_sites(w, w.site_force, 1.0)
     accelerate(w, 1.0, True)
     copy(w.correction, w.u_dot, w.freedom_count)
@@ -254,6 +266,11 @@ def mark_undetermined(w: Workspace) -> None:
     """Mark what a self-stress changes, what other sites could take over, and all that follows."""
     for stress in range(w.stress_count):
         mark_self_stress(w, stress)
+    was_recursive = w.is_recursive != 0
+    if w.active_count == 0 or (was_recursive and not has_indeterminate_sites(w)):
+        return
+    copy(w.u_dot, w.correction, w.freedom_count)  # as scratch
+    find_matrices(w)
     fill(w.force_change, 0, 3 * w.site_count, 0.0)
     moving, varies = scaled_max_norm(w, 0, w.freedom_count, w.u) > REST_SPEED * w.peak_rate, False
     for island in range(w.site_island_count):
@@ -263,3 +280,5 @@ def mark_undetermined(w: Workspace) -> None:
         varies = vary_indeterminate_forces(w) or varies
     if varies:
         mark_consequences(w)
+    if varies or was_recursive:
+        restore_evaluation(w)

@@ -2,8 +2,8 @@
 
 from ..array_types import Floats
 from ..codes import NO_FRICTION_SOLUTION
-from ..contact.complementarity import add_load_term
 from ..contact.delassus import load_term
+from ..contact.site_laws import add_load_term
 from ..dynamics.inverse_dynamics import find_reactions, remove_self_stress
 from ..faults import fail
 from ..float_limits import HUGE, TINY

@@ -20,7 +20,8 @@ otherwise, and all is in SI units.
 
 from .cable_fields import Cables
 from .collision_fields import ContactPoints, Outlines, Primitives
-from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, State
+from .contact_fields import ContactProblem, Recursion
+from .evaluation_fields import Dynamics, Kinematics, Programs, State
 from .flexible_fields import FlexibleBodies
 from .front_fields import Fronts
 from .model_fields import Followers, Forces, Meshes, Sites, Structure
@@ -68,6 +69,7 @@ class Workspace(
     Kinematics,
     Dynamics,
     ContactProblem,
+    Recursion,
     Integration,
     EventSearch,
     Implicit,

@@ -24,11 +24,9 @@ from .array_shapes import (
     POSITIONS,
     PROGRAMS,
     REGISTERS,
-    ROWS,
     SITES,
     STRESS_WRENCHES,
     TABLE_DATA,
-    TERMS,
     Fill,
 )
 
@@ -158,6 +156,7 @@ class Dynamics:
     basis: Annotated[Floats, BASIS_ENTRIES]
     idle_count: Annotated[Ints, CLUSTERS]
     idle_basis: Annotated[Floats, BASIS_ENTRIES]  # the motions that meet no inertia, orthonormal when scaled
+    is_locked: int  # 1 while these have the locks of dynamics/joint_locks.py in them
     inverse_mass: Annotated[Floats, MASS_ENTRIES]  # D^-1
     swept: Annotated[Ints, FREEDOMS]
     sweep_floor: Annotated[Floats, FREEDOMS]
@@ -202,75 +201,3 @@ class Dynamics:
     gram_first: Annotated[Ints, LOOPS, 8]
     gram_place: Annotated[Ints, LOOPS + 1, 8]
     gram: Annotated[Floats, STRESS_WRENCHES, 6]
-
-
-class ContactProblem:
-    """The sites' accelerations a = a0 + W f and load vectors n = n0 + N f, for their forces f.
-
-    See contact/complementarity.py. Matrices have a block for each island, with a row for each direction of
-    its sites. In an impact, the accelerations stand for velocities and the forces for impulses.
-    """
-
-    active_count: int
-    active: Annotated[Ints, SITES]  # by islands; see contact/site_islands.py
-    site_island_count: int
-    island_sites: Annotated[Ints, SITES + 1]  # in `active`
-    island_block: Annotated[Ints, SITES]  # where it starts in `delassus`
-    most_rows: int  # of an island
-    cluster_leader: Annotated[Ints, CLUSTERS + 1]
-    cluster_island: Annotated[Ints, CLUSTERS + 1]
-    site_island: Annotated[Ints, SITES]
-    site_row: Annotated[Ints, SITES]  # its first, in its island
-    term_responses: Annotated[Ints, TERMS]  # where it starts in `load_response`
-
-    # The island that is being solved.
-    island: int
-    island_size: int
-    island_site: Annotated[Ints, SITES]
-    block: int
-    row_count: int
-    row_entry: Annotated[Ints, ROWS]  # 3 * site + direction
-
-    free_accel: Annotated[Floats, SITES, 3]  # a0
-    delassus: Annotated[Floats, ROWS, ROWS]  # W
-    load_free: Annotated[Floats, TERMS, 3]  # n0
-    load_response: Annotated[Floats, TERMS, ROWS, 3]  # N
-    mobility: Annotated[Floats, SITES]  # its largest diagonal entry of W, 1/kg
-    accel_noise: Annotated[Floats, SITES]  # the round-off in a0
-    typical_acceleration: float  # 1/s^2
-
-    at_rest: Annotated[Ints, SITES]  # 1 if its force is an unknown within its bound
-    coefficient: Annotated[Floats, SITES]
-    lower_bound: Annotated[Floats, SITES]  # of a unilateral site
-    preload_factor: float  # 1 for forces, 0 for impulses
-    at_bound: Annotated[Ints, SITES]  # the active set
-    slip_direction: Annotated[Floats, SITES, 3]  # friction at its bound opposes this
-    velocity_direction: Annotated[Floats, SITES, 3]  # the same without its lead
-    # The angle by which a unit of sideways acceleration turns `slip_direction`:
-    lead: Annotated[Floats, SITES]
-
-    site_force: Annotated[Floats, SITES, 3]  # f
-    saved_force: Annotated[Floats, SITES, 3]  # these two keep it while another solution is tried
-    held_force: Annotated[Floats, SITES, 3]
-    site_accel: Annotated[Floats, SITES, 3]  # a
-    accel_tolerance: Annotated[Floats, SITES]
-    load_vector: Annotated[Floats, TERMS, 3]  # n
-    site_load: Annotated[Floats, SITES]  # the normal load that bounds its friction
-    compression: Annotated[Floats, SITES, 3]  # the impulse of an impact's first phase
-    earlier_impulse: Annotated[Floats, SITES, 3]  # that of the impacts which set this one off
-    impulse: Annotated[Floats, SITES, 3]  # of the last impact or jam
-    breaks_away: int  # 1 if a site cannot hold in its mode
-    margin: Annotated[Floats, SITES]  # its event function, which is negative past its next event
-
-    # The solver's scratch space.
-    swept_delassus: Annotated[Floats, ROWS, ROWS]
-    row_swept: Annotated[Ints, ROWS]
-    row_floor: Annotated[Floats, ROWS]
-    newton_matrix: Annotated[Floats, ROWS, ROWS]
-    newton_order: Annotated[Ints, ROWS]
-    newton_step: Annotated[Floats, ROWS]
-    last_step: Annotated[Floats, ROWS]
-    prox_centre: Annotated[Floats, SITES, 3]
-    prox_weight: Annotated[Floats, SITES]
-    accel_change: Annotated[Floats, SITES, 3]
-    force_change: Annotated[Floats, SITES, 3]
