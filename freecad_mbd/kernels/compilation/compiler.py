@@ -143,8 +143,11 @@ class Compiler:
     def _load(self, build: str, cache: KernelCache) -> None:
         with self._noting_problems():
             from .numba_build import load_build
+            from .quick_loading import only_loading
 
-            if entry := load_build(build, cache):
+            with only_loading():
+                entry = load_build(build, cache)
+            if entry:
                 self.entries[build] = entry
             else:
                 clear_marker(cache.ready_marker(build))
