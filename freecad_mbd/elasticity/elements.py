@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..model.surfaces import Indices
 from ..model.volume_mesh import COLUMNS, ROWS, VolumeMesh
 from ..spatial import Array
-from .simplices import Samples, conical_rule, stiffness_rule, tangents, tetrahedron_nodes
+from .simplices import conical_rule, stiffness_rule, tangents
 
 BATCH_ENTRIES = 4_000_000  # of the largest array for a batch of elements
 
@@ -30,15 +30,12 @@ class Elements:
         self._volumes = np.linalg.det(tangents(self._corners, rule)) * rule.weights
         if not self._volumes.min() > 0:
             raise InputError("Its mesh has an element that is inside out. Use smaller elements.")
-        self._gradients = self._gradients_at(rule, slice(None))
+        # Of the shape functions, as (elements, points, nodes, 3).
+        self._gradients = rule.slopes @ np.linalg.inv(tangents(self._corners, rule))
 
-    def _gradients_at(self, samples: Samples, batch: slice | Indices) -> Array:
-        """Of the shape functions, as (elements, points, nodes, 3)."""
-        return samples.slopes @ np.linalg.inv(tangents(self._corners[batch], samples))
-
-    def _batches(self, entries_each: int, count: int | None = None) -> Iterator[slice]:
+    def _batches(self, entries_each: int) -> Iterator[slice]:
         size = max(BATCH_ENTRIES // entries_each, 1)
-        return (slice(i, i + size) for i in range(0, count or len(self._corners), size))
+        return (slice(i, i + size) for i in range(0, len(self._corners), size))
 
     def node_masses(self) -> sparse.csr_matrix:
         """The consistent mass matrix of one direction."""
@@ -64,10 +61,10 @@ class Elements:
             total += _assembled(blocks, unknowns.reshape(-1, 30), self.mesh.nodes.size)
         return total
 
-    def _slopes(self, shapes: Array, gradients: Array, batch: slice | Indices) -> Array:
+    def _slopes(self, shapes: Array, batch: slice) -> Array:
         """The displacement gradients of shapes (nodes, 3, n), as (elements, points, d/dx, 3, n)."""
         own = shapes[self.mesh.tetrahedra[batch]]
-        slopes = gradients.swapaxes(2, 3) @ own.reshape(len(own), 1, 10, -1)
+        slopes = self._gradients[batch].swapaxes(2, 3) @ own.reshape(len(own), 1, 10, -1)
         return slopes.reshape(*slopes.shape[:3], 3, -1)
 
     def _stresses(self, slopes: Array) -> Array:
@@ -76,30 +73,12 @@ class Elements:
         stresses[:, :, :3] += self._lame * np.trace(slopes, axis1=2, axis2=3)[:, :, None]
         return stresses
 
-    def surface_stresses(self, shapes: Array) -> Array:
-        """At each node of the surface, the mean over the elements that meet there."""
-        mesh, samples, n = self.mesh, tetrahedron_nodes(), shapes.shape[2]
-        outer = np.flatnonzero(np.isin(mesh.tetrahedra, mesh.surface_nodes).any(axis=1))
-        # A curved element may be almost flat at a corner, and then says little about the stress there.
-        volumes = np.linalg.det(tangents(self._corners[outer], samples))
-        weights = np.clip(volumes / volumes.mean(axis=1, keepdims=True), 1e-3, 1.0) ** 2
-        sums, totals = np.zeros((len(mesh.nodes), 6 * n)), np.zeros(len(mesh.nodes))
-        for batch in self._batches(90 * n, len(outer)):
-            own, nodes = outer[batch], mesh.tetrahedra[outer[batch]].ravel()
-            stresses = self._stresses(self._slopes(shapes, self._gradients_at(samples, own), own))
-            gather = sparse.csr_matrix(
-                (weights[batch].ravel(), (nodes, np.arange(len(nodes)))), shape=(len(totals), len(nodes))
-            )
-            sums += gather @ stresses.reshape(len(nodes), -1)
-            totals += gather @ np.ones(len(nodes))
-        return (sums / np.maximum(totals, 1e-300)[:, None])[mesh.surface_nodes].reshape(-1, 6, n)
-
     def geometric_stiffness(self, shapes: Array, stressing: Array) -> Iterator[tuple[float, Array]]:
         """The share that is done, and a batch's part of G[k, l, j]: between two shapes, under a stress."""
         n = shapes.shape[2]
         for batch in self._batches(24 * n * n):
-            slopes = self._slopes(shapes, self._gradients[batch], batch).reshape(-1, 3, 3, n)
-            stresses = self._stresses(self._slopes(stressing, self._gradients[batch], batch))
+            slopes = self._slopes(shapes, batch).reshape(-1, 3, 3, n)
+            stresses = self._stresses(self._slopes(stressing, batch))
             stresses *= self._volumes[batch, :, None, None]
             stresses[:, :, 3:] *= 2  # each shear stands for two entries, and the sum is made symmetric
             products = slopes[:, ROWS].swapaxes(2, 3) @ slopes[:, COLUMNS]

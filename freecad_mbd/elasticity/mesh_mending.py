@@ -9,7 +9,7 @@ from ..model.surfaces import Indices
 from ..model.volume_mesh import TETRAHEDRON_EDGES
 from ..spatial import Array
 from .gmsh_program import Meshed, MeshingFailed
-from .simplices import conical_rule, stiffness_rule, tangents, tetrahedron_nodes
+from .simplices import conical_rule, stiffness_rule, node_samples, tangents
 
 LEAST_JACOBIAN = 0.02  # as a share of that of the element with straight edges
 STRAIGHTENINGS = 40
@@ -24,7 +24,7 @@ def untangled_nodes(mesh: Meshed) -> Array:
     straight = np.linalg.det(nodes[own[:, 1:4]] - nodes[own[:, :1]])
     if not straight.min() > 0:
         raise MeshingFailed("an element is flat")
-    rules, suspects = (tetrahedron_nodes(), stiffness_rule(), conical_rule(3, 3)), np.arange(len(own))
+    rules, suspects = (node_samples(3), stiffness_rule(), conical_rule(3, 3)), np.arange(len(own))
     for _ in range(STRAIGHTENINGS):
         corners = nodes[own[suspects]]
         least = np.min([np.linalg.det(tangents(corners, rule)).min(axis=1) for rule in rules], axis=0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse
@@ -12,8 +13,8 @@ from ..errors import InputError
 from ..model.surfaces import Indices
 from ..model.volume_mesh import COLUMNS, ROWS, Reduction, VolumeMesh
 from ..spatial import Array
-from .bores import bore_of
 from .elements import Elements
+from .stress_shapes import stress_shapes
 from .surface_patches import Patch, bearing_areas, rigid_fit, rigid_shifts
 
 Report = Callable[[float], object]  # gets the share that is done, and raises to cancel
@@ -21,6 +22,13 @@ Report = Callable[[float], object]  # gets the share that is done, and raises to
 NEW_IN_MODE, NEW_IN_SPIN = 1e-8, 1e-4
 DISTINCT_INTERFACES = 1e-11  # the same share, below which two interfaces are one
 MODE_TOLERANCE = 1e-7
+
+
+class Shapes(NamedTuple):
+    """A column for each. Besides the wrenches on the interfaces, only inertia loads them."""
+
+    shifts: Array
+    wrenches: Array
 
 
 class FreePart:
@@ -80,13 +88,16 @@ class FreePart:
     def energies(self, shapes: Array) -> Array:
         return np.einsum("ik,ik->k", shapes, self.stiffness @ shapes)
 
-    def extended(self, basis: Array, shapes: Array, least: float) -> Array:
-        """A basis that is orthonormal in strain energy, with what these shapes add to it."""
+    def extended(self, basis: Shapes, added: Shapes, least: float) -> Shapes:
+        """A basis that is orthonormal in strain energy, with what some shapes add to it."""
+        shifts, wrenches = added
         for threshold in (least, 0.5):  # the second pass takes out the round-off of the first
-            shapes = self.without_mean_motion(shapes - basis @ (basis.T @ (self.stiffness @ shapes)))
-            energies, mixtures = np.linalg.eigh(shapes.T @ (self.stiffness @ shapes))
-            shapes = shapes @ (mixtures[:, energies > threshold] / np.sqrt(energies[energies > threshold]))
-        return np.hstack([basis, shapes])
+            known = basis.shifts.T @ (self.stiffness @ shifts)
+            shifts = self.without_mean_motion(shifts - basis.shifts @ known)
+            energies, mixtures = np.linalg.eigh(shifts.T @ (self.stiffness @ shifts))
+            mixtures = mixtures[:, energies > threshold] / np.sqrt(energies[energies > threshold])
+            shifts, wrenches = shifts @ mixtures, (wrenches - basis.wrenches @ known) @ mixtures
+        return Shapes(np.hstack([basis.shifts, shifts]), np.hstack([basis.wrenches, wrenches]))
 
 
 def _elastic_coordinates(fits: Array, masses: Array) -> Array:
@@ -106,6 +117,20 @@ def _elastic_coordinates(fits: Array, masses: Array) -> Array:
     return np.hstack([static, (inner @ modes / np.sqrt(modal_masses))[:, ::-1]])
 
 
+def _basis(part: FreePart, fits: Array, modes: int, on_solve: Callable[[], object]) -> Shapes:
+    def of_inertia(shifts: Array) -> Shapes:
+        return Shapes(shifts, np.zeros((len(fits), shifts.shape[1])))
+
+    static = part.deflection(fits.T)
+    scales = part.energies(static) ** -0.5
+    basis = part.extended(of_inertia(static[:, :0]), Shapes(static * scales, np.diag(scales)), DISTINCT_INTERFACES)
+    if basis.shifts.shape[1] < len(fits):
+        raise InputError("Two of its seats are all but the same. Give them the same faces, or separate ones.")
+    vibrations, spins = part.modes(modes, on_solve), part.spin_responses()
+    basis = part.extended(basis, of_inertia(vibrations / np.sqrt(part.energies(vibrations))), NEW_IN_MODE)
+    return part.extended(basis, of_inertia(spins / np.sqrt(part.energies(spins).max())), NEW_IN_SPIN)
+
+
 def reduce_mesh(
     mesh: VolumeMesh, patches: Sequence[Patch], poisson: float, modes: int, source: Indices, report: Report
 ) -> Reduction:
@@ -117,15 +142,7 @@ def reduce_mesh(
     report(0.05)
     part = FreePart(elements)
     report(0.5)
-    static = part.deflection(fits.T)
-    basis = part.extended(static[:, :0], static / np.sqrt(part.energies(static)), DISTINCT_INTERFACES)
-    if basis.shape[1] < len(fits):
-        raise InputError("Two of its seats are all but the same. Give them the same faces, or separate ones.")
-    vibrations = part.modes(modes, lambda: report(0.6))
-    basis = part.extended(basis, vibrations / np.sqrt(part.energies(vibrations)), NEW_IN_MODE)
-    spins = part.spin_responses()
-    basis = part.extended(basis, spins / np.sqrt(part.energies(spins).max()), NEW_IN_SPIN)
-
+    basis, wrenches = _basis(part, fits, modes, lambda: report(0.6))
     strain = _elastic_coordinates(fits @ basis, basis.T @ (part.mass @ basis))
     count = len(strain)
     shapes, stressing = (basis @ strain).reshape(-1, 3, count), basis.reshape(-1, 3, count)
@@ -135,9 +152,7 @@ def reduce_mesh(
     for share, own in elements.geometric_stiffness(shapes, stressing):
         geometric += own
         report(0.75 + 0.2 * share)
-    bores = [bore for own in areas if (bore := bore_of(mesh, own))]
-    loads = (part.stiffness @ basis).reshape(-1, 3, count)
-    pressed = [part.deflection(bore.loads).reshape(len(shapes), 3, -1) for bore in bores]
+    fields = stress_shapes(mesh, poisson, areas, basis, wrenches.reshape(-1, 6, count), part.deflection)
     return Reduction(
         source=source,
         centres=np.reshape([centre for centre, _ in interfaces], (-1, 3)),
@@ -145,8 +160,5 @@ def reduce_mesh(
         geometric=geometric,
         moments=moments,
         shifts=shapes[mesh.surface_nodes],
-        stresses=elements.surface_stresses(np.concatenate([stressing, *pressed], axis=2)),
-        bore_forces=np.reshape(
-            [bore.across @ loads[bore.nodes].sum(axis=0) for bore in bores], (-1, 2, count)
-        ),
+        **fields._asdict(),
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.volume_mesh import TETRAHEDRON_EDGES, TRIANGLE_EDGES
+from ..model.volume_mesh import TETRAHEDRON_EDGES
 from ..spatial import Array
 
 
@@ -20,9 +20,13 @@ class Samples(NamedTuple):
     weights: Array  # (points,)
 
 
-def _samples(barycentric: Array, weights: Array) -> Samples:
+def _edges(corners: int) -> tuple[tuple[int, int], ...]:
+    return TETRAHEDRON_EDGES[: math.comb(corners, 2)]
+
+
+def samples_at(barycentric: Array, weights: Array | None = None) -> Samples:
     corners = barycentric.shape[1]
-    edges = TETRAHEDRON_EDGES if corners == 4 else TRIANGLE_EDGES
+    edges = _edges(corners)
     # Each function is a quadratic form of the barycentric coordinates, which add up to 1.
     forms = np.zeros((corners + len(edges), corners, corners))
     for corner in range(corners):
@@ -32,7 +36,7 @@ def _samples(barycentric: Array, weights: Array) -> Samples:
         forms[node, a, b] = forms[node, b, a] = 2.0
     halves = np.einsum("nab,pb->pna", forms, barycentric)
     values = np.einsum("pna,pa->pn", halves, barycentric)
-    return Samples(values, 2 * (halves[..., 1:] - halves[..., :1]), weights)
+    return Samples(values, 2 * (halves[..., 1:] - halves[..., :1]), np.ones(len(values)) if weights is None else weights)
 
 
 @cache
@@ -46,17 +50,17 @@ def conical_rule(dimensions: int, order: int) -> Samples:
         base = np.multiply.outer(1 - heights, barycentric).reshape(-1, dimension)
         barycentric = np.column_stack([base, np.repeat(heights, len(weights))])
         weights = np.outer(own, weights).ravel()
-    return _samples(barycentric, weights)
+    return samples_at(barycentric, weights)
 
 
 def stiffness_rule() -> Samples:
     """The four points that are exact for the stiffness of a straight tetrahedron."""
-    return _samples((1 - 5**-0.5) / 4 + np.eye(4) * 5**-0.5, np.full(4, 1 / math.factorial(4)))
+    return samples_at((1 - 5**-0.5) / 4 + np.eye(4) * 5**-0.5, np.full(4, 1 / math.factorial(4)))
 
 
-def tetrahedron_nodes() -> Samples:
-    corners = np.eye(4)
-    return _samples(np.vstack([corners, corners[np.array(TETRAHEDRON_EDGES)].mean(axis=1)]), np.ones(10))
+def node_samples(dimensions: int) -> Samples:
+    corners = np.eye(dimensions + 1)
+    return samples_at(np.vstack([corners, corners[np.array(_edges(len(corners)))].mean(axis=1)]))
 
 
 def tangents(corners: Array, samples: Samples) -> Array:

@@ -45,7 +45,7 @@ def flexible_bodies(html: HtmlWriter, result: Result, units: DisplayUnits) -> No
             f"The stress at that place. Its range is {format_quantity(at_peak.range, 'Pa', units=units)}.",
         )
     html.text(
-        "Stress is von Mises's, on the surface. It is rough close to where a joint or a load acts. "
+        "Stress is von Mises's, on the surface. Pins are taken as rigid, and without play. "
         "Deflection is measured from the seats that hold the body.",
         NOTE,
     )

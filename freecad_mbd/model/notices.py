@@ -30,6 +30,7 @@ class WarningKind(StrEnum):
     LARGE_DEFLECTION = auto()
     YIELDS = auto()
     BUCKLES = auto()
+    SHARP_CORNER = auto()
 
 
 class Notice(str):

@@ -18,8 +18,7 @@ TETRAHEDRON_EDGES = ((0, 1), (1, 2), (0, 2), (0, 3), (2, 3), (1, 3))
 TRIANGLE_EDGES = TETRAHEDRON_EDGES[:3]
 FLAT_TRIANGLES = ((0, 3, 5), (3, 1, 4), (5, 4, 2), (3, 4, 5))  # that make up a quadratic one
 ROWS, COLUMNS = [0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]  # of a symmetric tensor's six entries
-# The Fourier series of a pin's pressure, 4 max(cos(angle), 0) for a unit force over a unit area, to 2 %.
-BORE_ORDERS, BORE_PRESSURES = (0, 1, 2, 4), (4 / np.pi, 2.0, 8 / (3 * np.pi), -8 / (15 * np.pi))
+BORE_PRESSURES = 36  # round a bore, between which the pressure of its pin is linear
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -75,14 +74,17 @@ class Reduction(StoredArrays):
     # centre of mass followed by its shifts in the shapes. They hold every invariant of inertia.
     moments: Array = stored(DOUBLE, 3, 3, "terms", "terms")
     shifts: Array = stored(SINGLE, "surface", 3, "shapes", is_coarse=True)  # for a unit of each x
-    # For a unit of each of the `stress_amounts`: xx, yy, zz, xy, xz, yz.
+    # For a unit of each y, and then of each pressure in each seat that is a bore: xx, yy, zz, xy, xz, yz.
     stresses: Array = stored(SINGLE, "surface", 6, "stresses", is_coarse=True)
-    bore_forces: Array = stored(DOUBLE, "bores", 2, "shapes")  # across each seat that is a bore, for each y
+    bore_shifts: Array = stored(SINGLE, "surface", 3, "pressures", is_coarse=True)
+    bore_contacts: Array = stored(DOUBLE, "bores", BORE_PRESSURES + 2, "columns")  # see `contact_problem`
 
     def check(self) -> None:
         self.require(
             6 * len(self.centres) <= self.count == self.moments.shape[2] - 1
-            and self.stresses.shape[2] == self.count + len(self.bore_forces) * (2 * len(BORE_ORDERS) - 1)
+            and self.stresses.shape[2] - self.count == self.bore_shifts.shape[2]
+            and self.bore_shifts.shape[2] == BORE_PRESSURES * len(self.bore_contacts)
+            and self.bore_contacts.shape[2] == BORE_PRESSURES + self.count
             and self.count,
             "its counts of interfaces and shapes do not fit. Make the part flexible again.",
         )
@@ -97,11 +99,3 @@ class Reduction(StoredArrays):
         n = self.count
         slopes = (x @ self.geometric.reshape(n, n * n)).reshape(-1, n, n)
         return x @ self.strain + 0.5 * (x[:, None, :] @ slopes)[:, 0]
-
-    def stress_amounts(self, y: Array, presses: bool = True) -> Array:
-        """Each row of y, and then for each bore the terms by which its pin `presses` on one side only."""
-        first, second = self.bore_forces.transpose(1, 0, 2) @ y.T * presses
-        sizes = np.hypot(first, second).T[..., None] * BORE_PRESSURES
-        angles = np.arctan2(second, first).T[..., None] * BORE_ORDERS
-        terms = np.concatenate([sizes * np.cos(angles), (sizes * np.sin(angles))[..., 1:]], axis=2)
-        return np.hstack([y, terms.reshape(len(y), self.stresses.shape[2] - self.count)])

@@ -47,7 +47,7 @@ def carried_by(model: Model, own: FlexibleResult) -> list[CarriedBodies]:
     for leader, nodes in seats.items():
         points = own.points[nodes]
         centre = points.mean(axis=0)
-        shifts = own.fields_at(np.array(nodes)).deflections
+        shifts = own.fields_at(np.array(nodes)).deflections[:, : own.coordinates.shape[1]]
         shapes = np.linalg.lstsq(rigid_shifts(points - centre).reshape(-1, 6), shifts, rcond=None)[0]
         groups.append(CarriedBodies([each for each in names if leaders[each] == leader], centre, shapes))
     return groups

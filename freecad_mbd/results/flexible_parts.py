@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..elasticity.bores import pin_pressures
 from ..elasticity.field_extremes import VON_MISES, Extremes, by_part
 from ..elasticity.material_points import value_at
 from ..elasticity.seating import patches_of
+from ..elasticity.sharp_corners import at_sharp_corners
 from ..elasticity.surface_patches import Patch, bearing_areas, rigid_fit, rigid_shifts
 from ..errors import InputError, prefixed
 from ..model import Flexible
@@ -39,17 +41,24 @@ class PlacedPeak(NamedTuple):
 class NodeFields:
     """The shifts and the stresses of some nodes, for any elastic coordinates x. They are quick to redraw."""
 
-    def __init__(self, true: Array, deflections: Array, stresses: Array, amounts: Callable[[Array], Array]):
+    def __init__(self, true: Array, deflections: Array, stresses: Array, amounts: Callable[[str, Array], Array]):
         self._amounts, self._count = amounts, len(true)
         self._true, self.deflections, self._stresses = (
             shapes.reshape(-1, shapes.shape[2]) for shapes in (true, deflections, stresses)
         )
 
     def shifts(self, x: Array, scale: float) -> Array:
-        return (self._true @ x + (scale - 1) * (self.deflections @ x)).reshape(-1, 3)
+        amounts = self._amounts("deflection", x[None])[0]
+        return (self._true @ amounts + (scale - 1) * (self.deflections @ amounts)).reshape(-1, 3)
 
     def stresses(self, x: Array) -> Array:
-        return np.linalg.norm((self._stresses @ self._amounts(x[None])[0]).reshape(self._count, -1), axis=1)
+        parts = self._stresses @ self._amounts("stress", x[None])[0]
+        return np.linalg.norm(parts.reshape(self._count, -1), axis=1)
+
+
+def _shifts(reduction: Reduction, nodes: Indices | slice = slice(None)) -> Array:
+    """For each elastic coordinate, and then for each pressure in the bores."""
+    return np.concatenate([reduction.shifts[nodes], reduction.bore_shifts[nodes]], axis=2)
 
 
 @lru_cache(KEPT_FIELDS)
@@ -60,11 +69,12 @@ def _von_mises_parts(reduction: Reduction) -> NDArray[np.float32]:
 @lru_cache(KEPT_FIELDS)
 def _deflections(mesh: VolumeMesh, reduction: Reduction, supports: tuple[Patch, ...]) -> Array:
     """The shifts of the shapes, less the rigid motion that best fits the supports."""
+    shifts = _shifts(reduction)
     if not supports:
-        return reduction.shifts
+        return shifts
     centre, fit = rigid_fit(mesh, np.sum([bearing_areas(mesh, patch) for patch in supports], axis=0))
-    carried = np.tensordot(fit[:, mesh.surface_nodes], reduction.shifts, 2)
-    return reduction.shifts - rigid_shifts(mesh.nodes[mesh.surface_nodes] - centre) @ carried
+    carried = np.tensordot(fit[:, mesh.surface_nodes], shifts, 2)
+    return shifts - rigid_shifts(mesh.nodes[mesh.surface_nodes] - centre) @ carried
 
 
 @dataclass(eq=False, repr=False)
@@ -81,6 +91,7 @@ class FlexibleResult:
     peaks: dict[str, PlacedPeak]  # of QUANTITIES, also between the samples
     is_mode: bool = False  # then its amplitude is arbitrary, and stress is taken as linear in it
     between: Instants | None = None  # the samples
+    _pressed: tuple[Array, Array] | None = None
 
     @property
     def _reduction(self) -> Reduction:
@@ -103,21 +114,36 @@ class FlexibleResult:
         patches = patches_of(self.part)
         return _deflections(self.part.mesh, self._reduction, tuple(patches[i] for i in self.supports))
 
-    def _stress_amounts(self, coordinates: Array) -> Array:
-        reduction = self._reduction
+    def _amounts(self, quantity: str, coordinates: Array) -> Array:
+        """Of the shapes of stress or of deflection, for each row."""
+        reduction, is_stress = self._reduction, quantity == "stress"
+        if not (is_stress or len(reduction.bore_contacts)):
+            return coordinates
         y = coordinates @ reduction.strain if self.is_mode else reduction.strain_coordinates(coordinates)
-        return self.part.modulus * reduction.stress_amounts(y, presses=not self.is_mode)
+        pressures = self._pressures(0 * y if self.is_mode else y)
+        return self.part.modulus * np.hstack([y, pressures]) if is_stress else np.hstack([coordinates, pressures])
+
+    def _pressures(self, y: Array) -> Array:
+        """The last are kept, since stress, deflection and each point need the same."""
+        if not (self._pressed and np.array_equal(self._pressed[0], y)):
+            self._pressed = y, pin_pressures(self._reduction, y)
+        return self._pressed[1]
 
     def extremes(self, quantity: str, coordinates: Array) -> Extremes:
-        if quantity == "stress":
-            return Extremes(_von_mises_parts(self._reduction), self._stress_amounts(coordinates))
-        return Extremes(by_part(self._deflection_shapes), coordinates)
+        shapes = _von_mises_parts(self._reduction) if quantity == "stress" else by_part(self._deflection_shapes)
+        return Extremes(shapes, self._amounts(quantity, coordinates))
+
+    @property
+    def is_peak_singular(self) -> bool:
+        """Whether the peak stress is at an inside corner with no fillet, where a finer mesh gives more."""
+        node = np.linalg.norm(self.points - self.peaks["stress"].point, axis=1).argmin()
+        return bool(self.peaks["stress"].value > 0 and at_sharp_corners(self.part.mesh)[node])
 
     def fields_at(self, nodes: Indices | slice) -> NodeFields:
         """For some places in `points`."""
         R, reduction = self.frame[:3, :3], self._reduction
-        shifts = R @ reduction.shifts[nodes], R @ self._deflection_shapes[nodes]
-        return NodeFields(*shifts, VON_MISES @ reduction.stresses[nodes], self._stress_amounts)
+        shifts = R @ _shifts(reduction, nodes), R @ self._deflection_shapes[nodes]
+        return NodeFields(*shifts, VON_MISES @ reduction.stresses[nodes], self._amounts)
 
     @cached_property
     def _fields(self) -> NodeFields:
@@ -147,7 +173,7 @@ class FlexibleResult:
         return value_at(self.part.mesh, values, transform_points(inverse(self.frame), place))
 
     def _stress_parts(self, point: ArrayLike) -> Array:
-        return self._stress_amounts(self.coordinates) @ self._at(self._reduction.stresses, point).T
+        return self._amounts("stress", self.coordinates) @ self._at(self._reduction.stresses, point).T
 
     def stress_at(self, point: ArrayLike) -> Array:
         """Von Mises's stress at a point of the surface, for each sample."""
@@ -183,7 +209,8 @@ class FlexibleResult:
 
     def deflection_at(self, point: ArrayLike) -> Array:
         """For each sample, a vector in the same axes as `stress_tensor_at`."""
-        return self.coordinates @ (self.frame[:3, :3] @ self._at(self._deflection_shapes, point)).T
+        amounts = self._amounts("deflection", self.coordinates)
+        return amounts @ (self.frame[:3, :3] @ self._at(self._deflection_shapes, point)).T
 
     def find_peaks(self, times: Array, coordinates: Array) -> dict[str, Array]:
         """Among these instants, which begin with the samples. Returns the greatest values in each sample."""

@@ -150,6 +150,12 @@ def _notices(own: FlexibleResult) -> list[str]:
         )
         remedy = "Cut it into several flexible parts that are fixed together, or lessen its load."
         notices.append(Notice(WarningKind.LARGE_DEFLECTION, finding, remedy))
+    if own.is_peak_singular:
+        finding = (
+            f"The stress in '{part.name}' peaks in a sharp inside corner, at {format_point(stress.point)}. "
+            "It has no bound there, so that peak depends on the mesh."
+        )
+        notices.append(Notice(WarningKind.SHARP_CORNER, finding, "Draw the fillet that the corner will have."))
     if part.yield_strength and stress.value > part.yield_strength:
         reached, allowed = (format_quantity(value, "Pa") for value in (stress.value, part.yield_strength))
         finding = (

@@ -39,25 +39,27 @@ def input_file(analysis, folder):
     return Path(tools.inp_file_name)
 
 
+def result_table(text, heading, count):
+    """The last block with that heading in the text of an .frd file: so many numbers for each node."""
+    lines = text[text.rindex(heading) :].split("\n -3")[0].splitlines()
+    rows = (row for row in lines if row[:3] == " -1")
+    return np.array([[float(row[13 + 12 * i : 25 + 12 * i]) for i in range(count)] for row in rows])
+
+
+def von_mises(stresses):
+    xx, yy, zz, *shears = stresses.T
+    return np.sqrt(((xx - yy) ** 2 + (yy - zz) ** 2 + (zz - xx) ** 2) / 2 + 3 * np.square(shears).sum(0))
+
+
 def solved(analysis, folder):
     """The nodes (mm), their stresses (MPa: xx, yy, zz, xy, yz, zx) and the largest support reaction (N)."""
     ccx, deck = program("ccx"), input_file(analysis, folder)
     subprocess.run([ccx, "-i", deck.stem], cwd=deck.parent, check=True, capture_output=True, timeout=300)
     text = deck.with_suffix(".frd").read_text()
-
-    def table(heading, count):
-        lines = text[text.index(heading) :].split("\n -3")[0].splitlines()
-        return np.array(
-            [
-                [float(row[13 + 12 * i : 25 + 12 * i]) for i in range(count)]
-                for row in lines
-                if row[:3] == " -1"
-            ]
-        )
-
     totals = re.findall(r"total force.*\n\s*\n(.*)", deck.with_suffix(".dat").read_text())
     reaction = max(np.linalg.norm(np.array(line.split(), dtype=float)) for line in totals)
-    return SimpleNamespace(nodes=table("    2C", 3), stresses=table("-4  STRESS", 6), reaction=reaction)
+    nodes, stresses = result_table(text, "    2C", 3), result_table(text, "-4  STRESS", 6)
+    return SimpleNamespace(nodes=nodes, stresses=stresses, reaction=reaction)
 
 
 def section(solution, x, component=0):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from document.fem.calculix import solved
+from document.fem.calculix import solved, von_mises
 from document.flexible.flexible_scenes import cantilever, clamped, needs_gmsh, shaft, slider_crank
 
 import freecad_mbd as mbd
@@ -61,28 +61,13 @@ def test_a_connecting_rods_stress_is_what_calculix_finds_for_its_fem_export(tmp_
     assert found.imbalance < 0.01
     fem = solved(found.analysis, tmp_path)
     on_sides = (abs(fem.nodes[:, 0] - 100) < 60) & (abs(fem.nodes[:, 1]) > 6.999)
-    xx, yy, zz, *shears = fem.stresses[on_sides].T * 1e6
-    theirs = np.sqrt(((xx - yy) ** 2 + (yy - zz) ** 2 + (zz - xx) ** 2) / 2 + 3 * np.square(shears).sum(0))
+    theirs = von_mises(fem.stresses[on_sides]) * 1e6
     points = fem.nodes[on_sides] / 1000 + (0.1, 0, 0)
     ours = np.array([result.flexible["Rod"].stress_at(point)[-1] for point in points[::3]])
     theirs = theirs[::3]
     is_high = theirs > theirs.max() / 4  # where bending and tension cancel, a share says nothing
     assert is_high.sum() > 20 and abs(ours / theirs - 1)[is_high].max() < 0.05
     assert abs(ours - theirs).max() < 0.05 * theirs.max()
-
-
-@pytest.mark.parametrize("degrees", [0, 110])
-def test_a_pin_presses_on_one_side_of_its_bore(degrees):
-    """With 2 F cos(angle) / (pi r t). The mesh errs by some 5 % of the hoop stress, which is far greater."""
-    lug = fused(box((100, 40, 6), (50, 0, 0)), holes=[cylinder(10, (80, 0, -5), (80, 0, 5))])
-    way = np.radians(degrees)
-    force, centre = 1000 * np.array([np.cos(way), np.sin(way), 0]), np.array([0.08, 0, 0])
-    result = mbd.simulate(mbd.load(clamped(lug, tuple(force), centre).study, flexible="all"))
-    greatest = 2 * 1000 / (np.pi * 0.01 * 0.006)
-    for angle in np.radians([0, 45, -45, 135, 180]):
-        outward = np.array([np.cos(way + angle), np.sin(way + angle), 0])
-        traction = result.flexible["Bar"].stress_tensor_at(centre + 0.01 * outward)[-1] @ outward
-        assert traction == pytest.approx(-greatest * max(np.cos(angle), 0) * outward, abs=0.15 * greatest)
 
 
 @pytest.mark.parametrize("has_flat", [False, True])

@@ -15,7 +15,7 @@ from freecad_mbd.document.study import add, create_study, result_is_current, set
 from freecad_mbd.document.study.study_reader import read_study
 from freecad_mbd.elasticity import gmsh_program, meshing, part_cache
 from freecad_mbd.elasticity.mesh_mending import faces_of_surfaces, untangled_nodes
-from freecad_mbd.elasticity.simplices import tangents, tetrahedron_nodes
+from freecad_mbd.elasticity.simplices import node_samples, tangents
 from freecad_mbd.elasticity.surface_patches import surface_of
 from freecad_mbd.errors import Cancelled, InputError
 from freecad_mbd.examples.building import ORIGIN, Builder, X, Z, box, cylinder, fused, pick
@@ -252,7 +252,7 @@ def test_faces_are_known_by_their_geometry_and_tangled_elements_are_mended():
     assert shuffled == {9 - tag: face for tag, face in faces.items()}
 
     def least(nodes):
-        return np.linalg.det(tangents(nodes[found.tetrahedra], tetrahedron_nodes())).min()
+        return np.linalg.det(tangents(nodes[found.tetrahedra], node_samples(3))).min()
 
     nodes, (corner, *_, middle) = found.nodes.copy(), found.tetrahedra[0, :5]
     nodes[middle] += 0.8 * (nodes[corner] - nodes[middle])  # beyond the quarter point of its edge
