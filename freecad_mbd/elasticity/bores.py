@@ -1,4 +1,4 @@
-"""A rigid pin in a bore, without play or friction: the pressures that it may exert, and those that it does."""
+"""A rigid pin in a bore, without play or friction: the pressures that it may exert, and those it does."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from ..model.surfaces import Indices
 from ..model.volume_mesh import TETRAHEDRON_EDGES
 from ..spatial import Array
 from .gmsh_program import Meshed, MeshingFailed
-from .simplices import conical_rule, stiffness_rule, node_samples, tangents
+from .simplices import conical_rule, node_samples, stiffness_rule, tangents
 
 LEAST_JACOBIAN = 0.02  # as a share of that of the element with straight edges
 STRAIGHTENINGS = 40

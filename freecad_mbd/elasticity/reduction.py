@@ -123,7 +123,9 @@ def _basis(part: FreePart, fits: Array, modes: int, on_solve: Callable[[], objec
 
     static = part.deflection(fits.T)
     scales = part.energies(static) ** -0.5
-    basis = part.extended(of_inertia(static[:, :0]), Shapes(static * scales, np.diag(scales)), DISTINCT_INTERFACES)
+    basis = part.extended(
+        of_inertia(static[:, :0]), Shapes(static * scales, np.diag(scales)), DISTINCT_INTERFACES
+    )
     if basis.shifts.shape[1] < len(fits):
         raise InputError("Two of its seats are all but the same. Give them the same faces, or separate ones.")
     vibrations, spins = part.modes(modes, on_solve), part.spin_responses()

@@ -63,7 +63,10 @@ def _loads_beneath(mesh: VolumeMesh, areas: Array, centre: Array) -> Array:
     weights = np.outer(rule.weights * (1 - shares), areas[bears]).ravel()
     weights[barycentric.min(axis=1) < -OUTSIDE] *= 1e-6
     barycentric = barycentric.clip(0.0)
-    values, nodes = samples_at(barycentric / barycentric.sum(axis=1)[:, None]).values, mesh.tetrahedra[elements]
+    values, nodes = (
+        samples_at(barycentric / barycentric.sum(axis=1)[:, None]).values,
+        mesh.tetrahedra[elements],
+    )
     motions = rigid_shifts(np.einsum("pa,pai->pi", values, mesh.nodes[nodes]) - centre)
     loads = np.zeros((len(mesh.nodes), 3, 6))
     for own, share in zip(nodes.T, values.T * weights, strict=True):

@@ -24,7 +24,9 @@ def at_sharp_corners(mesh: VolumeMesh) -> Mask:
     order = np.argsort(middles, kind="stable")
     is_pair = np.diff(middles[order]) == 0
     one, other = order[:-1][is_pair], order[1:][is_pair]
-    ends = np.stack([mesh.triangles[:, :3], np.roll(mesh.triangles[:, :3], -1, axis=1)]).reshape(2, -1)[:, one]
+    ends = np.stack([mesh.triangles[:, :3], np.roll(mesh.triangles[:, :3], -1, axis=1)]).reshape(2, -1)[
+        :, one
+    ]
     edges = mesh.nodes[ends[1]] - mesh.nodes[ends[0]]
     sines = (np.cross(normals[other], normals[one]) * edges).sum(axis=1) / np.linalg.norm(edges, axis=1)
     is_sharp = np.arctan2(sines, (normals[one] * normals[other]).sum(axis=1)) > SHARP

@@ -36,7 +36,9 @@ def samples_at(barycentric: Array, weights: Array | None = None) -> Samples:
         forms[node, a, b] = forms[node, b, a] = 2.0
     halves = np.einsum("nab,pb->pna", forms, barycentric)
     values = np.einsum("pna,pa->pn", halves, barycentric)
-    return Samples(values, 2 * (halves[..., 1:] - halves[..., :1]), np.ones(len(values)) if weights is None else weights)
+    return Samples(
+        values, 2 * (halves[..., 1:] - halves[..., :1]), np.ones(len(values)) if weights is None else weights
+    )
 
 
 @cache

@@ -34,7 +34,9 @@ def stress_shapes(
     """For the bearing areas of the `seats`, shapes (unknowns, n), and their wrenches (seats, 6, n)."""
     surface, count = SurfaceStress(mesh, poisson), shapes.shape[1]
     fits, loads = [rigid_fit(mesh, areas) for areas in seats], [seat_loads(mesh, areas) for areas in seats]
-    changes = [deflection(own.loads - fit.reshape(6, -1).T) for own, (_, fit) in zip(loads, fits, strict=True)]
+    changes = [
+        deflection(own.loads - fit.reshape(6, -1).T) for own, (_, fit) in zip(loads, fits, strict=True)
+    ]
     shapes = sum((change @ own for change, own in zip(changes, wrenches, strict=True)), shapes)
     stresses, shifts, contacts = [surface.of_shapes(shapes)], [np.zeros((len(shapes), 0))], []
     for areas, (centre, _), seat, change, wrench in zip(seats, fits, loads, changes, wrenches, strict=True):

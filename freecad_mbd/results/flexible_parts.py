@@ -41,7 +41,9 @@ class PlacedPeak(NamedTuple):
 class NodeFields:
     """The shifts and the stresses of some nodes, for any elastic coordinates x. They are quick to redraw."""
 
-    def __init__(self, true: Array, deflections: Array, stresses: Array, amounts: Callable[[str, Array], Array]):
+    def __init__(
+        self, true: Array, deflections: Array, stresses: Array, amounts: Callable[[str, Array], Array]
+    ):
         self._amounts, self._count = amounts, len(true)
         self._true, self.deflections, self._stresses = (
             shapes.reshape(-1, shapes.shape[2]) for shapes in (true, deflections, stresses)
@@ -121,7 +123,11 @@ class FlexibleResult:
             return coordinates
         y = coordinates @ reduction.strain if self.is_mode else reduction.strain_coordinates(coordinates)
         pressures = self._pressures(0 * y if self.is_mode else y)
-        return self.part.modulus * np.hstack([y, pressures]) if is_stress else np.hstack([coordinates, pressures])
+        return (
+            self.part.modulus * np.hstack([y, pressures])
+            if is_stress
+            else np.hstack([coordinates, pressures])
+        )
 
     def _pressures(self, y: Array) -> Array:
         """The last are kept, since stress, deflection and each point need the same."""
@@ -130,7 +136,9 @@ class FlexibleResult:
         return self._pressed[1]
 
     def extremes(self, quantity: str, coordinates: Array) -> Extremes:
-        shapes = _von_mises_parts(self._reduction) if quantity == "stress" else by_part(self._deflection_shapes)
+        shapes = (
+            _von_mises_parts(self._reduction) if quantity == "stress" else by_part(self._deflection_shapes)
+        )
         return Extremes(shapes, self._amounts(quantity, coordinates))
 
     @property

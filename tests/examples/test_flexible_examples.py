@@ -44,6 +44,7 @@ def test_three_bearings_share_the_load_by_the_three_moment_equation():
     loads = shares + line_weight * overhang * np.array([1, 0, 1])
     for name, load in zip(("Left", "Middle", "Right"), loads, strict=True):
         assert result[f"{name}.force.z"].mean() == pytest.approx(load, abs=0.002 * wheel)
+        assert np.ptp(result[f"{name}.force.z"]) < 0.001 * wheel  # it starts still
     # The flywheel sinks by 23/1536 P L^3 / (E I), and by 1/192 w L^4 / (E I) of the shaft's weight.
     sag = (23 / 1536 * wheel + line_weight * span / 192) * span**3 / (MODULUS * math.pi * radius**4 / 4)
     assert result["Flywheel.z"].mean() == pytest.approx(-sag, rel=0.02)

@@ -25,10 +25,11 @@ class Bending:
     stays so, for which the joints move as little as they can.
     """
 
-    def __init__(self, system: System, freedoms: list[int]) -> None:
+    def __init__(self, system: System, freedoms: list[int], joints: dict[int, float] | None = None) -> None:
+        """Any `joints` count among the ways to bend, each with its travel for a unit of strain."""
         self._system, w = system, system.w
-        freedoms = [k for k in freedoms if w.solved_in[k] < 0]
-        travels = dict(zip(w.elastic_freedom, w.unit_strain_travel, strict=True))
+        freedoms = [k for k in (*freedoms, *(joints or ())) if w.solved_in[k] < 0]
+        travels = dict(zip(w.elastic_freedom, w.unit_strain_travel, strict=True)) | (joints or {})
         self._scales = np.array([travels[k] for k in freedoms])
         self._columns = [system.columns.freedom(k) + ACCELERATION for k in freedoms]
         self.residual = self.accelerations()
@@ -36,6 +37,7 @@ class Bending:
         least = max(w.load_scale * min(w.part_compliance), 1e-12)
         self.size = max(float(np.linalg.norm(np.take(self._q, freedoms) / self._scales)), least)
         self.motions = self._allowed_motions(freedoms)
+        self.strains = self.motions[freedoms] / self._scales[:, None]
 
     def _allowed_motions(self, freedoms: list[int]) -> Array:
         system, w = self._system, self._system.w
@@ -45,7 +47,9 @@ class Bending:
         if not sites:
             return bends
         joints = [
-            i for i, k in enumerate(independent) if w.status[k] == codes.FREE and k not in system.elastic
+            i
+            for i, k in enumerate(independent)
+            if w.status[k] == codes.FREE and k not in (*system.elastic, *freedoms)
         ]
         turns = tangents[:, joints] * system.freedom_scales[np.take(independent, joints).astype(int)]
         sizes = abs(bends / system.freedom_scales[:, None]).max(axis=0)
@@ -70,6 +74,11 @@ class Bending:
         for cluster in range(w.cluster_count):
             find_velocities(w, cluster)
 
+    def go(self, amounts: Array, rates: Array) -> None:
+        """From the start, by these amounts of the motions and of their rates."""
+        self.move(amounts)
+        self._set_rates((self._u + self.motions @ rates).tolist())
+
     def accelerations(self) -> Array:
         return record(self._system)[self._columns] / self._scales
 
@@ -81,24 +90,32 @@ class Bending:
             displace(w, cluster, travel.tolist())
         return self.accelerations()
 
-    def drift(self, seconds: float) -> Array:
-        """How the accelerations change in that time, if the bodies keep their shapes."""
+    def drift(self, seconds: float, path: Array | None = None) -> Array:
+        """How the accelerations change in that time.
+
+        The bodies keep their shapes, unless a `path` has the amounts by which those and their rates change.
+        """
         w, now = self._system.w, self._system.w.time
         self.move(np.zeros(self.motions.shape[1]))
-        columns = self._system.columns
-        rates = (
-            np.array(self._u)
-            + seconds
-            * record(self._system)[[columns.freedom(k) + ACCELERATION for k in range(w.freedom_count)]]
-        )
-        rates[self._system.elastic] = np.take(self._u, self._system.elastic)
+        columns = [self._system.columns.freedom(k) + ACCELERATION for k in range(w.freedom_count)]
+        gains = seconds * np.array(w.output_row)[columns]
+        gains[self._system.elastic] = 0.0
+        travel, rates = seconds * (self._u + gains / 2), self._u + gains
+        if path is not None:
+            travel, rates = travel + self.motions @ path[0], rates + self.motions @ path[1]
         for cluster in range(w.cluster_count):
-            displace(w, cluster, (seconds * np.array(self._u)).tolist())
+            displace(w, cluster, travel.tolist())
         w.u[:], w.time = rates.tolist(), now + seconds
         try:
             return self.accelerations() - self.residual
         finally:
             w.q[:], w.u[:], w.time = self._q, self._u, now
+
+    def slopes_after(self, seconds: float) -> Array:
+        """The `slopes` at the end of such a drift."""
+        steps, there = DIFFERENCE * self.size * np.eye(self.motions.shape[1]), self.drift(seconds)
+        changes = [self.drift(seconds, np.array([step, 0 * step])) - there for step in steps]
+        return np.reshape(changes, (len(steps), len(there))).T / (DIFFERENCE * self.size)
 
     def slopes(self, as_rates: bool = False) -> Array:
         """Of the accelerations: a column for each of the motions, or for its rate."""

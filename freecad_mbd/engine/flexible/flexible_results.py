@@ -155,7 +155,9 @@ def _notices(own: FlexibleResult) -> list[str]:
             f"The stress in '{part.name}' peaks in a sharp inside corner, at {format_point(stress.point)}. "
             "It has no bound there, so that peak depends on the mesh."
         )
-        notices.append(Notice(WarningKind.SHARP_CORNER, finding, "Draw the fillet that the corner will have."))
+        notices.append(
+            Notice(WarningKind.SHARP_CORNER, finding, "Draw the fillet that the corner will have.")
+        )
     if part.yield_strength and stress.value > part.yield_strength:
         reached, allowed = (format_quantity(value, "Pa") for value in (stress.value, part.yield_strength))
         finding = (

@@ -50,11 +50,19 @@ def lug_on_pin(bore, outer, length, thickness, force, folder):
     lines += ["*MATERIAL, NAME=STEEL", "*ELASTIC", "210000,0.3", "*SOLID SECTION, ELSET=LUG, MATERIAL=STEEL"]
     lines += ["*BOUNDARY", *(f"{i},3,3" for i in (*range(1, count + 1), pin))]
     lines += [f"{i + 1},1,2" for i in np.flatnonzero(nodes[:, 0] < 1e-6 - length)]
-    lines += ["*STEP, NLGEOM", "*CONTROLS, PARAMETERS=TIME INCREMENTATION", "30,30,30,60,30", "*STATIC", "*CLOAD"]
+    lines += [
+        "*STEP, NLGEOM",
+        "*CONTROLS, PARAMETERS=TIME INCREMENTATION",
+        "30,30,30,60,30",
+        "*STATIC",
+        "*CLOAD",
+    ]
     lines += [f"{pin},{axis},{own / 2:.6f}" for axis, own in enumerate(force, 1)]
     lines += ["*NODE FILE", "U", "*EL FILE", "S", "*END STEP", ""]
     (folder / "lug.inp").write_text("\n".join(lines))
     subprocess.run([program("ccx"), "-i", "lug"], cwd=folder, check=True, capture_output=True, timeout=300)
     text = (folder / "lug.frd").read_text()
-    shifts, stresses = (result_table(text, *own)[: len(nodes)] for own in (("-4  DISP", 3), ("-4  STRESS", 6)))
+    shifts, stresses = (
+        result_table(text, *own)[: len(nodes)] for own in (("-4  DISP", 3), ("-4  STRESS", 6))
+    )
     return SimpleNamespace(nodes=nodes, shifts=shifts, stresses=stresses)

@@ -20,7 +20,10 @@ ROD = math.pi * 0.01**3 / 4  # its section modulus
 def test_an_eye_bears_on_its_pin_as_calculix_finds(outer, angles, tmp_path):
     length = 3 * outer
     eye, bore = (cylinder(radius, (length, 0, -3), (length, 0, 3)) for radius in (outer, 10))
-    lug, centre = fused(box((length, 2 * outer, 6), (length / 2, 0, 0)), eye, holes=[bore]), (length / 1e3, 0, 0)
+    lug, centre = (
+        fused(box((length, 2 * outer, 6), (length / 2, 0, 0)), eye, holes=[bore]),
+        (length / 1e3, 0, 0),
+    )
     model = mbd.load(clamped(lug, X, centre).study, flexible="all")
     for angle in np.radians(angles):
         force = 1000 * np.array([np.cos(angle), np.sin(angle), 0])

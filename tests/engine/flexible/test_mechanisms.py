@@ -248,9 +248,9 @@ def test_the_verdict_tells_of_buckling(analysis, column, critical, share):
 
 
 @pytest.mark.parametrize("column", [pinned_bar, cantilever])
-def test_a_column_that_stays_straight_beyond_its_buckling_load_is_told_of(column):
-    (surprise,) = mbd.simulate(column(thrust(f"{1.5 * EULER} * time")), end=1).surprises
-    assert "buckling load" in surprise
+def test_a_column_that_stays_straight_beyond_its_buckling_load_fails_the_run(column):
+    with pytest.raises(mbd.SolveError, match="'bar' is beyond its buckling load"):
+        mbd.simulate(column(thrust(f"{1.5 * EULER} * time")), end=1)
 
 
 def test_a_column_that_collapses_fails_the_run():

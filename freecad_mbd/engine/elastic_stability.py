@@ -1,0 +1,107 @@
+"""The stiffness that the loads leave to the flexible bodies, all together and as they are mounted."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels import codes
+from ..results.result import Result
+from ..spatial import Array
+from .event_stepper import EventDrivenStepper
+from .failures import record
+from .flexible.bending import Bending
+from .given_state import choose_modes_at_rest
+from .jacobians import independent_motions
+from .state_recovery import sampled_state
+from .stepper import StepperOptions
+from .system import System
+
+PROBING_DAMPING = 1.0  # s: so large that no other force on a rate counts beside it
+STILL = 1e-3  # of a joint's typical travel
+SWAYING = -0.1  # stands for the stiffness that is left where a spring gives way, whose sign alone is known
+RESOLVED = 1e-4  # the least square of the lowest frequency over another, at which that one is known
+
+
+class Stability(NamedTuple):
+    part: str  # that is strained most in the softest shape
+    left: float  # that shape's stiffness, as a share of that without a load
+    growth: float  # 1/s, at which an unstable shape grows
+
+
+def stability_at(result: Result, sample: int, compiled: bool) -> Stability:
+    """The damping is a multiple of the material's stiffness, so it gives that to compare with."""
+    state = sampled_state(result, sample, compiled=compiled)
+    system, w = state.system, state.system.w
+    if result.analysis == "static":
+        choose_modes_at_rest(state)
+    else:
+        options = StepperOptions(max(state.model.end_time, 2 * state.time), state.model.tolerance)
+        EventDrivenStepper(state, options).advance(state.time)
+    freedoms, parts = list(system.elastic), range(len(system.elastic_freedoms))
+    for k in freedoms:
+        w.u[k] = 0.0
+    for part in parts:
+        w.part_damping[part] = 0.0
+    loaded = Bending(system, freedoms)
+    stiffness, rest = _slopes_without_spin(system, loaded), np.zeros(loaded.motions.shape[1])
+    for part in parts:
+        w.part_damping[part] = PROBING_DAMPING
+    loaded.residual = loaded.move(rest)
+    unloaded = loaded.slopes(as_rates=True) / PROBING_DAMPING
+    loaded.move(rest)
+    shares, shapes = np.linalg.eig(np.linalg.lstsq(unloaded, stiffness, rcond=1e-15)[0])
+    if not len(shares):
+        return Stability(next(iter(result.flexible)), 1.0, 0.0)
+    left, travel = float(shares.real.min()), loaded.motions @ shapes[:, shares.real.argmin()].real
+    growth = _growth(loaded, stiffness) if left <= 0 else 0.0
+    if left > 0 and result.analysis != "static" and (springs := _still_springs(system, result, sample)):
+        swaying = Bending(system, freedoms, springs)
+        if growth := _growth(swaying, _slopes_without_spin(system, swaying)):
+            left = SWAYING
+    return Stability(
+        max(result.flexible, key=lambda name: _energy(result, system, name, travel)), left, growth
+    )
+
+
+def _energy(result: Result, system: System, name: str, travel: Array) -> float:
+    part = result.flexible[name].part
+    assert part.reduction
+    return part.modulus * float(
+        np.square(travel[system.elastic_freedoms[name]] @ part.reduction.strain).sum()
+    )
+
+
+def _slopes_without_spin(system: System, bending: Bending) -> Array:
+    """A shaft above its critical speed seems to have no stiffness in its own axes, and yet is stable."""
+    w = system.w
+    spins = np.reshape(w.V_WB, (-1, 6))[np.array(w.part_body), :3]
+    return bending.slopes() - np.square(spins).sum(axis=1).max() * bending.strains
+
+
+def _growth(bending: Bending, slopes: Array) -> float:
+    """From the inverse, in which the slowest shapes are the most exact."""
+    times = np.linalg.eigvals(np.linalg.lstsq(slopes, bending.strains, rcond=1e-15)[0])
+    unstable = times.real[times.real > np.maximum(RESOLVED * abs(times).max(), abs(times.imag))]
+    return float(unstable.min(initial=np.inf) ** -0.5)
+
+
+def _still_springs(system: System, result: Result, sample: int) -> dict[int, float]:
+    """The joints that springs hold and that have not moved, each with the travel that takes half a joule.
+
+    One that moves shows by itself whether it is stable.
+    """
+    w, travels = system.w, {}
+    for k in independent_motions(system)[0]:
+        step, start = STILL * system.freedom_scales[k], w.q[k]
+        positions = result.table[: sample + 1, system.columns.freedom(k)]
+        if k in system.elastic or w.status[k] != codes.FREE or not np.ptp(positions) < step:
+            continue
+        energies = []
+        for w.q[k] in (start - step, start + step, start):
+            record(system)
+            energies.append(w.spring_energy - sum(w.part_energy))
+        if (work := energies[0] + energies[1] - 2 * energies[2]) > 1e-12 * (sum(energies) + w.spring_energy):
+            travels[k] = step / work**0.5
+    return travels

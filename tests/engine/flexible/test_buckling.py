@@ -1,0 +1,88 @@
+"""Buckling that the mounting brings about, against the closed forms of Timoshenko and Gere."""
+
+import math
+
+import pytest
+from flexible_cases import (
+    LENGTH,
+    MODULUS,
+    ORIGIN,
+    RIGIDITY,
+    TIP,
+    X,
+    Y,
+    Z,
+    bar,
+    box_mesh,
+    cantilever,
+    flexible,
+    hinged_bar,
+    pinned_bar,
+)
+from scipy.optimize import brentq
+
+import freecad_mbd as mbd
+
+pytestmark = pytest.mark.slow
+UNIT = RIGIDITY / LENGTH**2
+ROOT = brentq(lambda x: x * math.tan(x) - 0.25, 0, 1)  # gives 2 % of the load that buckles it between pins
+
+
+def on_a_lever(share):
+    """Four times as long as the column."""
+    model, top = cantilever(), (5 * LENGTH, 0, 0)
+    return model.replace(
+        bodies=[bar(), mbd.Body("lever", mass=0.1, com=top)],
+        joints=[*model.joints, mbd.Fixed("weld", bodies=("bar", "lever"), point=TIP)],
+        forces=[mbd.Force(body="lever", point=top, vector=(-share * ROOT**2 * UNIT, 0, 0))],
+    )
+
+
+def on_a_spring(share):
+    thrust = mbd.Force(body="bar", point=TIP, vector=(-share * ROOT**2 * UNIT, 0, 0))
+    spring = mbd.TorsionSpring(joint="hinge", stiffness=0.25 * RIGIDITY / LENGTH)
+    return hinged_bar().replace(forces=[thrust, spring])
+
+
+def as_a_frame(share):
+    """Two columns, whose tops are pinned to a beam. Either would hold the other, if it were rigid."""
+    foot, top, middle = (0, 0.2, 0), (LENGTH, 0.2, 0), (LENGTH, 0.1, 0)
+    return mbd.Model(
+        bodies=[bar(), bar(foot).replace(name="bar2"), mbd.Body("beam", mass=1, com=middle)],
+        joints=[
+            mbd.Fixed("foot", bodies=("ground", "bar"), point=ORIGIN),
+            mbd.Fixed("foot2", bodies=("ground", "bar2"), point=foot),
+            mbd.Revolute("top", bodies=("bar", "beam"), point=TIP, axis=Z),
+            mbd.Revolute("top2", bodies=("bar2", "beam"), point=top, axis=Z),
+        ],
+        forces=[mbd.Force(body="beam", point=middle, vector=(-share * math.pi**2 / 2 * UNIT, 0, 0))],
+        flexible=[flexible(), flexible(foot).replace(name="bar2")],
+    )
+
+
+def tipping_sideways(share):
+    """A cantilever of 2 x 20 mm that is loaded the stiff way."""
+    bending, twisting = MODULUS * 0.02 * 0.002**3 / 12, MODULUS / 2.6 * 0.312 * 0.02 * 0.002**3
+    load = share * 4.013 * math.sqrt(bending * twisting) / LENGTH**2
+    blade = mbd.Flexible("bar", mesh=box_mesh((LENGTH, 0.002, 0.02), (48, 1, 4)))
+    return cantilever([mbd.Force(body="bar", point=TIP, vector=(0, 0, load))]).replace(flexible=[blade])
+
+
+@pytest.mark.parametrize("mounted", [on_a_lever, on_a_spring, as_a_frame, tipping_sideways])
+def test_a_run_fails_beyond_the_critical_load_and_not_below(mounted):
+    assert not mbd.simulate(mounted(0.85), end=1e-3).surprises
+    with pytest.raises(mbd.SolveError, match=r"'bar2?' is .* buckling load"):
+        mbd.simulate(mounted(1.08), end=1e-3)
+
+
+@pytest.mark.parametrize("share", [1.1, 1.5])
+def test_a_column_that_bows_out_far_fails_the_run(share):
+    thrust = mbd.Force(body="bar", point=TIP, vector=(-share * math.pi**2 * UNIT, 0, 0))
+    with pytest.raises(mbd.SolveError, match="'bar'"):
+        mbd.simulate(pinned_bar([thrust]), end=1e-3, analysis="static")
+
+
+def test_a_shaft_above_its_critical_speed_does_not_buckle():
+    hub = mbd.Revolute("hub", bodies=("ground", "bar"), point=ORIGIN, axis=X, drive=mbd.Drive(velocity=1000))
+    model = cantilever([mbd.Force(body="bar", point=TIP, vector=Y)]).replace(joints=[hub])
+    assert not mbd.simulate(model, end=1e-3).surprises
