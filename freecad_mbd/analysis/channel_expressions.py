@@ -19,10 +19,8 @@ from ..model.laws.operations import OPERATIONS
 from ..spatial import Array, Indices, Mask
 
 GRID = np.linspace(0.0, 1.0, 17)  # on which an interval is sampled, and then narrowed to the best cell
-FINE_GRID = np.linspace(
-    0.0, 1.0, 257
-)  # narrows as far in FINE_REFINEMENTS, which is quicker for few intervals
-FINE_REFINEMENTS, FEW_INTERVALS = 3, 8
+FINE_GRID = np.linspace(0.0, 1.0, 257)  # narrows in fewer rounds, which is quicker for few intervals
+FEW_INTERVALS = 8
 ROOT_REFINEMENTS = 9  # each narrows by 16, in all to 1e-12 of a panel
 MAXIMUM_REFINEMENTS = 7  # each narrows by 8; the error of the value is the square of that
 SLIVER = 1e-9  # of a panel; a shorter interval is round-off at its end
@@ -164,9 +162,10 @@ class Trace:
 
     def greatest(self, expression: Expression, intervals: Intervals) -> tuple[float, float]:
         """The value and its time."""
-        is_few = len(intervals.panel) <= FEW_INTERVALS
-        grid, refinements = (FINE_GRID, FINE_REFINEMENTS) if is_few else (GRID, MAXIMUM_REFINEMENTS)
-        for _ in range(refinements):
+        narrowed = 1
+        while narrowed < (len(GRID) // 2) ** MAXIMUM_REFINEMENTS:
+            grid = FINE_GRID if len(intervals.panel) <= FEW_INTERVALS else GRID
+            narrowed *= len(grid) // 2
             points = intervals.points(grid)
             values = self.values(expression, intervals.panel, points)
             each, best = np.arange(len(points)), values.argmax(axis=1)

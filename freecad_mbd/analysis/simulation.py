@@ -42,7 +42,7 @@ from .motor_sizing.duty_cycle import drive_trains
 from .slow_runs import WORTH_SAYING, interpreted_seconds, slow_run_text, with_time_left
 from .statics.resting_model import at_rest
 from .statics.static_analysis import solve_statics, static_summary
-from .surprises import find_surprises
+from .surprises import find_surprises, needs_peaks
 
 DEFAULT_STEPS = 500
 MOST_PACED_VALUES = 10_000_000  # in a result whose step was not given: 80 MB
@@ -91,10 +91,20 @@ def simulate(
     job = job_for(model, end, step, tolerance, analysis, progress)
     job = replace(job, follows_pace=step is None and model.step is None, keeps_duties=checks_motors)
     result = (_solve_and_check_motors if checks_motors else solve)(job)[0]
-    find = partial(_surprise_texts, model)
-    # They may need the peaks. A caller that shows progress must not be kept waiting afterwards.
-    result.surprises = find if progress is None else find(result)
+    result.surprises = partial(_surprise_texts, model)
+    if progress:  # whoever shows it must not be kept waiting afterwards
+        if needs_peaks(model):
+            _find_peaks(result, job.report)
+        result.surprises = _surprise_texts(model, result)
     return checked(result, job)
+
+
+def _find_peaks(result: Result, report: Reporter) -> None:
+    try:
+        result.summarise(lambda share, text: report(1.0))
+    except Cancelled as cancelled:
+        result.message = str(cancelled)
+        raise Cancelled(result.message, result) from None
 
 
 def _surprise_texts(model: Model, result: Result) -> list[str]:

@@ -6,6 +6,7 @@ import math
 import random
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from ..kernels import codes
 from ..kernels.kinematics.branch_search import RANK_STEP, SURELY_CLOSED
@@ -29,9 +30,8 @@ class Branch:
 def drawn_ranks(system: System) -> list[int]:
     """The rank of each cluster's loops as last eliminated."""
     w = system.w
-    return [
-        int(sum(w.loop_rank[w.cluster_loops[c] : w.cluster_loops[c + 1]])) for c in range(w.cluster_count)
-    ]
+    ranks = list(map(int, w.loop_rank))
+    return [sum(ranks[first:end]) for first, end in pairwise(w.cluster_loops)]
 
 
 @lru_cache(maxsize=2 * BRANCH_TRIES)

@@ -34,6 +34,7 @@ from .layout.profile_arrays import profile_fields
 from .layout.tree_arrays import capacity_fields, structure_fields
 from .topology import RELEASE, Cluster, Link, Topology
 
+RAMP = variable("time")
 STARTING_CAPACITY = 12
 # Memory grows with the squares of these two, and the time of a step with their cubes.
 MOST_INDEPENDENT = 768  # independent freedoms in one cluster
@@ -130,7 +131,7 @@ class System:
         self.readings = find_readings(model, self.topology, self.columns, self.channels, elements)
         self.laws: list[tuple[Element, Expression]] = []  # all that may depend on time
         self._programs = ProgramBuilder()
-        self.ramp_program = self._programs.add_motion(variable("time"))
+        self.ramp_program = self._programs.add_motion(RAMP)
         self.drives = self._find_drives()
         self.conditions: dict[tuple[Switch, str], int] = {}  # the program of each that is not a time
         self.condition_columns: set[int] = set()  # that those read
@@ -245,7 +246,11 @@ class System:
 
     def mark_undetermined(self, columns: Mask | None = None) -> None:
         """Mark just these columns, or none."""
-        self.w.undetermined[:] = [0] * self.columns.count if columns is None else columns.astype(int).tolist()
+        marks = self.w.undetermined
+        if isinstance(marks, np.ndarray):
+            marks[:] = 0 if columns is None else columns
+        else:
+            marks[:] = [0] * self.columns.count if columns is None else columns.astype(int).tolist()
 
     @property
     def has_guards(self) -> bool:

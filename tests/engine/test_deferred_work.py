@@ -1,12 +1,15 @@
 """What a run leaves to be worked out on first use, and what it keeps from earlier runs."""
 
+import copy
+import itertools
 import math
-import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import freecad_mbd as mbd
+from freecad_mbd.analysis import simulation
 from freecad_mbd.results.channel_names import Channels, Quantities
 
 G = 9.81
@@ -60,10 +63,20 @@ def test_surprises_are_the_same_however_they_are_reached(tmp_path):
         return mbd.simulate(two_link_arm(limits=mbd.Limits(velocity=1.5)), 1.0, 0.1, **more)
 
     run().save(tmp_path / "run.npz")
-    copies = mbd.Result.load(tmp_path / "run.npz"), pickle.loads(pickle.dumps(run()))
+    copies = mbd.Result.load(tmp_path / "run.npz"), copy.deepcopy(run())
     for result in (run(), run(progress=lambda share, text: None), *copies):
         (surprise,) = result.surprises
         assert "'shoulder' needs 2 rad/s and is rated for 1.5" in surprise
+
+
+def test_the_search_for_rated_peaks_can_be_cancelled(monkeypatch):
+    clock = SimpleNamespace(monotonic=itertools.count().__next__, thread_time=float)  # every call reports
+    monkeypatch.setattr(simulation, "time", clock)
+    with pytest.raises(mbd.Cancelled) as cancelled:
+        mbd.simulate(
+            two_link_arm(limits=mbd.Limits(velocity=1.5)), 1.0, 0.1, progress=lambda share, _: share == 1
+        )
+    assert cancelled.value.result.peak("shoulder.velocity").value == pytest.approx(2)
 
 
 def test_channels_of_owners_with_dots_do_not_clash():

@@ -49,6 +49,11 @@ def offset_drives(model: Model, times: Array) -> Surprise | None:
     )
 
 
+def needs_peaks(model: Model) -> bool:
+    """Whether the surprises of a smooth run do, which otherwise come from its samples."""
+    return any(limits.effort or limits.velocity for joint in model.joints for limits in joint.stops.values())
+
+
 def beyond_ratings(model: Model, result: Result) -> Surprise | None:
     """Of the freedoms that a drive or a motor moves, those that need more than their limits give."""
     excesses = []

@@ -21,7 +21,7 @@ RELUCTANCE = 50.0
 
 def elastic_freedoms(topology: Topology) -> dict[str, list[int]]:
     """For each flexible body, the freedom of each of its coordinates."""
-    freedoms = defaultdict[str, list[int]](list)
+    freedoms: dict[str, list[int]] = defaultdict(list)
     for joint in topology.elastic_joints:
         freedoms[joint.bodies[0]] += topology.joint_links[joint.name].freedoms.values()
     return dict(freedoms)
