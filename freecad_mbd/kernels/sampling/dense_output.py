@@ -1,7 +1,7 @@
 """Rows of results at any time of the accepted step, and the samples that were asked for."""
 
 from ..array_types import Floats
-from ..codes import DONE, EXACT, PAUSED
+from ..codes import CHECK, DONE, EXACT, PAUSED
 from ..float_limits import SMALL
 from ..integrators.dop853 import load_interpolated
 from ..integrators.event_location import a_site_changes
@@ -37,7 +37,9 @@ def evaluate_within_step(w: Workspace, time: float, relaxes: bool) -> float:
         load_relaxed(w, step, fraction)
     else:
         load_interpolated(w, fraction)
-    if not evaluate(w, time, EXACT):
+    # Taking out a contact's drift would strain the stiff springs behind it.
+    keeps_drift = w.implicit != 0 and (w.has_springs != 0 or w.part_count > 0)
+    if not evaluate(w, time, CHECK if keeps_drift else EXACT):
         return 0.0
     return abs(w.pivot_ratio) * w.start_pivot if w.crossing_speed > 0.0 else 1.0
 
