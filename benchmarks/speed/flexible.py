@@ -17,11 +17,11 @@ SAMPLES, MODES = 100, 8
 TARGET = 0.01  # the largest error in the rod's bow, as a share of its peak
 LEAST_RATIO = 2
 TOLERANCE = 1e-4
-# From a search over Exudyn 1.13's integrators, linear solvers and Newton parameters.
+# From a search over Exudyn 1.13's integrators, spectral radii, linear solvers, and Newton's tests and limits.
 TUNED = Settings(
-    "", 500, spectral_radius=0.95, linear="EigenDense", tolerances=(1e-4, 1e-6), modified_iterations=2
+    "", 500, linear="EigenDense", tolerances=(1e-4, 100), modified_iterations=2, connector_derivative=False
 )
-CONVERGED = replace(TUNED, steps=6400, tolerances=(1e-6, 1e-8), modified_iterations=8)
+CONVERGED = replace(TUNED, steps=6400, spectral_radius=0.95, tolerances=(1e-6, 1e-8), modified_iterations=8)
 
 
 def ours(model, tolerance):

@@ -165,7 +165,7 @@ def age_jacobian(w: Workspace) -> None:
 
 
 def try_implicit_step(w: Workspace, step: float) -> float:
-    """Take a step to `next_state`, which is the last evaluation. Returns its error over the tolerance."""
+    """Take a step to `next_state`, and evaluate that if it passes. Returns its error over the tolerance."""
     n = w.state_count
     copy(w.state, w.next_state, n)
     find_error_scales(w, step, w.tolerance)
@@ -183,14 +183,12 @@ def try_implicit_step(w: Workspace, step: float) -> float:
         w.next_state[i] = w.trial[i] = w.state[i] + w.increments[(w.implicit - 1) * n + i]
         w.corrections[i] = w.stages[i]
     add_lanes(w, START_SLOPE, -1.0 / step, w.increments, w.corrections, 0, n)
-    if not evaluate_stage(w, END_STAGE, 1.0, step, STAGE):
-        return math.inf
     solve_real(w, step)  # which filters out the stiff part of the estimate
     find_error_scales(w, step, max(w.tolerance, round_off(w)))
     error = 0.0
     for i in range(n):
         error = max(error, abs(w.corrections[i]) / w.error_scale[i])
-    return error
+    return error if error > 1.0 or evaluate_stage(w, END_STAGE, 1.0, step, STAGE) else math.inf
 
 
 def build_polynomial(w: Workspace, step: float) -> None:

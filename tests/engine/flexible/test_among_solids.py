@@ -96,3 +96,9 @@ def test_a_stepped_run_agrees_with_a_whole_one(tmp_path):
     assert simulation["bar.stress"] == pytest.approx(whole["bar.stress"][-1], abs=3e6)  # of 545 MPa
     simulation.result().save(tmp_path / "run.npz")
     assert mbd.Result.load(tmp_path / "run.npz")["bar.stress"].max() > 1e7
+
+
+def test_samples_within_long_steps_bear_the_friction_of_a_block_on_simple_contacts():
+    result = mbd.simulate(pusher(0.5, by_solids=False), end=3, step=0.1)
+    pull = FRICTION * MASS * G - (MASS + 0.5) * result["block.ax"]
+    assert abs(result["wrist.force.x"][1:]) == pytest.approx(pull[1:], rel=2e-3)
