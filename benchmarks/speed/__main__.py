@@ -22,6 +22,7 @@ GROUPS = (
     "solid_contact",
     "flexible",
     "statics",
+    "stiff",
     "scale",
     "many_joints",
     "start_up",

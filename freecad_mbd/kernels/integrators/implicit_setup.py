@@ -16,7 +16,7 @@ LARGEST_DENSE_CORE = 280  # the positions and rates of 120 freedoms, even if all
 SMALL_CORE = 56  # up to this, differences cost less than the iterations that friction adds to the closed form
 # Evaluations of one body that cost as much as finding and factoring the closed form, for each square of a
 # row's width; and evaluations of all that it costs besides.
-SKYLINE_WORK, TANGENT_WORK = 5e-3, 3.0
+SKYLINE_WORK, TANGENT_WORK = 2e-3, 3.0
 
 
 def add_to_core(w: Workspace, entry: int) -> None:
@@ -71,7 +71,10 @@ def needs_differences(w: Workspace) -> bool:
 
 def tangent_work(w: Workspace) -> float:
     """In evaluations, to find and factor the closed form."""
-    return TANGENT_WORK + SKYLINE_WORK * w.skyline_work / w.body_count * (w.implicit + 1) / 4
+    return (
+        TANGENT_WORK
+        + SKYLINE_WORK * w.skyline_work / (w.body_count + 0.5 * w.force_count) * (w.implicit + 1) / 4
+    )
 
 
 def set_up_implicit(w: Workspace) -> bool:

@@ -65,6 +65,7 @@ def renew_tangent(w: Workspace, step: float, systems: int) -> bool:
     find_tie_rows(w)
     w.work += tangent_work(w)
     w.jacobian_age, w.factored_step, w.tangent_turn, w.stale_work = 0, 0.0, 0.0, 0.0
+    w.forgone_work = 0.0
     for system in range(systems):
         if not factor_tangent(w, system, root_of(w, system, step)):
             return False

@@ -12,11 +12,12 @@ from .order_control import choose_stages, start_afresh
 from .radau_coefficients import FEWEST_STAGES
 
 FIRST_WAIT = 40  # explicit steps
-# A run's first trial comes after so few if they leave so many evaluations to go.
-EARLY_WAIT, HOPELESS_WORK = 8, 1e6
 WARM_UP = 8  # implicit steps, in which the step grows to its size
 WINDOW = 16  # implicit steps between comparisons
 LEAST_WORK_LEFT = 6000  # evaluations; with fewer to go, a trial cannot pay
+# With so many evaluations to go, a run is long, and trials cost little beside it. Its first comes after
+# EARLY_WAIT steps, and each lasts while the cost falls by this factor, as it does when a vibration dies down.
+LONG_WORK, EARLY_WAIT, FALLING = 1e5, 8, 0.9
 LARGEST_TRIAL = 0.1  # as a fraction of the work that is left
 
 
@@ -36,26 +37,38 @@ def can_take_implicit_steps(w: Workspace) -> bool:
     return is_ready or not w.implicit
 
 
+def is_long(w: Workspace, cost: float) -> bool:
+    return cost * (w.end_time - w.time) > LONG_WORK
+
+
+def judge_implicit_steps(w: Workspace, cost: float) -> None:
+    """At the end of their window."""
+    if cost < 0.5 * w.explicit_cost:
+        w.trial_interval = FIRST_WAIT
+    elif not is_long(w, w.explicit_cost):
+        w.implicit, w.trial_interval = 0, 4 * w.trial_interval
+    elif cost > FALLING * w.implicit_cost:
+        w.implicit, w.trial_interval = 0, 2 * w.trial_interval
+    w.implicit_cost = cost
+    start_window(w, WINDOW if w.implicit else w.trial_interval)
+
+
 def choose_method(w: Workspace) -> None:
     """Switch between the methods, after a step and with the pivots of the next one chosen."""
+    w.window_steps -= 1
+    cost = w.work / max(w.time - w.window_start, TINY)
     if w.implicit:
         choose_stages(w)
-    w.window_steps -= 1
-    if w.implicit and w.window_steps == WINDOW:
-        start_window(w, WINDOW)
-    cost = w.work / max(w.time - w.window_start, TINY)
-    is_early = w.explicit_cost == 0.0 and w.window_steps <= FIRST_WAIT - EARLY_WAIT and w.window_steps > 0
-    if is_early and cost * (w.end_time - w.time) > HOPELESS_WORK:
+        if w.window_steps == WINDOW:
+            w.implicit_cost = cost
+            start_window(w, WINDOW)
+    elif w.explicit_cost == 0.0 and w.window_steps == FIRST_WAIT - EARLY_WAIT and is_long(w, cost):
         w.window_steps = 0
     if w.window_steps > 0:
         return
     w.trial_interval = max(w.trial_interval, FIRST_WAIT)
-    if w.implicit and cost < 0.5 * w.explicit_cost:
-        w.trial_interval = FIRST_WAIT
-        start_window(w, WINDOW)
-    elif w.implicit:
-        w.implicit, w.trial_interval = 0, 4 * w.trial_interval
-        start_window(w, w.trial_interval)
+    if w.implicit:
+        judge_implicit_steps(w, cost)
     elif w.window_steps == 0 and cost * (w.end_time - w.time) > LEAST_WORK_LEFT:
         w.implicit, w.explicit_cost = FEWEST_STAGES, cost
         start_afresh(w)

@@ -110,6 +110,7 @@ class Implicit:
     implicit: int  # the stages of Radau IIA while it takes the steps, else 0
     work: float  # evaluations since `window_start`
     explicit_cost: float  # the explicit method's, for each second
+    implicit_cost: float  # the implicit method's, in its last window
     window_steps: int  # left until the methods are compared again
     window_start: float
     trial_interval: int  # explicit steps before the next trial
@@ -139,6 +140,7 @@ class Implicit:
 
     # See integrators/order_control.py.
     allowed_growth: float  # of the last step
+    forgone_work: float  # what longer steps would have saved since the factors were found
     step_work: int  # its stages' evaluations, with those of its failed tries
     limited_steps: int  # at this order, whose error limited them
     stage_wait: int  # how many of those come before more stages are tried
