@@ -105,10 +105,8 @@ class Design:
         """The Model with other dimensions. The document is as it was when this returns or raises."""
         if not values:
             return self.drawn
-        current = self._touched_but_current
         with self._trial(values):
-            for obj in current:  # FreeCAD then rebuilds what the change touches. The marks come back after.
-                obj.purgeTouched()
+            self._keep_current_shapes()
             return self._resize(values)
 
     def save_with(self, values: Mapping[str, float], path: PathLike) -> None:
@@ -133,6 +131,7 @@ class Design:
         for path, value in values.items():
             with prefixed(f"The value of '{path}'"):
                 Number().clean(value)
+        self._keep_current_shapes()
         if dimensions := {path: value for path, value in values.items() if self.owns(path)}:
             self._resize(dimensions)
             self.document.recompute()
@@ -156,6 +155,14 @@ class Design:
                 yield
         finally:
             check_restored(self._drawn_values)
+
+    def _keep_current_shapes(self) -> None:
+        """Have FreeCAD rebuild only what a change touches. A trial puts the marks back.
+
+        To rebuild the rest of another version's files is slow, and renumbers the faces that joints refer to.
+        """
+        for obj in self._touched_but_current:
+            obj.purgeTouched()
 
     def _resize(self, values: Mapping[str, float]) -> Model:
         ends = {self.dimension(path): float(value) for path, value in values.items()}
