@@ -43,6 +43,7 @@ from .kinematics.followers import max_follower_step
 from .kinematics.forward_kinematics import scaled_max_norm
 from .kinematics.loop_closure import check_loop_residuals, solve_kinematics
 from .kinematics.singular_positions import (
+    SMALL_END_PIVOT,
     begin_regularisation,
     crossing_fraction,
     end_regularisation,
@@ -171,7 +172,10 @@ def take_step(w: Workspace, has_events: bool) -> float:
             factor *= caution(w, step * factor, error)
         if error <= 1.0 and not is_singular:
             w.crossing_speed = w.start_pivot / (crossing * step) if crossing < 1.0 else 0.0
-            w.step = max(step * min(factor, growth), trusted if factor > growth else 0.0)
+            # The error of a step that was cut short is round-off, beside a singular position even if it is
+            # not tiny. There the next step must be long enough to straddle the crossing.
+            is_round_off = factor > (1.0 if w.start_pivot < SMALL_END_PIVOT else growth)
+            w.step = max(step * min(factor, growth), trusted if is_round_off else 0.0)
             return step
         trusted = SINGULAR_CUT * trusted if is_singular else step * max(factor, MAX_CUT)
         growth = 1.0

@@ -164,6 +164,14 @@ def test_it_is_the_run_that_simulate_gives(build, end):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("period", [0.001, 0.002, 0.0031])
+def test_periods_that_end_beside_a_singular_position_keep_the_energy(period):
+    result = stepped(benchmark("double_four_bar")[0], period, round(3 / period), tolerance=1e-7).result()
+    energy = result["energy.kinetic"] + result["energy.potential"]
+    assert energy[-1] == pytest.approx(energy[0], rel=3e-6)
+
+
+@pytest.mark.slow
 def test_loads_beside_a_singular_position_are_called_unbounded():
     result = stepped(benchmark("double_four_bar")[0], 1e-3, 800).result()
     assert "singular position at 0.7" in result.surprises[-1]
