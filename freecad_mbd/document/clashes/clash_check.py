@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,6 +42,7 @@ from . import stored_clashes
 from .clash_report import ClashReport
 
 if TYPE_CHECKING:
+    from ...results.flexible_parts import FlexibleResult
     from ...results.result import Result
     from .moving_parts import MovingPart
 
@@ -211,9 +213,21 @@ def _fine_run(design: _MeshedParts, model: Model, progress: Progress | None) -> 
     return result
 
 
+def _departure(own: FlexibleResult) -> float:
+    """The furthest that any of a flexible part gets from its undeformed solid, m."""
+    return float(replace(own, supports=()).extremes("deflection", own.coordinates).each().max())
+
+
 def _penetrations(model: Model, result: Result) -> dict[frozenset[str], float]:
-    """The greatest penetration of each contact, by its pair of bodies."""
+    """The greatest penetration of each contact, by its pair of bodies.
+
+    A flexible part's solid is checked undeformed, which takes it off its seats by as much as it bends.
+    """
     penetrations: dict[frozenset[str], float] = {}
+    bends = {name: _departure(own) for name, own in result.flexible.items()}
+    for joint in model.joints:
+        if depth := sum(bends.get(body, 0.0) for body in joint.bodies):
+            penetrations[frozenset(joint.bodies)] = 1.1 * depth
     for contact in contacts_of(model, result):
         bodies, depth = frozenset((contact.body, contact.other)), 0.0
         if contact.compliance and (channel := f"{contact.name}.gap") in result:
@@ -296,6 +310,11 @@ def _examine(design: _MeshedParts, model: Model, result: Result, checkpoint: Che
             f"{format_quantity(pose_error, 'm', 2)} out of place, so a clash there may be missed or "
             f"mistimed. Run again with a step of {_finer_step(result, pose_error, design.tolerance):.1g} s."
         )
+    report.warnings += [
+        f"'{name}' is checked undeformed, so it may be {format_quantity(_departure(own), 'm', 2)} out of "
+        "place. It may overlap the parts that it is joined to by that much."
+        for name, own in result.flexible.items()
+    ]
     if design.unchecked:
         report.warnings.append(f"Not checked, for want of a sound solid: {quoted(design.unchecked)}.")
     checkpoint(1.0)

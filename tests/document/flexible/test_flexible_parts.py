@@ -317,7 +317,8 @@ def test_fem_loads_and_the_clash_check_take_the_stored_reduction(no_gmsh, cache_
     for file in cache_folder.rglob("*.npz"):
         file.unlink()
     assert mbd.fem_analysis(scene.study, "Bar", time=0.0123).time == pytest.approx(0.0123)
-    assert not mbd.clashes(scene.study).clashes
+    report = mbd.clashes(scene.study)
+    assert not report.clashes and mentions(report.warnings, "checked undeformed")
 
 
 @needs_gmsh
