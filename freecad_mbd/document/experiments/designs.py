@@ -172,6 +172,8 @@ class Design:
         points, (*inner, top) = self._points, self._placers
         warnings: list[str] = []
         points.attach(ends)
+        for placer in self._placers:
+            placer.frames.follow_renumbering(self.document, ends)
 
         def rebuild_to(share: float) -> None:
             between = {
