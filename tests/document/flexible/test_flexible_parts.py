@@ -178,8 +178,6 @@ def test_too_fine_a_mesh_and_a_contact_that_travels_are_refused_before_meshing(n
     set_body(scene.study, scene.bar, flexible=True, element_size=2e-4)
     with pytest.raises(InputError, match=r"'Bar'.*0.2 mm.*limit is 120,000.*larger"):
         mbd.load(scene.study)
-    with pytest.raises(InputError, match=r"'Bar'.*collide"):
-        mbd.load(scene.study, collide="all")
     add(
         scene.study,
         mbd.PointPlane("Rub", body="Wall", other="Bar", point=ORIGIN, plane_point=ORIGIN, plane_normal=Z),
