@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import InputError, quoted
 from ..kernels import codes
+from ..kernels.spatial_algebra import vec_at
 from ..model import Payload
 from ..model.joints import Joint
 from ..model.notices import Notice, WarningKind
@@ -124,8 +125,8 @@ def _match_body_velocities(system: System) -> list[str]:
         arms = np.subtract(w.p_CBcm, payload_offsets(system).ravel()) if has_payloads else w.p_CBcm
         V_WB, p_CBo, found = np.asarray(w.V_WB).tolist(), np.asarray(arms).tolist(), list[float]()
         for body, part, vector, size in given:
-            spin, velocity = V_WB[6 * body : 6 * body + 3], V_WB[6 * body + 3 : 6 * body + 6]
-            own = plus(velocity, cross(spin, p_CBo[3 * body : 3 * body + 3])) if part else spin
+            spin, velocity = vec_at(V_WB, 2 * body), vec_at(V_WB, 2 * body + 1)
+            own = plus(velocity, cross(spin, vec_at(p_CBo, body))) if part else spin
             found += scaled(minus(own, vector), 1 / size)
         return np.array(found)
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernels import codes
+from ..kernels.compilation.workspace_table import Arena
 from ..kernels.integrators.radau_coefficients import FEWEST_STAGES
 from ..spatial import Array
 from .layout.implicit_arrays import implicit_fields
@@ -62,7 +63,9 @@ class Integrator:
         # Taking samples must hand back control as often as taking steps does.
         entries = BUFFER_ENTRIES // (1 if system.is_compiled else INTERPRETER_SLOWNESS)
         capacity = max(1, min(len(times), entries // w.column_count))
-        system.install({"sample_times": times, "table": capacity * w.column_count})
+        system.install(
+            Arena({"sample_times": times, "table": capacity * w.column_count}, ends_with_buffer=True)
+        )
         w.sample_count, w.next_sample, w.table_capacity, w.table_rows = len(times), 0, capacity, 0
         w.searches_between, w.retry_fraction = int(self.searches_between), 0.0
         w.step_taken, w.is_retry, w.has_statistics = 0.0, 0, 0

@@ -144,10 +144,10 @@ class Columns:
         element = link.element
         assert element is not None
         if isinstance(element, Joint):
-            units, driven, stops = link.coordinates, element.drives.keys(), element.stops
+            units, driven, stops = link.coordinates, set(element.drives), element.stops
         else:
             units, stops = dict.fromkeys(element.axes, "m"), {}
-            driven = units.keys()
+            driven = set(units)
         runs = []
         for freedom, unit in units.items():
             suffix, has_stop = freedom_suffix(element, freedom), freedom in stops

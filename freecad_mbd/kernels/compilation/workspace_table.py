@@ -94,7 +94,7 @@ class Table(ctypes.Structure):
         for name, value in arena.scalars:
             setattr(self, name, value)
         memory, names = arena.new_memory(), arena.extents.keys()
-        address = ctypes.addressof(ctypes.c_char.from_buffer(memory))  # type: ignore[arg-type]
+        address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
         np.frombuffer(self, np.int64)[arena.slots] = arena.offsets + address
         older = [block for block in self.blocks if not block[2].keys() <= names]
         self.blocks[:] = (memory, arena.origins, arena.extents), *older
