@@ -20,7 +20,7 @@ LEAST_RATIO = 2
 ROUNDS = 3
 # From a search over Exudyn 1.13's nodes, integrators, linear solvers and Newton parameters.
 SPARSE = Settings("euler", 2000, linear="EigenSparse", tolerances=(0.1, 1), connector_derivative=False)
-DENSE = Settings("euler", 27000, linear="EigenDense", tolerances=(1e-4, 1e-3), connector_derivative=False)
+DENSE = replace(SPARSE, spectral_radius=0.3, linear="EigenDense", tolerances=(1e-6, 1e-5))
 
 
 def ours(model, tolerance):
