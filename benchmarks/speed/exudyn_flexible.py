@@ -8,7 +8,7 @@ from flexible_cases import LENGTH, MIDDLE, MODULUS, bar, box_mesh
 from scipy.linalg import eigh
 
 from freecad_mbd.elasticity.elements import Elements
-from freecad_mbd.elasticity.reduction import FreePart
+from freecad_mbd.elasticity.reduction import FreePart, Shapes
 from freecad_mbd.elasticity.surface_patches import Patch, bearing_areas, rigid_fit
 
 from .exudyn_model import exu, item
@@ -29,10 +29,11 @@ def reduced_rod(modes):
     mesh = box_mesh()
     part = FreePart(Elements(mesh, 0.3))
     fits = [rigid_fit(mesh, bearing_areas(mesh, Patch((face,))))[1][:3] for face in (1, 2)]
-    shapes = np.zeros((mesh.nodes.size, 0))
+    basis = Shapes(np.zeros((mesh.nodes.size, 0)), np.zeros((0, 0)))
     for more in (part.deflection(np.reshape(fits, (6, -1)).T), part.modes(modes, lambda: None)):
-        shapes = part.extended(shapes, more / np.sqrt(part.energies(more)), 1e-8)
-    fem = FEMinterface()
+        added = Shapes(more / np.sqrt(part.energies(more)), np.zeros((0, more.shape[1])))
+        basis = part.extended(basis, added, 1e-8)
+    shapes, fem = basis.shifts, FEMinterface()
     fem.nodes = {"Position": part.arms}
     fem.massMatrix, fem.stiffnessMatrix = bar().mass * part.mass, (MODULUS * part.stiffness).tocsr()
     mixtures = eigh(shapes.T @ (fem.stiffnessMatrix @ shapes), shapes.T @ (fem.massMatrix @ shapes))[1]
