@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from llvmlite import ir
@@ -27,18 +28,20 @@ _FUSED = _WITH_SHORT_LOOPS + _modules(
 )
 
 
-def _entry_type(kind: Any) -> Any:
-    return kind.element if isinstance(kind, ir.VectorType) else kind
+@lru_cache(maxsize=2)
+def _alias_tag(module: Any, kind: str) -> Any:
+    node, offset = module.add_metadata, ir.IntType(64)(0)
+    scalar = node([kind, node(["kernels"]), offset])
+    return node([scalar, scalar, offset])
 
 
 class _Builder(ir.IRBuilder):
     """No memory holds both integers and floats, so storing one kind leaves the other in its register."""
 
     def _with_alias_tag(self, access: Any, kind: Any) -> Any:
-        if _entry_type(kind) in (ir.DoubleType(), ir.IntType(64)):
-            node, offset = self.module.add_metadata, ir.IntType(64)(0)
-            scalar = node([str(_entry_type(kind)), node(["kernels"]), offset])
-            access.set_metadata("tbaa", node([scalar, scalar, offset]))
+        name = str(kind.element if isinstance(kind, ir.VectorType) else kind)
+        if name in ("double", "i64"):
+            access.set_metadata("tbaa", _alias_tag(self.module, name))
         return access
 
     def load(self, *arguments: Any, **options: Any) -> Any:
@@ -63,16 +66,16 @@ class _FusingBuilder(_Builder):
 
     def fadd(self, a: Any, b: Any, *arguments: Any, **options: Any) -> Any:
         if self._is_product(b):
-            return self._fused(*b.operands, a)
+            return self._fused(b.operands[0], b.operands[1], a)
         if self._is_product(a):
-            return self._fused(*a.operands, b)
+            return self._fused(a.operands[0], a.operands[1], b)
         return super().fadd(a, b, *arguments, **options)
 
     def fsub(self, a: Any, b: Any, *arguments: Any, **options: Any) -> Any:
         if self._is_product(b):
             return self._fused(self.fneg(b.operands[0]), b.operands[1], a)
         if self._is_product(a):
-            return self._fused(*a.operands, self.fneg(b))
+            return self._fused(a.operands[0], a.operands[1], self.fneg(b))
         return super().fsub(a, b, *arguments, **options)
 
 
