@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import Any
@@ -56,6 +56,7 @@ class Design:
         self._options = self.reading.study, top
         self._found: dict[str, Dimension | None] = {}
         self._drawn_values: dict[Dimension, float] = {}
+        self._tried: set[frozenset[Dimension]] = set()
 
     def for_paths(self, paths: Iterable[str]) -> Design:
         """This design, or one in which the joints whose friction is varied have their drawn sizes."""
@@ -127,7 +128,7 @@ class Design:
                 )
 
     def write(self, values: Mapping[str, float]) -> None:
-        """Set dimensions and parameters of the model in the document itself, inside `design_transaction`."""
+        """Set dimensions and parameters of the model in the document itself, inside `transaction`."""
         for path, value in values.items():
             with prefixed(f"The value of '{path}'"):
                 Number().clean(value)
@@ -147,11 +148,28 @@ class Design:
         return path if is_points(path) else path_points(path_sources(self.document, path))
 
     @contextmanager
-    def _trial(self, paths: Iterable[str]) -> Iterator[None]:
+    def transaction(self, paths: Iterable[str], name: str = "", keep: bool = False) -> Iterator[None]:
+        """A `design_transaction` in which these paths are to change.
+
+        Whether their parts keep their numbers is found out in a trial before it. Most do, and are then
+        rebuilt only once, since a second time FreeCAD may lose the faces that sketches lie on.
+        """
+        varied = frozenset(map(self.dimension, filter(self.owns, paths)))
+        if varied and varied not in self._tried:
+            with design_transaction(self.document):
+                self._keep_current_shapes()
+                for placer in self._placers:
+                    placer.frames.follow_renumbering(self.document, varied)
+            self._tried.add(varied)
+        with design_transaction(self.document, name, keep):
+            yield
+
+    @contextmanager
+    def _trial(self, paths: Collection[str]) -> Iterator[None]:
         for dimension in map(self.dimension, filter(self.owns, paths)):
             self._drawn_values.setdefault(dimension, dimension.value)
         try:
-            with design_transaction(self.document):
+            with self.transaction(paths):
                 yield
         finally:
             check_restored(self._drawn_values)

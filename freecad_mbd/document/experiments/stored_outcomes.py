@@ -21,7 +21,6 @@ from ..study.result_storage import SOLVER_EDITION, are_close, are_equivalent
 from ..study.study_reader import load_document
 from .designs import Design
 from .stored_plans import plan_of, require_experiment, study_of
-from .trials import design_transaction
 
 if TYPE_CHECKING:
     from ...sweeps.outcomes import Optimum, Outcome, SweepResult
@@ -155,7 +154,7 @@ def clear_outcome(obj: App.DocumentObject) -> None:
 def apply_values(study: App.DocumentObject, values: Mapping[str, float]) -> None:
     """Give a design these values, in SI by path, as one undo step. Its parts are put together again."""
     design = Design(study)
-    with design_transaction(design.document, "Apply values", keep=True):
+    with design.transaction(values, "Apply values", keep=True):
         design.write(values)
 
 
@@ -175,7 +174,7 @@ def apply_outcome(obj: App.DocumentObject, run: int | None = None) -> None:
     )
     study, was_current = study_of(obj), outcome_is_current(obj)
     design = Design(study)
-    with design_transaction(design.document, f"Apply {obj.Label}", keep=True):
+    with design.transaction(values, f"Apply {obj.Label}", keep=True):
         design.write(values)
         # Each run sets these values itself, so it would come out the same, unless they are relative.
         if was_current and not is_interrupted(obj) and not any("%" in text for text in outcome.plan.vary):

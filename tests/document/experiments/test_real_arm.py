@@ -14,3 +14,6 @@ def test_a_small_change_of_size_moves_no_part_far():
         for path in ("arm0#Pad.Length", "arm0#Pad.Length", "arm2#Pad001.Length", "shaft0#Pocket.Length"):
             model = design.model({path: design.dimension(path).value + 1e-5})
             assert 1e-6 < abs(np.array([body.com for body in model.bodies]) - drawn).max() < 2e-5
+        # A sketch of the base loses its face if the part is rebuilt twice.
+        model = design.model({"base#Pad.Length": 1.04 * design.dimension("base#Pad.Length").value})
+        assert abs(np.array([body.com for body in model.bodies]) - drawn).max() < 2e-4

@@ -9,7 +9,6 @@ from document.experiments.linkages import WIDTH, Linkage, state
 
 import freecad_mbd as mbd
 from freecad_mbd.document.experiments.designs import Design
-from freecad_mbd.document.experiments.trials import design_transaction
 from freecad_mbd.document.study import create_study
 
 STEEL = 7850e-9  # kg/mm^3
@@ -84,7 +83,7 @@ def test_an_edit_that_waits_for_its_recompute_counts_in_each_value(tmp_path):
 def test_applying_a_value_rebuilds_no_more_than_trying_it(tmp_path):
     _, parts, whole = saved_by_another_version(tmp_path)
     design, idle = Design(whole), parts.IdlePad.Shape
-    with design_transaction(whole, "Apply", keep=True):
+    with design.transaction(["Master#Sizes.reach"], "Apply", keep=True):
         design.write({"Master#Sizes.reach": 0.11})
     assert mbd.load(whole).body("Arm").mass == pytest.approx(220 * WIDTH * 5 * STEEL)
     assert parts.IdlePad.Shape.isPartner(idle)
