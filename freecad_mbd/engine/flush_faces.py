@@ -1,7 +1,7 @@
 """Parts that are drawn slightly deep in a face with which another solid is flush.
 
-Play would let such a part slide on the first solid, and then catch on the edge of the second. So a run lifts
-its shape out instead. Its body stays where it is drawn.
+Play would let such a part slide on the first solid, and then catch on the edge of the second. So its shape
+is lifted out instead. Its body stays where it is drawn.
 """
 
 from __future__ import annotations

@@ -25,6 +25,7 @@ from ..model.parameters import GROUND
 from ..model.surfaces import Indices
 from ..spatial import Array, Mask, Transform
 from .drawn_overlaps import DrawnOverlaps
+from .flush_faces import lifts_over_seams
 from .rim_points import with_rim_points
 from .solid_queries import ContactPoints, SolidQueries
 from .stepping_arrays import contact_tolerance
@@ -55,7 +56,7 @@ class SolidPoints:
     def __init__(self, model: Model, announce: Callable[[], None] = lambda: None) -> None:
         self.model, self._pairs = model, colliding_pairs(model)
         self.tolerance, laws = contact_tolerance(model, TOLERANCE), self._pairs.law_index
-        self._queries = SolidQueries(model.solids, laws, self.tolerance, announce=announce)
+        self._announce, self._lifts = announce, np.zeros((len(model.solids), 3))
         self._contacts = dict(enumerate(law for law in self._pairs.laws if isinstance(law, SolidContact)))
         self.named, self._taken = list(self._contacts), names_in_use(model)
         own = len(self.named) + np.arange(laws.size).reshape(laws.shape)
@@ -85,7 +86,9 @@ class SolidPoints:
 
     def place(self, moves: Transform) -> None:
         """Give each solid its displacement from as drawn."""
-        self._queries.place(moves)
+        lifted = np.array(moves)
+        lifted[:, :3, 3] += np.einsum("sij,sj->si", lifted[:, :3, :3], self._lifts)
+        self._queries.place(lifted)
 
     def search(self, reach: float) -> Points:
         """Those with a gap below `reach`, m."""
@@ -140,9 +143,18 @@ class SolidPoints:
             if -4 * gap > self._depths[first, second]:
                 self._allow(first, second, -4 * gap)
 
+    def _measure_as_drawn(self) -> DrawnOverlaps:
+        model, laws = self.model, self._pairs.law_index
+        self._queries = SolidQueries(model.solids, laws, self.tolerance, announce=self._announce)
+        self.place_as_drawn()
+        return DrawnOverlaps(model, self._pairs, self._queries)
+
     def _keep_drawn_overlaps(self) -> None:
-        drawn = DrawnOverlaps(self.model, self._pairs, self._queries)
-        self._play, self.warnings = drawn.play, drawn.notices()
+        drawn = self._measure_as_drawn()
+        self.warnings, self._lifts = drawn.notices(), lifts_over_seams(self.model, self._queries, drawn.play)
+        if self._lifts.any():
+            drawn = self._measure_as_drawn()
+        self._play = drawn.play
         self._deepest = DEEPEST_RIGID * 0.5 * self._least_size + 2 * drawn.depth
         for pair in drawn.passing:
             self._keys[pair] = NO_LAW

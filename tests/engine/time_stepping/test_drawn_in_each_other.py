@@ -111,10 +111,9 @@ def test_a_lever_drawn_into_its_stop_rests_as_on_one_that_it_just_touches(depth,
     assert len(said) == (depth > 0)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("is_guided", [False, True], ids=["loose", "guided"])
-@pytest.mark.parametrize("step_up", [0.0, 1e-3])
-def test_a_block_drawn_into_a_plate_slides_on_to_one_that_is_flush(is_guided, step_up):
+def block_on_plates(is_guided, step_up):
+    """It is drawn 0.1 mm deep in the first, and 30 mm short of the second."""
+
     def box(name, size, at, **body):
         return mbd.Solid(name, shape=mbd.Shape.box(*size), placement=mbd.Move(shift=at), **body)
 
@@ -124,7 +123,7 @@ def test_a_block_drawn_into_a_plate_slides_on_to_one_that_is_flush(is_guided, st
         box("second", (0.8, 0.2, 0.02), (0.4, 0, step_up - 0.01)),
     ]
     guide = mbd.Prismatic("guide", bodies=("ground", "block"), point=(-0.05, 0, 0.1), axis=(1, 0, 0))
-    model = mbd.Model(
+    return mbd.Model(
         bodies=[block.as_body(7850).replace(velocity=(1, 0, 0))],
         joints=[guide] * is_guided,
         solids=[*plates, block],
@@ -132,7 +131,37 @@ def test_a_block_drawn_into_a_plate_slides_on_to_one_that_is_flush(is_guided, st
         gravity=(0, 0, -G),
         end_time=0.5,
     )
-    result = mbd.simulate(model)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_guided", [False, True], ids=["loose", "guided"])
+@pytest.mark.parametrize("step_up", [0.0, 1e-3])
+def test_a_block_drawn_into_a_plate_slides_on_to_one_that_is_flush(is_guided, step_up):
+    result = mbd.simulate(block_on_plates(is_guided, step_up))
     travel = 0.03 if step_up else 0.5 if is_guided else 1 / (2 * 0.3 * G)
     assert result["block.x"][-1] == approx(travel - 0.05, abs=1e-3 if step_up else 1e-6)
     assert result["block.z"][-1] == approx(0.005 - 1e-4, abs=2e-6)
+
+
+@pytest.mark.slow
+def test_in_statics_it_is_drawn_on_to_the_flush_plate_against_its_friction():
+    model = block_on_plates(False, 0.0)
+    block, at = model.bodies[0].replace(velocity=(0, 0, 0)), model.bodies[0].com
+    slide = mbd.Prismatic("slide", bodies=("ground", "carriage"), point=at, axis=(1, 0, 0))
+    lift = mbd.Prismatic("lift", bodies=("carriage", "block"), point=at, axis=(0, 0, 1))
+    joints = [slide.replace(drive=mbd.Drive(velocity=0.2)), lift]
+    model = model.replace(bodies=[block, mbd.Body("carriage", mass=1, com=at)], joints=joints)
+    result = mbd.simulate(model, end=0.2, step=0.05, analysis="static")
+    assert result["slide.effort_forward"] == approx(0.3 * block.mass * G, rel=1e-4)
+    assert result["lift.position"] == approx(0, abs=2e-6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step_up", [0.0, 1e-3])
+def test_its_holding_range_ends_only_at_a_step(step_up):
+    model = block_on_plates(True, step_up)
+    spring = mbd.Effort(joint="guide", effort="-1 * x")
+    guide = model.joints[0].replace(friction=mbd.Friction(static=0.1, preload=1.0))
+    stays = mbd.hold(model.replace(joints=[guide], forces=[spring]), "guide").range
+    held = 0.1 * (1.0 + model.bodies[0].mass * G)  # N, which the spring gives at so many m
+    assert stays.intervals[0] == approx((-held, 0.03 if step_up else held), abs=1e-4)
