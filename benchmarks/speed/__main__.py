@@ -20,6 +20,7 @@ GROUPS = (
     "many_sites",
     "stepping",
     "solid_contact",
+    "piles",
     "flexible",
     "statics",
     "stiff",

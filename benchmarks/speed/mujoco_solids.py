@@ -32,6 +32,8 @@ class Settings:
     noslip: int = 0  # iterations
     grid_depth: int = 6  # of a distance grid's octree
     sleeps: bool = False
+    solver: str = "Newton"
+    precision: float = 1e-8  # at which the solver stops
 
 
 class Run(dict):
@@ -117,7 +119,8 @@ def build(model, settings, stand_ins):
       <compiler angle="radian" inertiafromgeom="false"/>
       <size memory="500M"/>
       <option timestep="{settings.step!r}" gravity="{text(model.gravity)}" integrator="{settings.integrator}"
-              cone="{settings.cone}" impratio="{settings.impratio}" noslip_iterations="{settings.noslip}">
+              cone="{settings.cone}" impratio="{settings.impratio}" noslip_iterations="{settings.noslip}"
+              solver="{settings.solver}" tolerance="{settings.precision}">
         <flag autoreset="disable" sensor="disable" refsafe="disable"
               sleep="{"enable" if settings.sleeps else "disable"}"/>
       </option>

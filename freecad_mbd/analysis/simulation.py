@@ -28,6 +28,7 @@ from ..engine.stepper import StepperOptions
 from ..engine.system import System, ask_for_time_stepper, is_always_interpreted
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
+from ..model.crowds import with_crowd_as_solids
 from ..model.parameters import parameters
 from ..results.accuracy import Accuracy
 from ..results.channel_names import Channels
@@ -91,11 +92,11 @@ def simulate(
     job = job_for(model, end, step, tolerance, analysis, progress)
     job = replace(job, follows_pace=step is None and model.step is None, keeps_duties=checks_motors)
     result = (_solve_and_check_motors if checks_motors else solve)(job)[0]
-    result.surprises = partial(_surprise_texts, model)
+    result.surprises = partial(_surprise_texts, job.model)
     if progress:  # whoever shows it must not be kept waiting afterwards
-        if needs_peaks(model):
+        if needs_peaks(job.model):
             _find_peaks(result, job.report)
-        result.surprises = _surprise_texts(model, result)
+        result.surprises = _surprise_texts(job.model, result)
     return checked(result, job)
 
 
@@ -149,6 +150,7 @@ def job_for(
     end = setting(model, "end_time", end, "end")
     step = setting(model, "step", step) or end / DEFAULT_STEPS
     tolerance, analysis = setting(model, "tolerance", tolerance), setting(model, "analysis", analysis)
+    model = with_crowd_as_solids(model) if analysis == "dynamic" else model
     return Job(model, analysis, end, step, tolerance, Reporter(progress, "Solving"))
 
 

@@ -18,6 +18,7 @@ from ..engine.state import State
 from ..engine.system import System, ask_for_time_stepper
 from ..errors import InputError, SolveError
 from ..model import Model
+from ..model.crowds import with_crowd_as_solids
 from ..results.result import Result
 from .solving import waiting_after_first_run
 
@@ -37,6 +38,7 @@ class Simulation:
 
     def __init__(self, model: Model, *, step: float | None = None, tolerance: float | None = None) -> None:
         require_runnable(model)
+        model = with_crowd_as_solids(model)
         self._tolerance = setting(model, "tolerance", tolerance)
         spacing = 0.0 if step is None else setting(model, "step", step)
         # A tool path that never rests is solved up to the model's end, and a step must be able to end there.

@@ -65,7 +65,7 @@ class NearestPlace:
         """The gap and its middle. `travel` is how far the solids have come since the path's start, m."""
         found = self._by_points(poses, self._bound + travel)
         if found is None or self._count % COMPARED_EVERY == 1:
-            self._queries.place(poses)
+            self._queries.place_only({solid for pair in self._pairs for solid in pair}, poses)
             gap, one, other = min((self._queries.distance(*pair) for pair in self._pairs), key=lambda d: d[0])
             if found and abs(found[0] - gap) > self._queries.w.solid_tolerance:
                 self._searcher = None

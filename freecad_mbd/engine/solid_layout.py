@@ -6,6 +6,7 @@ import numpy as np
 
 from ..kernels.workspace.solid_run_fields import WATCHED
 from ..model.colliding_pairs import NO_LAW, CollidingPairs, colliding_pairs
+from ..model.parameters import GROUND
 from .drawn_overlaps import DrawnOverlaps
 from .flush_faces import lifts_over_seams
 from .jacobians import body_transforms
@@ -15,6 +16,15 @@ from .layout.solid_arrays import leave_out
 from .solid_queries import SolidQueries
 from .stepping_arrays import contact_tolerance, lay_out_stepping
 from .system import System
+
+MOST_LOOSE = 64  # solids without a joint. More are seldom all apart, and watching all their pairs is slow
+
+
+def is_crowd(system: System) -> bool:
+    """Whether the time stepper takes all the steps."""
+    model = system.model
+    jointed = {GROUND, *(body for joint in model.joints if joint.dof < 6 for body in joint.bodies)}
+    return sum(solid.body not in jointed for solid in model.solids) > MOST_LOOSE
 
 
 def lay_out_solids(system: System, tolerance: float) -> CollidingPairs:
@@ -27,7 +37,7 @@ def lay_out_solids(system: System, tolerance: float) -> CollidingPairs:
     named = sum(law in model.contacts for law in pairs.laws)  # whose gaps may be read, however far apart
     never_meet = in_separate_layers(model, system.topology, depth) & (pairs.law_index >= named)
     law_index = np.where(never_meet, NO_LAW, pairs.law_index)
-    _watch(system, law_index)
+    _watch(system, law_index[:0] if is_crowd(system) else law_index)
     lay_out_stepping(system, tolerance, pairs._replace(law_index=law_index))
     return pairs
 
@@ -60,10 +70,10 @@ def keep_drawn_overlaps(system: System, pairs: CollidingPairs) -> list[str]:
         _, drawn = measure()
     for pair in drawn.passing:
         leave_out(w, *pair)
-    if drawn.passing:
+    if drawn.passing and w.watched_count:
         _watch(system, np.reshape(w.solid_pair_law, laws.shape))
-    w.solid_pair_overlap[:], w.solid_pair_play[:], w.solid_pair_depth[:] = (
-        each.ravel().tolist() for each in (drawn.play, drawn.play, drawn.depth)
-    )
+    for entry in np.flatnonzero(drawn.play + drawn.depth).tolist():
+        w.solid_pair_overlap[entry] = w.solid_pair_play[entry] = float(drawn.play.flat[entry])
+        w.solid_pair_depth[entry] = float(drawn.depth.flat[entry])
     w.has_measured_fits = 1
     return notices

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -80,6 +80,13 @@ class SolidQueries:
         moving[:, 3:] += cross(moving[:, :3], poses[:, :3, 3])
         self.w.R_WS[:], self.w.p_WS[:] = poses[:, :3, :3].ravel().tolist(), poses[:, :3, 3].ravel().tolist()
         self.w.V_WS[:] = moving.ravel().tolist()
+
+    def place_only(self, solids: Iterable[int], transforms: Transform) -> None:
+        """The same for some of them, at rest. `transforms` are those of all."""
+        for solid in solids:
+            pose = transforms[solid] @ self._drawn[solid]
+            self.w.R_WS[9 * solid : 9 * solid + 9] = pose[:3, :3].ravel().tolist()
+            self.w.p_WS[3 * solid : 3 * solid + 3] = pose[:3, 3].tolist()
 
     def allow_depth(self, first: int, second: int, depth: float) -> None:
         """Let the points of two solids lie this much deeper than is usual."""

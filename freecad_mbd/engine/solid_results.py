@@ -9,35 +9,47 @@ import numpy as np
 
 from ..kernels import codes
 from ..kernels.output.columns import CONTACT_IMPULSE, CONTACT_POINT
+from ..model.crowds import listed_contacts
 from ..results.channel_names import Channels, Quantities
 from ..results.event_log import EventKind
 from ..results.result import Result
 from ..results.solid_contacts import SolidResults
 from ..results.summary import Deferrable, Statistics
 from ..results.trajectory import Trajectory
-from ..spatial import Array
+from ..spatial import Array, Indices, Mask
 from .layout.channel_columns import CONTACT
 from .shared_loads import shared_channels
 from .solid_gaps import GapMeter
 from .touches import Touches
+from .untouched_contacts import UntouchedContacts
 
 POINT = range(CONTACT_POINT, CONTACT_POINT + 3)
 FROM_SAMPLES = (codes.CONTACT_GAP, CONTACT_IMPULSE, *POINT)  # which the steps do not know while it is open
+QUANTITIES = Quantities(CONTACT)
+
+
+def _write_touches(table: Array, touches: Touches, firsts: Indices, length: float) -> Mask:
+    """A gap or a point that is not known is NaN. Returns which touches have any such."""
+    touches.write_columns(table, firsts)
+    table[:, firsts + CONTACT_IMPULSE] = np.maximum.accumulate(table[:, firsts + CONTACT_IMPULSE])
+    is_open = table[:, firsts + codes.CONTACT_GAP] == length
+    samples, which = np.nonzero(is_open)
+    table[samples, firsts[which] + codes.CONTACT_GAP] = np.nan
+    is_idle = table[samples, firsts[which]] == 0
+    table[samples[is_idle, None], firsts[which[is_idle], None] + POINT] = np.nan
+    return is_open.any(axis=0)
 
 
 def add_solid_results(result: Result, touches: Touches, length: float) -> Callable[[], dict[str, Deferrable]]:
     """Returns what works out the statistics that the kernels' own rows do not give."""
     count, width = len(result.time), result.table.shape[1]
-    blocks, named = touches.sampled_columns(count), touches.named_columns
-    blocks[..., CONTACT_IMPULSE] = np.maximum.accumulate(blocks[..., CONTACT_IMPULSE])
-    is_open = blocks[..., codes.CONTACT_GAP] == length
-    blocks[is_open, codes.CONTACT_GAP] = np.nan
-    blocks[is_open & (blocks[..., 0] == 0), POINT.start : POINT.stop] = np.nan
-    firsts = [*named, *(width + codes.CONTACT_COLUMNS * i for i in range(len(touches.found)))]
-    if touches.found:
-        result.table = np.hstack(
-            [result.table, blocks[:, len(named) :].reshape(count, firsts[-1] + codes.CONTACT_COLUMNS - width)]
-        )
+    named, added = touches.named_columns, codes.CONTACT_COLUMNS * len(touches.found)
+    firsts = [*named, *range(width, width + added, codes.CONTACT_COLUMNS)]
+    if added:
+        own, result.table = result.table, np.zeros((count, width + added))
+        result.table[:, :width] = own
+        del own
+    is_open = _write_touches(result.table, touches, np.array(firsts, int), length)
     channels = result.channel_index = Channels(
         dict(result.channel_index.columns), result.channel_index.aliases
     )
@@ -46,12 +58,14 @@ def add_solid_results(result: Result, touches: Touches, length: float) -> Callab
     columns = {name: body.column for name, body in result.bodies.items()}
     meter = GapMeter(result.model, result.table, columns, len(firsts))
     for touch, (name, contact, first) in enumerate(zip(touches.names, touches.contacts, firsts, strict=True)):
-        if touch < len(named):
-            result.table[:, first : first + codes.CONTACT_COLUMNS] = blocks[:, touch]
-        else:
-            channels.add(name, [(first, Quantities(CONTACT))])
-        for part in (codes.CONTACT_GAP, *POINT) if is_open[:, touch].any() else ():
+        if touch >= len(named):
+            channels.add(name, [(first, QUANTITIES)])
+        for part in (codes.CONTACT_GAP, *POINT) if is_open[touch] else ():
             result.solids.gap_sources[first + part] = partial(meter.measure, contact, first, part)
+    if listed := listed_contacts(result.model):
+        met = set(touches.names)
+        apart = {name: pair for pair, name in listed.items() if name not in met}
+        result.solids.untouched = UntouchedContacts(result.model, result.table, columns, apart)
     if len(result.solids.points):
         result.undetermined = list(dict.fromkeys(result.undetermined + shared_channels(result, length)))
     # A copy that holds no summary, so that nothing refers back to the result.

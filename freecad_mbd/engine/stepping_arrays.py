@@ -10,10 +10,12 @@ from ..kernels.spatial_algebra import vec_at
 from ..kernels.workspace.solid_fields import NEEDS_POINTS
 from ..kernels.workspace.stepping_fields import (
     BLOCKS,
+    CHANNEL_SLOPES,
     CONSTRAINTS,
     MANIFOLDS,
     NEEDS_ROOM,
     NODES,
+    NUDGED,
     PAIRS_OF_SOLIDS,
 )
 from ..model import Model
@@ -64,7 +66,10 @@ def lay_out_stepping(system: System, tolerance: float, pairs: CollidingPairs | N
     nodes = sum(int(end - first + 5) // 6 for first, end in pairwise(w.cluster_freedoms))
     manifolds = w.site_count + w.force_count + w.freedom_count + 2 * w.body_count
     overlap = contact_tolerance(model, tolerance)
-    fields = allocate({NODES: nodes}) | _capacities(manifolds, 32 * manifolds, 8 * manifolds + 2 * nodes)
+    slopes = {CHANNEL_SLOPES: w.reading_count * w.force_count, NUDGED: w.reading_count + w.force_count}
+    fields = allocate({NODES: nodes} | slopes) | _capacities(
+        manifolds, 32 * manifolds, 8 * manifolds + 2 * nodes
+    )
     if pairs is not None:
         fields |= solid_fields(
             model.solids, system.topology.bodies, vec_at(w.middle, 0), pairs.law_index, overlap

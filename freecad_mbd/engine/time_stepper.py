@@ -17,7 +17,7 @@ from .flexible.among_solids import touch_message
 from .integration import FIRST_STEP
 from .result_builder import new_result
 from .solid_failures import meeting_failure, stepping_failure
-from .solid_layout import keep_drawn_overlaps, lay_out_solids
+from .solid_layout import is_crowd, keep_drawn_overlaps, lay_out_solids
 from .solid_results import add_solid_results
 from .solid_verdict import judge_contacts
 from .state import State
@@ -52,7 +52,8 @@ class TimeStepper:
         self._meeting_time = math.inf  # to which a smooth step is taken again
         is_soft = any(contact.compliance for contact in self.touches.contacts)
         w.forbids_contact = int(state.is_kinematic and not is_soft)
-        w.patience = FIRST_PATIENCE if self.hands_over and not self.touches.reads_gaps else 0
+        hands_over = self.hands_over and not (self.touches.reads_gaps or is_crowd(self.system))
+        w.patience = FIRST_PATIENCE if hands_over else 0
 
     def settles(self, starting: bool) -> bool:
         """Resolve the blows and solve the loads, unless that is for the choice of modes to do."""

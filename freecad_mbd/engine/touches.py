@@ -15,14 +15,17 @@ from ..kernels.sampling.running_statistics import ENTRIES
 from ..kernels.workspace import array_shapes as shapes
 from ..kernels.workspace.solid_run_fields import (
     CHANGE_RECORD,
+    FIRST_LEADS,
     LOADED_POINTS,
     POINT_RECORD,
+    SECOND_LEADS,
     TOUCH_RECORD,
     TOUCHES,
 )
 from ..model import SolidContact
 from ..model.colliding_pairs import CollidingPairs, names_in_use, pair_contact, pair_name
-from ..spatial import Array
+from ..model.crowds import listed_contacts
+from ..spatial import Array, Indices
 from .layout.allocation import allocate
 from .system import System
 
@@ -39,7 +42,8 @@ class Touches:
         self.named_columns = [system.columns.contact(place) for place in self._places]
         self._contacts = [law for law in pairs.laws if isinstance(law, SolidContact)]
         self._names = [system.owner_of(column) for column in self.named_columns]
-        self._taken = names_in_use(model) | set(self._names)
+        self._listed = listed_contacts(model)
+        self._taken = names_in_use(model) | {*self._names, *self._listed.values()}
         self._columns: list[Array] = [np.empty((0, TOUCH_RECORD))]
         self._points: list[Array] = [np.empty((0, POINT_RECORD))]
         if not system.w.touch_capacity:
@@ -48,6 +52,9 @@ class Touches:
     def _lay_out(self, read_columns: set[int]) -> None:
         system, w, named = self._system, self._system.w, self._contacts
         table = np.where(self._pairs.law_index < len(named), self._pairs.law_index + 1, 0)
+        places = {solid.name: place for place, solid in enumerate(system.model.solids)}
+        for one, other in self._listed:
+            table[places[one], places[other]], table[places[other], places[one]] = FIRST_LEADS, SECOND_LEADS
         registers = {
             reading.owner.name: int(w.reading_register[i])
             for i, reading in enumerate(system.readings.values())
@@ -108,7 +115,7 @@ class Touches:
                 solids[first],
                 solids[second],
             )
-            self._names.append(pair_name(one, other, self._taken))
+            self._names.append(self._listed.get((one.name, other.name)) or pair_name(one, other, self._taken))
             self._contacts.append(pair_contact(self._names[-1], one, other, law))
         return self._contacts
 
@@ -144,16 +151,19 @@ class Touches:
         self._columns = [_joined(self._columns, TOUCH_RECORD, sample)]
         self._points = [_joined(self._points, POINT_RECORD, sample)]
 
-    def sampled_columns(self, sample_count: int) -> Array:
-        """By sample, touch and column. A gap that is not known is the mechanism's size."""
-        w, records = self._system.w, _joined(self._columns, TOUCH_RECORD, sample_count)
-        table = np.zeros((sample_count, w.touch_count, codes.CONTACT_COLUMNS))
-        table[..., codes.CONTACT_GAP] = w.length
-        table[records[:, 0].astype(int), records[:, 1].astype(int)] = records[:, 2:]
-        return table
+    def write_columns(self, table: Array, firsts: Indices) -> None:
+        """Write each touch's columns from its first on. A gap that is not known is the mechanism's size."""
+        parts = np.arange(codes.CONTACT_COLUMNS)
+        table[:, firsts[: len(self._places), None] + parts] = 0.0
+        table[:, firsts + codes.CONTACT_GAP] = self._system.w.length
+        for block in self._columns:
+            records = _before(block, TOUCH_RECORD, len(table))
+            samples, touches = records[:, :2].astype(int).T
+            table[samples[:, None], firsts[touches, None] + parts] = records[:, 2:]
 
     def sampled_points(self, sample_count: int) -> Array:
-        return _joined(self._points, POINT_RECORD, sample_count)
+        self._points = [np.concatenate([block.ravel() for block in self._points])]
+        return _before(self._points[0], POINT_RECORD, sample_count)
 
     def statistics(self) -> tuple[Array, Array]:
         """Those of the kernels by touch and column, and the time that each touch's cover."""
@@ -162,6 +172,10 @@ class Touches:
         return entries[: w.touch_count].copy(), np.array(w.touch_duration[: w.touch_count])
 
 
-def _joined(blocks: list[Array], width: int, sample_count: int) -> Array:
-    records = np.concatenate([block.ravel() for block in blocks]).reshape(-1, width)
+def _before(block: Array, width: int, sample_count: int) -> Array:
+    records = block.reshape(-1, width)
     return records[: np.searchsorted(records[:, 0], sample_count)]
+
+
+def _joined(blocks: list[Array], width: int, sample_count: int) -> Array:
+    return _before(np.concatenate([block.ravel() for block in blocks]), width, sample_count)

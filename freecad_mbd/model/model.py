@@ -41,6 +41,7 @@ from .solids import Collision, Solid, SolidContact, SolidList
 
 ANALYSES = ("dynamic", "kinematic", "static")
 MOST_ELEMENTS = 5000  # of each kind
+MOST_CONTACTS = 200_000  # all the pairs of 600 spheres; see crowds.py
 MOST_COLLISIONS = 100
 MOST_FLEXIBLE = 30
 E = TypeVar("E", bound=Element)
@@ -60,7 +61,9 @@ class Model(Record):
     joints: tuple[Joint, ...] = declare(_elements(Joint), "The joints.", ())
     forces: tuple[Load, ...] = declare(_elements(Load), "Forces, springs and motors.", ())
     paths: tuple[PathDrive, ...] = declare(_elements(PathDrive), "Points led along paths.", ())
-    contacts: tuple[Contact, ...] = declare(_elements(Contact), "One-sided contacts.", ())
+    contacts: tuple[Contact, ...] = declare(
+        Several(Nested(Contact), most=MOST_CONTACTS), "One-sided contacts.", ()
+    )
     probes: tuple[Probe, ...] = declare(_elements(Probe), "Points whose motion is recorded.", ())
     solids: tuple[Solid, ...] = declare(
         SolidList(Nested(Solid), most=MOST_ELEMENTS), "The shapes of the parts that can touch.", ()

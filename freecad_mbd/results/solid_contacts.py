@@ -81,6 +81,8 @@ class SolidResults:
     checks: ContactChecks | None = None  # if solids came within reach
     # By column: what gives a gap or a point at some samples, also where the solids are apart. It is slow.
     gap_sources: dict[int, Callable[[slice], Array]] = field(default_factory=dict)
+    # Gives a channel of a crowd's contact that never closed, and None for any other.
+    untouched: Callable[[str], Array | None] | None = None
 
     def measure_gaps(self, table: Array, columns: Iterable[int] | None = None) -> None:
         """Complete these columns of a result's table, or all."""

@@ -119,6 +119,8 @@ class Trajectory:
         return self._column(channel).copy()
 
     def _column(self, channel: str) -> Array:
+        if self.solids.untouched and (values := self.solids.untouched(channel)) is not None:
+            return values
         column = self.channel_index.column(channel)
         self.solids.measure_gaps(self.table, [column])
         return self.table[:, column]

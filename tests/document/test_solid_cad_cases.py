@@ -1,10 +1,12 @@
 """The problems of contact between FreeCAD's solids are solved to their tolerances."""
 
 import pytest
-from document.documents import App  # noqa: F401  (skips where there is no FreeCAD)
-from solid_cad_cases import CAD_CASES, MM, bin_of_parts, overlap
+from document.documents import App  # (skips where there is no FreeCAD)
+from solid_cad_cases import CAD_CASES, MM, bin_of_parts, drawn, overlap
 
 import freecad_mbd as mbd
+from freecad_mbd.analysis import simulation
+from freecad_mbd.engine.layout.solids.shape_arrays import shape_arrays
 
 
 @pytest.mark.slow
@@ -21,3 +23,20 @@ def test_case(key):
 @pytest.mark.parametrize("seed", [3, 4, 9, 13])
 def test_parts_in_a_bin_never_overlap_deeply(seed):
     assert mbd.simulate(bin_of_parts(seed).model).solids.checks.depth < 0.05 * MM
+
+
+@pytest.mark.slow
+def test_gears_whose_load_takes_all_that_their_drive_gives_are_solved_once(monkeypatch):
+    solves, solve_once = [], simulation._solve_once
+    monkeypatch.setattr(simulation, "_solve_once", lambda job: solves.append(job) or solve_once(job))
+    mbd.simulate(CAD_CASES["8"]().model)
+    assert len(solves) == 1
+
+
+def test_a_sphere_of_freecad_is_known_for_a_ball_and_a_part_of_one_is_not():
+    import Part
+
+    centre = App.Vector(3, 4, 5)
+    whole, half = Part.makeSphere(10, centre), Part.makeSphere(10, centre, App.Vector(0, 0, 1), 0, 90)
+    faces = [shape_arrays(drawn(solid).shape)["shape_ball_face"][0] for solid in (whole, half)]
+    assert faces == [0, -1]

@@ -10,7 +10,7 @@ import numpy as np
 from ...kernels.workspace import Workspace
 from ...kernels.workspace.array_shapes import ONE
 from ...kernels.workspace.front_fields import FRONT_ENTRIES, WATCHES
-from ...kernels.workspace.solid_fields import BOX_STACK, BOXES, SOLID_POINTS, SOLIDS
+from ...kernels.workspace.solid_fields import BALL_TRIANGLES, BOX_STACK, BOXES, SOLID_POINTS, SOLIDS
 from ...kernels.workspace.surface_fields import FACES
 from ...kernels.workspace.tile_fields import TileSearch
 from ...model.shapes import Shape
@@ -29,6 +29,7 @@ _NUMBERED = {
     "shape_edges_root": "box_child",
     "shape_rounded_root": "box_child",
     "shape_ruled_root": "box_child",
+    "shape_ball_face": "face_trim",
     "triangle_vertices": "vertex_face",
     "vertex_face": "face_trim",
     "vertex_spokes": "spoke",
@@ -60,6 +61,7 @@ def solid_fields(
         | _tile_search_fields(len(meshes.get("box_child", ())), len(meshes.get("face_trim", ())))
         | {
             "solid_count": len(solids),
+            "has_neighbours": 0,
             "solid_tolerance": tolerance,
             "solid_body": [bodies[solid.body] for solid in solids],
             "solid_shape": [shapes[solid.shape] for solid in solids],
@@ -69,6 +71,7 @@ def solid_fields(
             "R_WS": rotations,
             "p_WS": origins,
             "box_stack": BOX_STACK,
+            "ball_triangles": BALL_TRIANGLES,
             "trim_stack": BOX_STACK,
             "search_motion": 12,
             "search_frames": 108,

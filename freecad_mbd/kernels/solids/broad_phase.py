@@ -2,6 +2,7 @@
 
 import math
 
+from ..array_types import Floats
 from ..block_algebra import (
     absolute_row,
     add_scaled_row,
@@ -12,13 +13,14 @@ from ..block_algebra import (
     scaled_row,
     set_row,
 )
-from ..float_limits import TINY
 from ..spatial_algebra import (
     Rotation,
     Vec,
     add_scaled6,
     angular,
     axis_vector,
+    copy,
+    dot,
     join,
     linear,
     norm,
@@ -26,9 +28,19 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .solid_poses import Pose, carried, relative_pose, solid_twist_at, solids_of, unrotate, world_pose
+from .solid_poses import (
+    Pose,
+    carried,
+    carried_back,
+    relative_pose,
+    solid_twist_at,
+    solids_of,
+    unrotate,
+    world_pose,
+)
 
 MOST_BOX_TESTS = 400  # for one pair's clearance
+TERRITORY = 0.15  # in a solid's radii: how far it may go before its neighbours are listed again
 
 Box = tuple[Vec, Vec]  # its centre and half lengths
 
@@ -102,29 +114,82 @@ def sphere_gap(w: Workspace, first: int, second: int) -> float:
     )
 
 
+def is_ball(w: Workspace, solid: int) -> bool:
+    return w.shape_ball_face[w.solid_shape[solid]] >= 0
+
+
+def distance_to_box(w: Workspace, box: int, point: Vec) -> float:
+    (x, y, z), (a, b, c) = subtract(point, vec_at(w.box_centre, box)), vec_at(w.box_half, box)
+    x, y, z = max(abs(x) - a, 0.0), max(abs(y) - b, 0.0), max(abs(z) - c, 0.0)
+    return math.sqrt(x * x + y * y + z * z)
+
+
+def link_neighbours(w: Workspace) -> None:
+    """Give each solid a territory round its swept sphere, and chain the pairs whose territories meet."""
+    count, spheres, last = w.solid_count, w.solid_territory, 0
+    copy(w.solid_sphere, spheres, 4 * count)
+    for solid in range(count):
+        spheres[4 * solid + 3] *= 1.0 + TERRITORY
+    for first in range(count):
+        i = 4 * first
+        x, y, z, radius = spheres[i], spheres[i + 1], spheres[i + 2], spheres[i + 3]
+        for second in range(first + 1, count):
+            j = 4 * second
+            a, b, c, reach = spheres[j] - x, spheres[j + 1] - y, spheres[j + 2] - z, spheres[j + 3] + radius
+            if a * a + b * b + c * c <= reach * reach:
+                w.solid_pair_next[last] = first * count + second
+                last = first * count + second
+    w.solid_pair_next[last], w.has_neighbours = -1, 1
+
+
+def sphere_at(spheres: Floats, solid: int) -> tuple[Vec, float]:
+    i = 4 * solid
+    return (spheres[i], spheres[i + 1], spheres[i + 2]), spheres[i + 3]
+
+
 def sweep_spheres(w: Workspace, step: float, margin: float) -> None:
-    """Find a sphere round all that each solid sweeps in a step, which takes in half of a margin."""
+    """Find a sphere round all that each solid sweeps in a step, which takes in half of a margin.
+
+    All pairs are looked at only once one of those leaves its territory (Verlet's lists).
+    """
+    stays = w.has_neighbours != 0
     for solid in range(w.solid_count):
         centre, radius = centre_of(w, solid), radius_of(w, solid)
         twist, i = solid_twist_at(w, solid, centre), 4 * solid
-        travel = step * (norm(linear(twist)) + radius * norm(angular(twist)))
+        turning = w.ball_margin if is_ball(w, solid) else step * radius * norm(angular(twist))
+        radius += step * norm(linear(twist)) + turning + 0.5 * margin
         w.solid_sphere[i], w.solid_sphere[i + 1], w.solid_sphere[i + 2] = centre
-        w.solid_sphere[i + 3] = radius + travel + 0.5 * margin
+        w.solid_sphere[i + 3] = radius
+        home, room = sphere_at(w.solid_territory, solid)
+        stays = stays and norm(subtract(centre, home)) + radius <= room
+    if not stays and w.solid_count > 0:
+        link_neighbours(w)
+
+
+def reaches_box(w: Workspace, solid: int, other: int) -> bool:
+    """Whether a solid's swept sphere meets the box of another, which may be a wall or a floor."""
+    centre, radius = sphere_at(w.solid_sphere, solid)
+    reach = radius + w.solid_sphere[4 * other + 3] - radius_of(w, other)
+    root = w.shape_faces_root[w.solid_shape[other]]
+    return distance_to_box(w, root, carried_back(world_pose(w, other), centre)) <= reach
 
 
 def next_near_pair(w: Workspace, pair: int) -> int:
     """The next pair that collides and whose swept spheres meet, or -1. The first is the next after 0."""
-    count, spheres = w.solid_count, w.solid_sphere
-    start, last = solids_of(w, pair)
-    for first in range(start, count):
-        i = 4 * first
-        x, y, z, radius = spheres[i], spheres[i + 1], spheres[i + 2], spheres[i + 3]
-        for second in range(last + 1 if first == start else first + 1, count):
-            j = 4 * second
-            a, b, c, reach = spheres[j] - x, spheres[j + 1] - y, spheres[j + 2] - z, spheres[j + 3] + radius
-            if a * a + b * b + c * c <= reach * reach and w.solid_pair_law[first * count + second] >= 0:
-                return first * count + second
-    return -1
+    pair = w.solid_pair_next[pair] if w.solid_count > 0 else -1
+    while pair >= 0:
+        first, second = solids_of(w, pair)
+        (one, radius), (other, other_radius) = (
+            sphere_at(w.solid_sphere, first),
+            sphere_at(w.solid_sphere, second),
+        )
+        offset, reach = subtract(one, other), radius + other_radius
+        if dot(offset, offset) <= reach * reach and w.solid_pair_law[pair] >= 0:
+            smaller, larger = (first, second) if radius < other_radius else (second, first)
+            if is_ball(w, larger) or reaches_box(w, smaller, larger):
+                break
+        pair = w.solid_pair_next[pair]
+    return pair
 
 
 def pair_clearance(w: Workspace, pair: int, enough: float) -> float:
@@ -160,17 +225,3 @@ def pair_speed(w: Workspace, pair: int) -> float:
     centre = centre_of(w, smaller)
     twist = add_scaled6(solid_twist_at(w, first, centre), solid_twist_at(w, second, centre), -1.0)
     return norm(linear(twist)) + norm(angular(twist)) * radius_of(w, smaller)
-
-
-def time_to_reach(w: Workspace, reach: float, acceleration: float, longest: float) -> float:
-    """For so long, up to `longest`, no pair comes within reach unless its speed grows faster than this."""
-    time = longest
-    for first in range(w.solid_count):
-        for pair in range(first * w.solid_count + first + 1, (first + 1) * w.solid_count):
-            if w.solid_pair_law[pair] >= 0 and time > 0.0:
-                speed = pair_speed(w, pair)
-                room = pair_clearance(w, pair, reach + time * (speed + 0.5 * acceleration * time)) - reach
-                room = max(room, 0.0)
-                final_speed = math.sqrt(speed * speed + 2.0 * acceleration * room)
-                time = min(time, 2.0 * room / max(speed + final_speed, TINY))
-    return time

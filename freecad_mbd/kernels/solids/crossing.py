@@ -7,11 +7,12 @@ from ..spatial_algebra import Vec, add_scaled, dot, norm, subtract
 from ..workspace import Workspace
 from ..workspace.front_fields import FRONTS_OF_WATCH
 from ..workspace.tile_fields import MOST_INWARD
+from .balls import ball_first, is_clear_of_ball
 from .box_pairs import CORES
-from .broad_phase import next_near_pair, sphere_gap, sweep_spheres
+from .broad_phase import centre_of, is_ball, next_near_pair, radius_of, sphere_gap, sweep_spheres
 from .cores import core_box, core_triangle, core_vertex
 from .fronts import descend, is_awake, watch_of
-from .solid_poses import carried, relative_pose, solids_of
+from .solid_poses import carried, carried_back, relative_pose, solids_of, world_pose
 from .triangle_pairs import area_vector, shares_of
 
 # Of the depth. If they shrank alike, two of one size and place would neither cross nor hold each other.
@@ -90,21 +91,38 @@ def solids_cross(w: Workspace, pair: int, depth: float) -> bool:
     return _cores_cross(w, pair, watch_of(w, pair), depth) or one_holds_the_other(w, pair, depth)
 
 
+def _is_clear_ball(w: Workspace, pair: int, depth: float) -> bool:
+    """True only if one of a pair is a ball, which is less deep than this in the other."""
+    ball, other = ball_first(w, pair)
+    if not is_ball(w, ball):
+        return False
+    if is_ball(w, other):
+        return sphere_gap(w, ball, other) > -depth
+    centre, shape = carried_back(world_pose(w, other), centre_of(w, ball)), w.solid_shape[other]
+    is_clear = is_clear_of_ball(w, shape, centre, radius_of(w, ball) - depth)
+    return is_clear and not _core_holds(w, shape, centre, 0.0)
+
+
+def _has_crossed(w: Workspace, pair: int, depth: float) -> bool:
+    watch = watch_of(w, pair)
+    travel = w.watch_travel[watch] - w.watch_uncrossed[watch]
+    if travel > w.solid_tolerance:
+        first, second = solids_of(w, pair)
+        thinnest = min(w.shape_thickness[w.solid_shape[first]], w.shape_thickness[w.solid_shape[second]])
+        if _cores_cross(w, pair, watch, depth) or (travel > thinnest and one_holds_the_other(w, pair, depth)):
+            return True
+        w.watch_uncrossed[watch] = w.watch_travel[watch]
+    return False
+
+
 def crossed_pair(w: Workspace, depth: float) -> int:
     """A pair that overlaps by more than `depth` beyond its own allowance, or -1. It is for a run, in which
     the pairs that have hardly moved since the last time need no test."""
     sweep_spheres(w, 0.0, 0.0)
     pair = next_near_pair(w, 0)
     while pair >= 0:
-        watch, allowed = watch_of(w, pair), depth + w.solid_pair_depth[pair]
-        travel = w.watch_travel[watch] - w.watch_uncrossed[watch]
-        if travel > w.solid_tolerance:
-            first, second = solids_of(w, pair)
-            thinnest = min(w.shape_thickness[w.solid_shape[first]], w.shape_thickness[w.solid_shape[second]])
-            if _cores_cross(w, pair, watch, allowed) or (
-                travel > thinnest and one_holds_the_other(w, pair, allowed)
-            ):
-                return pair
-            w.watch_uncrossed[watch] = w.watch_travel[watch]
+        allowed = depth + w.solid_pair_depth[pair]
+        if not _is_clear_ball(w, pair, allowed) and _has_crossed(w, pair, allowed):
+            return pair
         pair = next_near_pair(w, pair)
     return -1

@@ -2,6 +2,7 @@
 
 from ..spatial_algebra import Vec, vec_at
 from ..workspace import Workspace
+from .balls import distance_of_ball
 from .solid_poses import carried, solids_of, world_pose
 from .tile_pairs import LEAST_DISTANCE, triangles_meet
 from .tile_search import hold_still, start_search, surfaces_meet
@@ -19,6 +20,9 @@ def _look_closer(w: Workspace) -> bool:
 
 def distance_within(w: Workspace, pair: int, cutoff: float, precision: float) -> float:
     """The distance of `meeting_points`. No other two points are nearer by more than `precision`."""
+    distance = distance_of_ball(w, pair, cutoff)
+    if distance >= 0.0:
+        return distance
     hold_still(w, pair)
     start_search(w, LEAST_DISTANCE)
     w.meeting_shrink, w.meeting_precision, w.meeting_distance, w.meeting_margin = (

@@ -24,6 +24,8 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
+from .balls import ball_on_face, is_simple_for_ball
+from .broad_phase import is_ball
 from .curvatures import curvature_at, gap_curvature, normal_change
 from .edge_on_edge import slide_to_crossing, steps_to_crossing
 from .edge_on_face import LEVEL, LEVEL_ON_SPLINE
@@ -103,6 +105,9 @@ def follow_point(w: Workspace, pair: int, point: int) -> tuple[float, Vec, Vec]:
         position, normal, gap = crossing_of_edges(
             w, point, X, scaled(old_normal, -1.0 if other < solid else 1.0)
         )
+    elif kind == FACE_ON_FACE and is_ball(w, solid) and is_simple_for_ball(w, other, other_face):
+        shape = w.solid_shape[solid]
+        position, normal, gap = ball_on_face(w, shape, carried(X, vec_at(w.shape_centre, shape)), other_face)
     else:
         place, gap, normal, _uv = slide_down(w, kind, face, other_face, X, place, uv, size)[0]
         position = carried(X, place)

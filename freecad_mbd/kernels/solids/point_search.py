@@ -9,16 +9,35 @@ from ..spatial_algebra import angular, norm, rotation_at, scaled6, set_six, twis
 from ..workspace import Workspace
 from ..workspace.front_fields import FRONTS_OF_WATCH
 from ..workspace.solid_fields import NEEDS_POINTS
+from .balls import ball_first, seek_ball_points
 from .box_pairs import EDGES_ON_EDGES, EDGES_ON_FACES, FACES_ON_FACES
-from .broad_phase import next_near_pair, pair_speed, sweep_spheres
+from .broad_phase import is_ball, next_near_pair, pair_speed, sweep_spheres
 from .fronts import descend, is_awake, watch_of
 from .point_list import SWERVE
-from .solid_poses import relative_pose, relative_twist, solids_of
+from .solid_poses import Pose, relative_pose, relative_twist, solids_of
 
 # In contact tolerances: the skin, and the depth to which points count in thin and in thick solids.
 SKIN, LEAST_DEPTH, USUAL_DEPTH = 2.5, 6.0, 25.0
 # Deeper than this share of the two thicknesses, a point might be on the far side of a wall.
 THICKNESS_SHARE = 0.5
+
+
+def aim(w: Workspace, solid: int, other: int, step: float) -> Pose:
+    """Start a search of one solid against another. Returns its pose in the other's frame."""
+    motion = scaled6(relative_twist(w, solid, other), step)
+    w.search_solid, w.search_other, w.search_turn = solid, other, norm(angular(motion))
+    set_six(w.search_motion, 0, motion)
+    set_six(w.search_motion, 1, twist_at(motion, vec_at(w.shape_centre, w.solid_shape[other])))
+    return relative_pose(w, solid, other)
+
+
+def search_ball(w: Workspace, ball: int, other: int, step: float) -> bool:
+    """False if the trees must be searched after all."""
+    margin, reach = w.search_margin, w.search_reach
+    w.search_margin, w.search_reach = margin + w.ball_margin, reach + w.ball_margin
+    is_done = seek_ball_points(w, aim(w, ball, other, step))
+    w.search_margin, w.search_reach = margin, reach
+    return is_done
 
 
 def search_one_way(w: Workspace, front: int, solid: int, other: int, step: float) -> None:
@@ -40,11 +59,7 @@ def search_one_way(w: Workspace, front: int, solid: int, other: int, step: float
         if min(root, other_root) < 0 or not is_awake(w, front + i):
             continue
         if not is_aimed:
-            X, motion = relative_pose(w, solid, other), scaled6(relative_twist(w, solid, other), step)
-            w.search_solid, w.search_other, w.search_turn = solid, other, norm(angular(motion))
-            set_six(w.search_motion, 0, motion)
-            set_six(w.search_motion, 1, twist_at(motion, vec_at(w.shape_centre, other_shape)))
-            is_aimed = True
+            X, is_aimed = aim(w, solid, other, step), True
         w.search_minimum, w.search_count = -1, w.search_count + 1
         descend(w, front + i, kind, root, other_root, X)
 
@@ -61,9 +76,12 @@ def search_pair(w: Workspace, pair: int, step: float, margin: float) -> bool:
     thinnest = min(w.shape_thickness[shape], w.shape_thickness[other_shape])
     w.search_overrun = min(w.search_depth, THICKNESS_SHARE * thinnest)
     w.search_reach = max(margin + (1.0 + SWERVE) * step * pair_speed(w, pair), w.search_depth)
-    w.search_first_point, front = w.point_count, FRONTS_OF_WATCH * watch_of(w, pair)
-    search_one_way(w, front, first, second, step)
-    search_one_way(w, front + 3, second, first, step)
+    w.search_first_point = w.point_count
+    ball, other = ball_first(w, pair)
+    if not (is_ball(w, ball) and search_ball(w, ball, other, step)):
+        front = FRONTS_OF_WATCH * watch_of(w, pair)
+        search_one_way(w, front, first, second, step)
+        search_one_way(w, front + 3, second, first, step)
     if w.point_count > w.point_capacity:
         w.point_count = w.search_first_point
         return fail(w, NEEDS_POINTS)

@@ -120,12 +120,30 @@ def is_fitted(w: Workspace, m: int) -> bool:
     return (m < w.solid_manifolds or level_at(w, m) >= 0) and is_loosened(w, m)
 
 
+def lowest_node(w: Workspace, m: int) -> int:
+    node = w.node_count
+    for block in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
+        node = min(node, w.block_node[block])
+    return node
+
+
+def chain_manifolds(w: Workspace) -> None:
+    """Link those with the same lowest node, in their order. Only they can be moved alike."""
+    for node in range(w.node_count + 1):
+        w.node_manifolds[node] = -1
+    for m in range(w.manifold_count - 1, -1, -1):
+        node = lowest_node(w, m)
+        w.next_manifold[m], w.node_manifolds[node] = w.node_manifolds[node], m
+
+
 def loosen_fits(w: Workspace) -> None:
     """Give a tolerance of play to what has none. A taper gets it once, and walls that close in again."""
+    chain_manifolds(w)
     for m in range(w.manifold_count):
         if spare_play(w, m) <= 0.0 or least_gap_of(w, m) > TIGHT * w.contact_tolerance:
             continue
-        for other in range(w.manifold_count):
+        other = w.node_manifolds[lowest_node(w, m)]
+        while other >= 0:
             if w.constraint_kind[w.manifold_constraints[other]] == RIGID and is_moved_alike(w, m, other):
                 gaps = opposed_gaps(w, m, other, EXACTLY_OPPOSED if is_loosened(w, m) else OPPOSED)
                 if gaps < math.inf:
@@ -133,3 +151,4 @@ def loosen_fits(w: Workspace) -> None:
                         m >= w.solid_manifolds and level_at(w, m) == level_at(w, other)
                     )
                     add_play(w, m, (0.5 if is_shared else 1.0) * (w.contact_tolerance - gaps))
+            other = w.next_manifold[other]

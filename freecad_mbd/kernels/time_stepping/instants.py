@@ -16,6 +16,7 @@ from ..nonsmooth.equations_of_motion import apply_loads
 from ..solids.solid_poses import place_solids
 from ..spatial_algebra import copy
 from ..workspace import Workspace
+from .channel_slopes import measure_channel_slopes, needs_channel_slopes
 from .fits import close_touching, loosen_fits
 from .flat_rims import fastest_swing, note_bearing, turn_tipping_rims
 from .kick_solver import NOISE, apply_impulses, fine_speed
@@ -105,6 +106,10 @@ def find_constraints(w: Workspace, reach: float, step: float) -> bool:
     search_outlines(w, reach)
     if not (set_up_dynamics(w) and find_quasi_velocities(w)):
         return False
+    if needs_channel_slopes(w):
+        measure_channel_slopes(w)
+        if not apply_loads(w):
+            return False
     move_freely(w)
     if not (list_sites(w) and list_stiff_elements(w) and find_jacobians(w)):
         return False

@@ -9,9 +9,10 @@ import math
 from ..spatial_algebra import ZERO3, ZERO6, add, set_six, set_vec, vec_at
 from ..workspace import Workspace
 from .constraint_laws import pressing_impulse, update_bound, update_multipliers
-from .islands import is_pile, may_be_coarse, order_nodes
+from .islands import CALM, is_pile, may_be_coarse, order_nodes
 from .manifold_list import RIGID, along_surface, twist_from
 from .newton_method import find_residual, find_speeds, minimise
+from .sweeps import TOLERATED, solve_by_sweeps, suits_sweeps
 
 # The penalties over the constraints' own masses, at first: of a mechanism and of a pile. They grow while
 # the violation falls by less than STAGNATION.
@@ -28,8 +29,8 @@ PILE_INNER_REDUCTION, PILE_INNER_MARGIN = 0.1, 0.5
 # In a pile it is the bounds that lag, and a stiff penalty only makes Newton's method slow. So it grows only
 # while the violation is so many times the lag.
 PILE_GROWTH_LEAD = 3.0
-# Below this residual, in fine speeds, a pile gets a stiffer penalty and more rounds, or it would creep.
-CALM, CALM_PENALTY, MOST_CALM_ROUNDS = 5e3, 1e3, 30
+# A calm pile gets a stiffer penalty and more rounds, or it would creep.
+CALM_PENALTY, MOST_CALM_ROUNDS = 1e3, 30
 # While impacts shake a pile, what a kick leaves undone, the next one does.
 SHAKEN_PENALTY, SHAKEN_REDUCTION, MOST_SHAKEN_ROUNDS = 10.0, 0.1, 3
 # Where much friction lifts what it acts on, the bounds swing for ever. If two rounds leave this fraction of
@@ -117,6 +118,11 @@ def is_too_soft(is_restless: bool, violation: float, last_violation: float, lag:
 def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float:
     """Solve to a residual between two speeds, as far as the rounds allow. Returns that residual."""
     penalty, reduction, most = effort_for(w, island, fine)
+    if is_rough(w, island) and suits_sweeps(w, island):
+        residual = solve_by_sweeps(w, island, fine, coarse)
+        if residual <= TOLERATED * coarse:
+            return residual
+        penalty = min(penalty, PILE_PENALTY) if residual < math.inf else penalty
     set_penalties(w, island, penalty)
     goal, residual, last_violation, softer_violation = fine, math.inf, math.inf, math.inf
     first_penalty, factored_penalty, rounds, share, earlier_lag = penalty, 0.0, 0, 1.0, math.inf

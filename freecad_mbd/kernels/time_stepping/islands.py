@@ -8,6 +8,7 @@ from ..workspace import Workspace
 
 # An island of more nodes than this is a pile. Its chaos makes high precision useless while it moves.
 PILE = 12
+CALM = 5e3  # in the kicks' fine speeds: a pile with a lower residual is coming to rest
 COARSE_TRIALS = 3
 COARSE_DEPTH = 3.5  # in contact tolerances: from here on, the errors of coarse kicks must not add to a depth
 

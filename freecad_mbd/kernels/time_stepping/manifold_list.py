@@ -216,7 +216,9 @@ def find_mobilities(w: Workspace, m: int) -> None:
         mobility = max(mobility, total)
     least = LEAST_MOBILITY / w.total_mass
     w.manifold_mobility[m] = mobility if mobility > least else 1.0 / w.total_mass
+    w.manifold_has_response[m] = 0
     for c in range(first, end):
+        w.constraint_masses[2 * c] = 0.0
         along = mobility_along(w, m, six_at(w.constraint_direction, c))
         w.constraint_mobility[c] = along if along > max(least, LEAST_NORMAL_MOBILITY * mobility) else 0.0
         if (
@@ -278,6 +280,11 @@ def force_at(arm: Vec, force: Vec) -> Six:
 
 def manifold_with(w: Workspace, kind: int, item: int, start: int) -> int:
     """The manifold of an item, or -1. They keep their order, so it is sought from `start` on."""
+    if kind == OF_SOLIDS:  # their pairs ascend
+        m = start if start < w.solid_manifolds and w.manifold_item[start] <= item else 0
+        while m < w.solid_manifolds and w.manifold_item[m] < item:
+            m += 1
+        return m if m < w.solid_manifolds and w.manifold_item[m] == item else -1
     for i in range(w.manifold_count):
         m = (start + i) % w.manifold_count
         if w.manifold_item[m] == item and w.manifold_kind[m] == kind:

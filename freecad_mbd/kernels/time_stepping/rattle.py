@@ -74,6 +74,7 @@ from .solid_constraints import allow_soft_depths, knows_points_for, stay_uncross
 from .step_control import (
     depth_error,
     kick_error,
+    lift_error,
     load_error,
     longest_step,
     mark_hit_clusters,
@@ -160,7 +161,8 @@ def finish_trial(w: Workspace, step: float, reach: float) -> float:
     w.searched_step = 0.0
     if not is_found:
         return math.inf
-    error = max(error, depth_error(w, step), load_error(w, step), memory_error(w, step), power_error(w, step))
+    error = max(error, depth_error(w, step), lift_error(w, step))
+    error = max(error, load_error(w, step), memory_error(w, step), power_error(w, step))
     if error > 1.0:
         return error
     if not kick_again(w, 0.5 * step):

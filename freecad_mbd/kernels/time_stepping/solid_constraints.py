@@ -45,6 +45,7 @@ from .manifold_list import (
 # new search, and the depth beyond what is allowed at which meshes count as crossed.
 MARGIN, UNFORESEEN, NET_DEPTH = 5.0, 30.0, 5.0
 SHAKEN_MARGIN = 20.0  # the most that is added to the first, in a shaken crowd
+PASSED_SPEED = 0.5  # the share of the fastest solid's speed that a blow is taken to pass on
 GRAZING_DEPTH, GRAZING_ANGLE = 0.3, 1.0  # in contact tolerances, and the approach over the slip
 LARGEST_SAG = 0.05  # in a solid's radii: the most that its acceleration moves it in a step
 DEEPEST_RIGID, DEEPEST_SOFT = 0.05, 0.3  # overlaps, in the smaller solid's radii
@@ -154,12 +155,22 @@ def add_pair(w: Workspace, near: int) -> bool:
     return True
 
 
+def unforeseen_travel(w: Workspace, step: float) -> float:
+    """How far a blow may drive a solid in a step. A ball's points are so cheap that all those are listed."""
+    fastest, smallest = 0.0, math.inf
+    for solid in range(w.solid_count):
+        fastest = max(fastest, norm(linear(solid_twist_at(w, solid, centre_of(w, solid)))))
+        smallest = min(smallest, radius_of(w, solid))
+    return min(PASSED_SPEED * step * fastest, LARGEST_SAG * smallest)
+
+
 def list_solids(w: Workspace, reach: float) -> bool:
     """Add the points that may touch within `reach` seconds. No other manifold may be listed yet."""
     w.searched_margin = margin_for(w, reach)
     if w.solid_count == 0:
         return True
     place_solids(w)
+    w.ball_margin = unforeseen_travel(w, reach) if w.is_shaken else 0.0
     if not find_solid_points(w, reach, w.searched_margin):
         return False
     added = True

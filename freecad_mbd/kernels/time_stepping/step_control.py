@@ -24,7 +24,8 @@ from ..time_loop import fastest_turn
 from ..workspace import Workspace
 from .blows import normal_acceleration, slowest_hit
 from .constraint_laws import BROKEN_AWAY
-from .islands import PILE, is_pile, island_of
+from .crowds import is_crowded, judge_crowd
+from .islands import is_pile, island_of
 from .kicks import implicit_share, implicit_stiffness, is_soft, stiffness_of
 from .manifold_list import (
     COMPLIANT,
@@ -56,8 +57,11 @@ SLIGHT_SLIDE = 0.01  # in contact tolerances: a stop after less travel is not lo
 # An impact within a kick changes the speed at once, but its positions are nearly exact. So this many
 # tolerances are allowed to the islands that it strikes, and the second number to a crowd, which is chaotic.
 HIT_SLACK, SHAKEN_SLACK = 30.0, 300.0
+# No contact mends the error of a speed in flight, so the first steps there get this share of a tolerance.
+FLIGHT_SHARE, TAKE_OFF_STEPS = 0.1, 8
 SHAKEN_DEPTH = 3.0  # in contact tolerances: the most that a step adds in a shaken crowd, in place of one
 SHAKEN_TOTAL, LEAST_ADDED = 4.0, 0.25  # a crowd adds less where that would pass the first, down to the second
+MOST_LIFT = 0.3  # in contact tolerances
 LOAD_CHANGE = 0.1  # as a fraction of their peak: the most that the loads on what is held change in a step
 POWER_BEND = 2500.0  # of the drives' peak power, for each m of contact tolerance: its second difference
 BREAK_AWAY_SPEED = 100.0  # in contact tolerances, 1/s: the speed that the timing of a break-away may cost
@@ -124,10 +128,6 @@ def step_to_parting(w: Workspace, step: float) -> float:
     return step
 
 
-def is_crowded(w: Workspace) -> bool:
-    return w.solid_manifolds > PILE
-
-
 def first_event_at(w: Workspace, m: int, step: float) -> tuple[float, float]:
     """The times of a manifold's first impact or stop, and of the first that must be located."""
     earliest = located = math.inf
@@ -155,7 +155,7 @@ def plan_events(w: Workspace, step: float) -> float:
         first_event, events = min(first_event, earliest), events + (1 if earliest <= step else 0)
         first_located, rebounds = min(first_located, located), rebounds + (1 if located <= step else 0)
         first_soft = min(first_soft, located) if is_soft(w, w.manifold_constraints[m]) else first_soft
-    w.is_shaken = 1 if is_crowded(w) and events + w.is_shaken > 1 else 0
+    judge_crowd(w, step, events)
     if events <= CROWD and not w.is_shaken:
         w.ends_in_jump = 1 if events > 0 else 0
         return first_event
@@ -195,6 +195,16 @@ def radius_of(w: Workspace, body: int) -> float:
     return REACH_OF_GYRATION * math.sqrt((I[i] + I[i + 4] + I[i + 8]) / w.mass[body])
 
 
+def is_taking_off(w: Workspace) -> bool:
+    """Whether no solids touch, early in a flight that the smooth integrators will take over."""
+    if not w.quiet_steps < min(w.patience, TAKE_OFF_STEPS) or w.is_shaken:
+        return False
+    impulse = 0.0
+    for c in range(w.manifold_constraints[w.solid_manifolds]):
+        impulse += w.normal_impulse[c]
+    return impulse == 0.0
+
+
 def motion_error(w: Workspace, step: float) -> float:
     """The error in position, in tolerances, from the difference of the two kicks. Spoils `A_WB`."""
     for k in range(w.freedom_count):
@@ -207,7 +217,7 @@ def motion_error(w: Workspace, step: float) -> float:
         speed /= slack if w.cluster_is_hit[w.body_cluster[body]] else 1.0
         if not speed <= worst:
             worst = speed if speed == speed else math.inf
-    return step * worst / (3.0 * w.contact_tolerance)
+    return step * worst / (3.0 * w.contact_tolerance * (FLIGHT_SHARE if is_taking_off(w) else 1.0))
 
 
 def depth_error(w: Workspace, step: float) -> float:
@@ -229,6 +239,20 @@ def depth_error(w: Workspace, step: float) -> float:
                     speed = abs(speed) + norm(along_surface(w, c, twist))
                 added = max(added, (min(depth, 2.0 * step * speed) if has_shapes(w, m) else depth) / allowed)
     return added**3
+
+
+def lift_error(w: Workspace, step: float) -> float:
+    """The gap that the first kick has opened, by following a point past the end of its face."""
+    opened = 0.0
+    for m in range(0 if is_crowded(w) else w.solid_manifolds):
+        nearest, impulse = w.manifold_constraints[m], 0.0
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            impulse += w.normal_impulse[c]
+            nearest = c if w.constraint_gap[c] < w.constraint_gap[nearest] else nearest
+        if impulse > 0.0 and w.constraint_kind[nearest] == RIGID:
+            speed = along_normal(w, nearest, manifold_motion(w, m, w.u, w.V_WB))
+            opened = max(opened, min(w.constraint_gap[nearest], 2.0 * step * abs(speed)))
+    return (opened / (MOST_LIFT * w.contact_tolerance)) ** 1.5
 
 
 def load_error(w: Workspace, step: float) -> float:

@@ -8,7 +8,7 @@ import math
 
 from ..codes import AXIS, BUSHING, COUPLE, DRAG, FORCE_COLUMNS, LINE, POINT_FORCE
 from ..dynamics.force_elements import attachment, law_value
-from ..dynamics.force_slopes import bushing_direction, slopes_of
+from ..dynamics.force_slopes import NUDGE_RATE, bushing_direction, least_fall, slopes_of
 from ..float_limits import TINY
 from ..integrators.law_guards import is_on_ramp
 from ..kinematics.forward_kinematics import point_velocity
@@ -32,6 +32,7 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
+from .channel_slopes import has_scalar_law, needs_channel_slopes, nudge_channels
 from .kick_solver import NOISE, fine_speed
 from .manifold_list import (
     ELASTIC,
@@ -111,17 +112,36 @@ def own_rate(w: Workspace, element: int, speed: float) -> float:
     return speed / w.length if w.force_kind[element] == COUPLE else speed
 
 
+def nudged_law(w: Workspace, element: int, own_change: float, read_change: float) -> float:
+    """An element's law at a rate that differs by the first, and with its channels as for the second."""
+    kind, readings = w.force_kind[element], FORCE_COLUMNS * element
+    position, rate = w.force_readings[readings + 1], w.force_readings[readings + 2]
+    if kind in (AXIS, LINE):
+        position -= w.force_rest[element]
+    nudge_channels(w, element, read_change)
+    value = law_value(w, element, position, rate + own_change, 0.0)
+    nudge_channels(w, element, -read_change)
+    return value
+
+
+def slopes_with_channels(w: Workspace, element: int) -> tuple[float, float]:
+    """As `slopes_of`, with the damping that a law has through the channels that it reads."""
+    stiffness, damping = slopes_of(w, element, w.contact_tolerance)
+    if needs_channel_slopes(w) and has_scalar_law(w, element):
+        change = NUDGE_RATE * w.contact_tolerance
+        slower, faster = nudged_law(w, element, 0.0, -change), nudged_law(w, element, 0.0, change)
+        damping += least_fall(slower, nudged_law(w, element, 0.0, 0.0), faster, change)
+    return stiffness, damping
+
+
 def least_ramp(w: Workspace, guard: int) -> float:
     """How far a guard's signal changes as its own element gains the creeping speed. Spoils the signals."""
     ramp = 0.0
     for element in range(w.force_count):
-        kind, readings = w.force_kind[element], FORCE_COLUMNS * element
-        position, rate = w.force_readings[readings + 1], w.force_readings[readings + 2]
-        if kind in (AXIS, LINE):
-            position -= w.force_rest[element]
-        law_value(w, element, position, rate + own_rate(w, element, CREEP * w.contact_tolerance), 0.0)
+        creep = own_rate(w, element, CREEP * w.contact_tolerance)
+        nudged_law(w, element, creep, creep)
         faster = w.guard_signal[guard]
-        law_value(w, element, position, rate, 0.0)
+        nudged_law(w, element, 0.0, 0.0)
         change = abs(faster - w.guard_signal[guard])
         ramp = change if ramp < change < math.inf else ramp
     return ramp
@@ -139,7 +159,7 @@ def ramp_noise(w: Workspace, element: int) -> float:
     """While a law is on its ramp: an element's force at a speed that counts as rest. Spoils the signals."""
     for guard in range(w.guard_count):
         if is_on_ramp(w, guard):
-            return slopes_of(w, element, w.contact_tolerance)[1] * own_rate(w, element, NOISE * fine_speed(w))
+            return slopes_with_channels(w, element)[1] * own_rate(w, element, NOISE * fine_speed(w))
     return 0.0
 
 
@@ -147,7 +167,7 @@ def add_scalar_element(w: Workspace, element: int) -> bool:
     """An element with one coordinate. Its readings must be those of the present state."""
     mode = w.guard_mode
     w.guard_mode = LOCKED if mode == CHOOSING else mode  # a ramp is narrower than the nudges
-    kind, (stiffness, damping) = w.force_kind[element], slopes_of(w, element, w.contact_tolerance)
+    kind, (stiffness, damping) = w.force_kind[element], slopes_with_channels(w, element)
     w.guard_mode = mode
     if stiffness + damping == 0.0:
         return True

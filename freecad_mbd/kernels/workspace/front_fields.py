@@ -13,6 +13,9 @@ FRONTS_OF_WATCH = 7
 
 class Fronts:
     solid_sphere: Annotated[Floats, SOLIDS, 4]  # in W: the centre and radius of all that it sweeps
+    has_neighbours: int  # 0 until the next two are set; see `sweep_spheres` in solids/broad_phase.py
+    solid_territory: Annotated[Floats, SOLIDS, 4]  # a sphere that holds that one
+    solid_pair_next: Annotated[Ints, SOLIDS, SOLIDS]  # the next pair whose territories meet, or -1
     solid_pair_watch: Annotated[Ints, SOLIDS, SOLIDS]  # 1 more than its watch, or 0
 
     watch_capacity: int

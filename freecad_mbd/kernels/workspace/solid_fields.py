@@ -13,6 +13,7 @@ SOLID_POINTS = Size("solid_points")  # a capacity, which grows when a kernel fai
 
 NEEDS_POINTS = 40  # a fault, after those of codes.py
 BOX_STACK = 512  # a descent of two trees stacks two entries for each of their levels
+BALL_TRIANGLES = 64  # within reach of one ball
 CORRECTION_TERMS, WING_PLACE = 5, 0.75**0.5  # see solids/edges.py
 # Rad. A corner or edge counts if a normal is this near to its cone of normals: a step may turn it so far.
 LEEWAY = 0.3
@@ -68,6 +69,7 @@ class SolidPoints:
     search_shrink: float  # of the cores, in a search for a crossing
     search_other_shrink: float
     search_margin: float
+    ball_margin: float  # what a ball's is wider by
     search_depth: float
     search_most_depth: float
     search_skin: float
@@ -94,6 +96,7 @@ class ShapeMeshes:
     shape_ruled_root: Annotated[Ints, SHAPES]  # of those that bulge, but are straight one way
     shape_centre: Annotated[Floats, SHAPES, 3]  # of a sphere that holds it
     shape_radius: Annotated[Floats, SHAPES]
+    shape_ball_face: Annotated[Ints, SHAPES]  # a face, if it is just that sphere; else -1
     shape_thickness: Annotated[Floats, SHAPES]  # twice its volume over its area
     shape_sag: Annotated[Floats, SHAPES]  # the greatest of its triangles and arcs
 
@@ -108,6 +111,7 @@ class ShapeMeshes:
     box_bulging: Annotated[Floats, BOXES]
     box_child: Annotated[Ints, BOXES]  # the first of two in a row; for a leaf, -1 less its item
     box_stack: Annotated[Ints, ONE, BOX_STACK]
+    ball_triangles: Annotated[Ints, ONE, BALL_TRIANGLES]  # see solids/balls.py
     trim_stack: Annotated[Ints, ONE, BOX_STACK]
 
     face_trim: Annotated[Floats, FACES]  # its edges lie no further than this beside the sides of its mesh

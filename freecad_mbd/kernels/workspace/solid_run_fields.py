@@ -17,6 +17,7 @@ START, END = range(2)
 # of mass of its anchor, and so is the offset of the centre of pressure. All are 0 while apart.
 FORCE, MOMENT, FRICTION, NORMAL, LIMIT, OFFSET = 0, 3, 6, 9, 10, 11
 SLIP, GAP, TOUCH_MODE, BLOW, HIT, LOAD_WIDTH = range(14, 20)
+FIRST_LEADS, SECOND_LEADS = -1, -2  # in `touch_of_solids`: which of a pair is to be the first of its touch
 APART, STUCK, SLIDING = range(3)  # a touch's modes
 # The widths of: a touch's columns after its sample and number; a point's sample, touch, position, normal and
 # force; and the time, touch, mode and impulse of a change.
@@ -33,7 +34,7 @@ class Touches:
     touch_capacity: int
     touch_count: int
     named_touches: int  # those of the model's contacts
-    touch_of_solids: Annotated[Ints, SOLIDS, SOLIDS]  # its number plus 1, or 0 for none yet
+    touch_of_solids: Annotated[Ints, SOLIDS, SOLIDS]  # its number plus 1, or at most 0 for none yet
     touch_contact: Annotated[Ints, NAMED]  # for a named one, its place in the model
     touch_gap_is_read: Annotated[Ints, NAMED]  # by a law or a condition
     touch_gap: Annotated[Floats, NAMED]  # if so

@@ -7,6 +7,7 @@ from .array_shapes import BODIES, CLUSTERS, FREEDOMS, INTEGRALS, LEVELS, ONE, PO
 
 NODES = Size("nodes")  # of six quasi-velocities each
 SOLID_LAWS, PAIRS_OF_SOLIDS = Size("solid_laws"), Size("pairs_of_solids")
+CHANNEL_SLOPES, NUDGED = Size("channel_slopes"), Size("nudged")  # readings times forces, and their sum
 # Capacities, which grow when a kernel returns NEEDS_ROOM.
 CONSTRAINTS, MANIFOLDS, BLOCKS = Size("constraints"), Size("manifolds"), Size("blocks")
 
@@ -50,6 +51,8 @@ class Constraints:
     manifold_change: Annotated[Floats, MANIFOLDS, 6]  # of its twist, by the constraints' impulses
     manifold_wrench: Annotated[Floats, MANIFOLDS, 6]  # the sum of those
     manifold_acceleration: Annotated[Floats, MANIFOLDS, 6]  # at the last instant that was solved
+    manifold_response: Annotated[Floats, MANIFOLDS, 6, 6]  # see time_stepping/sweeps.py
+    manifold_has_response: Annotated[Ints, MANIFOLDS]
     block_node: Annotated[Ints, BLOCKS]
     block_jacobian: Annotated[Floats, BLOCKS, 6, 6]
     block_works: Annotated[Floats, BLOCKS, 6, 6]  # its transpose
@@ -60,6 +63,8 @@ class Constraints:
     constraint_direction: Annotated[Floats, CONSTRAINTS, 6]  # the wrench of a unit normal force
     constraint_arm: Annotated[Floats, CONSTRAINTS, 3]  # from its manifold's origin
     constraint_mobility: Annotated[Floats, CONSTRAINTS]  # along the normal, 1/kg; 0 if it cannot move
+    constraint_masses: Annotated[Floats, CONSTRAINTS, 2]  # along its normal and its surface; 0 until needed
+    constraint_coupling: Annotated[Floats, CONSTRAINTS, 3]  # its slip for a unit of normal impulse
     constraint_gap: Annotated[Floats, CONSTRAINTS]  # with its play
     constraint_slack: Annotated[Floats, CONSTRAINTS]  # the part of that which lasts for one step
     constraint_law: Annotated[Floats, CONSTRAINTS, 3]  # static and kinetic friction, and restitution
@@ -128,6 +133,8 @@ class Kicks:
     factor_count: int
     factor_place: Annotated[Ints, NODES, NODES]  # in `factor_blocks`, or -1
     factor_blocks: Annotated[Floats, BLOCKS, 6, 6]
+    node_manifolds: Annotated[Ints, NODES + 1]  # the first that it is the first node of; see fits.py
+    next_manifold: Annotated[Ints, MANIFOLDS]
     rows_below: Annotated[Ints, NODES]
     factor_rows: Annotated[Ints, NODES + 1]  # in the next, where each row's blocks beside the diagonal start
     factor_entries: Annotated[Ints, BLOCKS, 2]  # a block and its column
@@ -142,6 +149,10 @@ class Steps:
     searched_step: float  # the longest for which all points are known; 0 if they must be found again
     ends_in_jump: int
     is_shaken: int  # 1 while a crowd of solids takes impacts that are not located
+    was_shaken: int  # 1 from then on
+    is_heap: int  # see time_stepping/crowds.py
+    is_flowing: int  # 1 while it then still moves at many of its pairs
+    last_event_time: float  # the start of the last step in which an impact or a stop was due
     failed_trials: int  # of the present step
     locates_rebounds: int  # 0 if it has too many of those too
     arrival_rates: Annotated[Floats, FREEDOMS]
@@ -165,6 +176,11 @@ class Steps:
     elastic_energy: float  # of the compliant ones, at its start
     R_WB_start: Annotated[Floats, POSES, 9]
     p_WB_start: Annotated[Floats, POSES, 3]
+
+    # See time_stepping/channel_slopes.py.
+    channel_slope: Annotated[Floats, CHANNEL_SLOPES]  # by element and reading
+    nudged_rates: Annotated[Floats, NUDGED]
+    gradient_squares: Annotated[Floats, NUDGED]
 
     # The closed constraints at the start of the step, by manifold.
     memory_count: int

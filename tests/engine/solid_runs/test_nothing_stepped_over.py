@@ -63,22 +63,31 @@ def test_a_brief_condition_throws_its_switch():
     assert result["rail.velocity"][-1] == pytest.approx(1 - (math.pi / 2 - 1e-4) / 10, abs=1e-7)
 
 
-def test_a_law_that_flips_holds_and_lets_go_again():
+SPEEDS = pytest.mark.parametrize("speed", ["v", "rail.velocity", "cart.vx"])
+
+
+@SPEEDS
+def test_a_law_that_flips_holds_and_lets_go_again(speed):
     """It is dry friction of 3 N, which a load of 10 N/s overcomes at 0.3 s."""
-    result = mbd.simulate(crank_and_cart("-3 * sign(v)", "10 * t"))
+    result = mbd.simulate(crank_and_cart(f"-3 * sign({speed})", "10 * t"))
     assert result["rail.velocity"] == pytest.approx(2.5 * np.maximum(result.time - 0.3, 0) ** 2, abs=1e-5)
     assert result["effort1.effort"] == pytest.approx(-np.minimum(10 * result.time, 3), abs=0.02)
 
 
-def test_a_law_of_a_channel_that_flips_holds_too():
-    result = mbd.simulate(crank_and_cart("-3 * sign(rail.velocity)", "10 * t"))
-    assert result["rail.velocity"] == pytest.approx(2.5 * np.maximum(result.time - 0.3, 0) ** 2, abs=1e-3)
-
-
-def test_a_law_that_flips_gives_the_force_that_holds():
-    result = mbd.simulate(crank_and_cart("-2 * sign(v)", 0.5))
+@SPEEDS
+def test_a_law_that_flips_gives_the_force_that_holds(speed):
+    result = mbd.simulate(crank_and_cart(f"-2 * sign({speed})", 0.5))
     assert abs(result["rail.position"]).max() < 2e-6
     assert result["effort1.effort"][1:] == pytest.approx(-0.5, rel=1e-3)
+
+
+def test_a_force_on_a_body_that_flips_with_a_joint_holds_it():
+    model = crank_and_cart(0.5)
+    brake = mbd.Force(
+        "brake", body="cart", point=(0, 0, 0), vector=(1, 0, 0), magnitude="-2 * sign(rail.velocity)"
+    )
+    result = mbd.simulate(model.replace(forces=[*model.forces, brake]))
+    assert abs(result["rail.position"]).max() < 2e-6
 
 
 @pytest.mark.parametrize(

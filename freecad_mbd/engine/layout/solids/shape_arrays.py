@@ -34,7 +34,8 @@ def shape_arrays(shape: Shape) -> Arrays:
     facets = facets_of(shape)
     arcs = arcs_of(shape, facets)
     corners = corners_of(shape, facets, arcs)
-    centre = shape.bounds.mean(axis=0)
+    is_ball = _is_ball(shape)
+    centre = shape.face_geometry[0, :3] if is_ball else shape.bounds.mean(axis=0)
     size = float(norms(shape.vertices - centre).max())
     triangle_arrays, triangle_leaves = _triangles(shape, facets, arcs, size)
     arc_arrays, arc_leaves = _arcs(shape, arcs, corners)
@@ -63,7 +64,8 @@ def shape_arrays(shape: Shape) -> Arrays:
             for name, root in zip(("faces", "edges", "rounded", "ruled"), forest.roots, strict=True)
         },
         "shape_centre": centre,
-        "shape_radius": np.array([size + bulge]),
+        "shape_radius": np.array([shape.face_geometry[0, 7] if is_ball else size + bulge]),
+        "shape_ball_face": np.array([0 if is_ball else -1]),
         "shape_thickness": np.array([2 * abs(dot(points[:, 0], areas).sum()) / (3 * norms(areas).sum())]),
         "shape_sag": np.array([bulge]),
         "box_centre": (low + high) / 2,
@@ -83,6 +85,17 @@ def shape_arrays(shape: Shape) -> Arrays:
         "vertex_spokes": np.cumsum(corners.spoke_counts)[:, None] - np.outer(corners.spoke_counts, [1, 0]),
         "spoke": corners.spokes,
     }
+
+
+def _is_ball(shape: Shape) -> bool:
+    """Whether all its faces lie on one sphere, which it fills."""
+    spheres = shape.face_geometry[:, [0, 1, 2, 7]]
+    return bool(
+        (shape.face_kind == REVOLVED_CIRCLE).all()
+        and not shape.face_geometry[:, 6].any()
+        and (shape.face_sense > 0).all()
+        and np.ptp(spheres, axis=0).max() <= 1e-12 * spheres[0, 3]
+    )
 
 
 def _face_maxima(shape: Shape, faces: Indices, values: Array) -> Array:

@@ -190,16 +190,37 @@ def add_position_slopes(w: Workspace, row: int, step: float) -> None:
         F[i], F[i + 1], F[i + 2], F[i + 3] = step * a, step * b, step * c, step * d
 
 
+def load_arrival(w: Workspace) -> None:
+    """The state at the step's end, before any jump."""
+    load_state(w, w.projected_state)
+    for k in range(w.freedom_count if w.ends_in_jump else 0):
+        w.u[k] = w.arrival_rates[k]
+
+
+def leave_out_blows(w: Workspace, lead: float) -> None:
+    """Give what the kicks' blows struck the rates that it would have so long after the step's middle.
+
+    A curve that kept the rates from before a blow would carry the part on into what stopped it.
+    """
+    for cluster in range(w.cluster_count):
+        first = w.cluster_freedoms[cluster]
+        for k in range(first, w.cluster_freedoms[cluster + 1] if w.cluster_is_hit[cluster] else first):
+            acceleration = w.start_u_dot[k] if w.ends_in_jump else 0.5 * (w.start_u_dot[k] + w.end_u_dot[k])
+            if w.status[k] != HELD:
+                w.u[k] = w.halfway_rates[k] + lead * acceleration
+
+
 def fit_motion(w: Workspace) -> None:
     """Fit Hermite's cubics to the positions, and parabolas to the rates."""
     n, F, step = w.state_count, w.step_polynomial, w.step_end - w.step_start
     rates, integrals = w.position_count, w.position_count + w.freedom_count
     load_state(w, w.state)
+    leave_out_blows(w, -0.5 * step)
     add_position_slopes(w, 1, step)
-    load_state(w, w.projected_state)
-    for k in range(w.freedom_count if w.ends_in_jump else 0):
-        w.u[k] = w.arrival_rates[k]
+    load_arrival(w)
+    leave_out_blows(w, 0.5 * step)
     add_position_slopes(w, 2, step)
+    load_arrival(w)
     for i in range(rates):
         F[i] = w.projected_state[i] - w.state[i]
         F[n + i], F[2 * n + i] = F[n + i] - F[i], 2.0 * F[i] - F[n + i] - F[2 * n + i]

@@ -26,6 +26,7 @@ from ...workspace.solid_run_fields import (
     BLOW,
     CHANGE_RECORD,
     END,
+    FIRST_LEADS,
     FORCE,
     FRICTION,
     GAP,
@@ -35,6 +36,7 @@ from ...workspace.solid_run_fields import (
     MOMENT,
     NORMAL,
     OFFSET,
+    SECOND_LEADS,
     SLIDING,
     SLIP,
     START,
@@ -85,8 +87,9 @@ def choose_anchor(w: Workspace, touch: int) -> None:
 
 
 def add_touch(w: Workspace, first: int, second: int) -> None:
-    """Its first body is one that moves, and of two such the earlier in the model."""
-    if w.solid_body[first] == 0 or (w.solid_body[second] != 0 and second < first):
+    """Its first body is one that moves, and of two such the earlier in the model, unless it is asked for."""
+    asked = w.touch_of_solids[first * w.solid_count + second]
+    if asked == SECOND_LEADS or (asked != FIRST_LEADS and w.solid_body[first] == 0):
         first, second = second, first
     touch = w.touch_count
     w.touch_solids[2 * touch], w.touch_solids[2 * touch + 1] = first, second
@@ -177,7 +180,7 @@ def gather_touches(w: Workspace) -> bool:
         pair = w.manifold_item[m]
         if not acts(w, m):
             continue
-        if w.touch_of_solids[pair] == 0:
+        if w.touch_of_solids[pair] <= 0:
             if w.touch_count == w.touch_capacity:
                 return False
             add_touch(w, pair // w.solid_count, pair % w.solid_count)
