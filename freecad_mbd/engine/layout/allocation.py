@@ -14,6 +14,7 @@ from ...kernels.workspace import Workspace
 from ...kernels.workspace import array_shapes as shapes
 from ...kernels.workspace.array_shapes import Fill, Size
 from ...kernels.workspace.flexible_fields import COORDINATE_PAIRS, COORDINATES, PARTS
+from ...kernels.workspace.tile_fields import TileSearch
 
 # By name: a scalar, an array's entries, or the length of an array of zeros.
 Fields = dict[str, Any]
@@ -118,7 +119,7 @@ def scratch_arena(f: Fields) -> Arena:
 @lru_cache(maxsize=16)
 def _scratch_arena(counts: Counts, given: tuple[str, ...]) -> Arena:
     known, fields = dict(counts), dict(_allocate(counts, None))
-    for name in given:
+    for name in (*given, *TileSearch.__annotations__):  # those are large, and come with the solids
         fields.pop(name, None)
     freedoms, positions = known[shapes.FREEDOMS], known[shapes.POSITIONS]
     fields |= {

@@ -11,6 +11,7 @@ from freecad_mbd.engine.layout.allocation import SHAPES, allocate
 from freecad_mbd.engine.system import System
 from freecad_mbd.kernels.workspace import Workspace
 from freecad_mbd.kernels.workspace.array_shapes import CLUSTERS, CORE, POSES, STATES
+from freecad_mbd.kernels.workspace.tile_fields import TileSearch
 
 PROBLEMS = sorted((Path(__file__).parents[3] / "benchmarks" / "problems").glob("*.json"))
 
@@ -40,4 +41,5 @@ def test_arrays_of_one_dimension_agree_on_its_size(path):
     for name, (sizes, factor, _) in SHAPES.items():
         if all(size.name in counts for size in sizes):
             length = factor * math.prod(counts[size.name] + size.extra for size in sizes)
-            assert len(getattr(w, name)) == length, name
+            is_of_solids = name in TileSearch.__annotations__  # which these models have none of
+            assert len(getattr(w, name)) == (0 if is_of_solids else length), name
