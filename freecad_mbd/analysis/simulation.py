@@ -271,9 +271,13 @@ def _parts_of_step(result: Result, step: float) -> int:
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     reduced, model = prepared(job.model, job.end, job.report)
     job = job if reduced is job.model else replace(job, model=reduced)
-    if job.analysis != "static":
-        return _solve_model(job, model, None)
-    return with_room(model, partial(_solve_model, job), partial(job.report, 0.0, COMPILING))
+    result, recorder = (
+        with_room(model, partial(_solve_model, job), partial(job.report, 0.0, COMPILING))
+        if job.analysis == "static"
+        else _solve_model(job, model, None)
+    )
+    judge_buckling(result, model, job.compiled)
+    return result, recorder
 
 
 def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, StatisticsRecorder | None]:
@@ -310,7 +314,6 @@ def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, S
     result.model = job.model
     if model.flexible:
         add_flexible_results(result, system, recorder)
-        judge_buckling(result, job.compiled)
     if recorder and len(result.time):
         result.summary_source = partial(
             _summarise, recorder, result.time, table, result.undetermined, set(result) if is_static else None

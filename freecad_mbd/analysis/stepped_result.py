@@ -47,7 +47,7 @@ def stepped_result(
         )
     if model.flexible:
         add_flexible_results(result, system, recorder)
-        judge_buckling(result, system.is_compiled)
+        judge_buckling(result, system.model, system.is_compiled)
     if len(result.time):
         further, recorder.further = recorder.further, dict
         summary = recorder.summary(result.time, result.table, result.undetermined, None)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..model import Model
 from ..model.notices import Notice, WarningKind
 from ..results.flexible_parts import FlexibleResult
 from ..results.result import Result
@@ -23,14 +24,17 @@ MOST_ERROR = 0.025  # the share of the deflection that thrust may make of that
 BRIEF = 1.0  # an overload is a mere pulse if a bow grows by less than e to this power while it lasts
 
 
-def judge_buckling(result: Result, compiled: bool) -> None:
-    """A body that is near buckling gets a warning. One that is beyond it, or has bowed out, fails the run."""
+def judge_buckling(result: Result, model: Model, compiled: bool) -> None:
+    """A body that is near buckling gets a warning. One that is beyond it, or has bowed out, fails the run.
+
+    `model` is the run's, as `prepared`.
+    """
     compressions = {name: _compression(own) for name, own in result.flexible.items()}
     samples = {sample for share, sample, _ in compressions.values() if share > 0}
     notices: dict[str, Notice] = {}
     for sample in sorted(samples):
         try:
-            found = stability_at(result, sample, compiled)
+            found = stability_at(result, sample, model, compiled)
         except (Failure, np.linalg.LinAlgError):  # as in a singular position, where loads mean little
             continue
         own, (share, _, history) = result.flexible[found.part], compressions[found.part]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels import codes
+from ..model import Model
 from ..results.result import Result
 from ..spatial import Array
 from .event_stepper import EventDrivenStepper
@@ -30,9 +31,9 @@ class Stability(NamedTuple):
     growth: float  # 1/s, at which an unstable shape grows
 
 
-def stability_at(result: Result, sample: int, compiled: bool) -> Stability:
+def stability_at(result: Result, sample: int, model: Model, compiled: bool) -> Stability:
     """The damping is a multiple of the material's stiffness, so it gives that to compare with."""
-    state = sampled_state(result, sample, compiled=compiled)
+    state = sampled_state(result, sample, model, compiled)
     system, w = state.system, state.system.w
     if result.analysis == "static":
         choose_modes_at_rest(state)

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ...elasticity.material_points import value_at
-from ...model import Flexible, Model
+from ...model import Body, Flexible, Model
 from ...model.volume_mesh import COLUMNS, ROWS
-from ...spatial import Array
+from ...spatial import Array, Vec
 from ...spatial.transforms import inverse, transform_points
 from ..topology import Topology
 from .allocation import Fields, starts_of
 
 # A loop is solved for an elastic coordinate only where that moves it this many times more than any joint.
 RELUCTANCE = 50.0
+KEPT_PARTS = 8  # a run lays out its parts again to check their stability, and so does each run of a sweep
 
 
 def elastic_freedoms(topology: Topology) -> dict[str, list[int]]:
@@ -43,7 +45,7 @@ def flexible_fields(model: Model, topology: Topology) -> Fields:
         return f
     arrays = defaultdict[str, Any](list)
     for part in parts:
-        for name, array in _part_arrays(part, model).items():
+        for name, array in _part_arrays(part, model.body(part.name)).items():
             arrays[name].append(np.ravel(array))
     f |= {name: np.concatenate(own) for name, own in arrays.items()}
     f["pivot_weight"] = np.ones(len(topology.freedom_links))
@@ -51,9 +53,10 @@ def flexible_fields(model: Model, topology: Topology) -> Fields:
     return f | _probe_fields(model, parts)
 
 
-def _part_arrays(part: Flexible, model: Model) -> dict[str, Array]:
+@lru_cache(KEPT_PARTS)
+def _part_arrays(part: Flexible, body: Body) -> dict[str, Array]:
     assert part.reduction
-    body, reduction, root_modulus = model.body(part.name), part.reduction, part.modulus**0.5
+    reduction, root_modulus = part.reduction, part.modulus**0.5
     R = part.frame(body)[:3, :3]
     moments = body.mass * np.einsum("ia,jb,abkl->ijkl", R, R, reduction.moments)
     squares = np.trace(moments)
@@ -79,17 +82,24 @@ def _part_arrays(part: Flexible, model: Model) -> dict[str, Array]:
     }
 
 
+@lru_cache(KEPT_PARTS)
+def _probe_shifts(part: Flexible, body: Body, point: Vec) -> Array:
+    """A row for each elastic coordinate."""
+    assert part.reduction
+    frame = part.frame(body)
+    return (
+        frame[:3, :3] @ value_at(part.mesh, part.reduction.shifts, transform_points(inverse(frame), point))
+    ).T
+
+
 def _probe_fields(model: Model, parts: list[Flexible]) -> Fields:
-    places, shifts = {part.name: i for i, part in enumerate(parts)}, []
-    for probe in model.probes:
-        own = np.zeros((0, 3))
-        if probe.body in places:
-            part = parts[places[probe.body]]
-            assert part.reduction
-            frame = part.frame(model.body(part.name))
-            point = transform_points(inverse(frame), probe.point)
-            own = (frame[:3, :3] @ value_at(part.mesh, part.reduction.shifts, point)).T
-        shifts.append(own)
+    places = {part.name: i for i, part in enumerate(parts)}
+    shifts = [
+        _probe_shifts(parts[places[probe.body]], model.body(probe.body), probe.point)
+        if probe.body in places
+        else np.zeros((0, 3))
+        for probe in model.probes
+    ]
     return {
         "probe_part": [places.get(probe.body, -1) for probe in model.probes],
         "probe_shapes": starts_of(map(len, shifts)),
