@@ -75,12 +75,12 @@ def exported(model, dt):
     return peer
 
 
-def compared(work, model, dt, has_target=True):
+def compared(work, model, dt):
     inputs, peer = torques(model, dt), exported(model, dt)
     rows = [np.array(list(values.values())) for values in inputs]
     ours, theirs = least(lambda: our_step(model, dt, inputs)), least(lambda: mujocos_step(peer, rows))
     measured = f"{figure(ours / theirs)} times: {figure(1e6 * ours)} µs; MuJoCo {figure(1e6 * theirs)} µs"
-    return Row(work, "twice MuJoCo's" * has_target, measured, ours <= 2 * theirs if has_target else None)
+    return Row(work, "twice MuJoCo's", measured, ours <= 2 * theirs)
 
 
 def steps():
@@ -88,7 +88,7 @@ def steps():
     yield compared("The same of 2 ms", arm(), 2e-3)
     yield compared("The same of 1 ms, with end stops", arm(limits=mbd.Limits(min=-6, max=6)), 1e-3)
     rough = arm(friction=mbd.Friction(effort=0.2))
-    yield compared("The same with dry friction in every joint", rough, 1e-3, has_target=False)
+    yield compared("The same with dry friction in every joint", rough, 1e-3)
 
 
 def python_law():

@@ -96,7 +96,7 @@ def note_short_step(w: Workspace) -> None:
 def finish_short_step(w: Workspace) -> bool:
     """Move to its end, with `q` and `u` on the loops and the drives."""
     move_to_step_end(w)
-    needs_twists = w.active_count > 0 or w.is_driven != 0
+    needs_twists = (w.active_count > 0 and w.pair_count > 0) or w.is_driven != 0
     if (needs_twists or not w.is_placed) and not update_geometry(w, w.time, False):
         return False
     if w.site_count > 0:

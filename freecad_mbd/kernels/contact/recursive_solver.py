@@ -11,7 +11,7 @@ import math
 from ..dynamics.forward_dynamics import accelerate
 from ..dynamics.inverse_dynamics import find_joint_centres, find_reactions, remove_self_stress
 from ..matrices import add_row
-from ..spatial_algebra import norm, set_vec, six_at, subtract, vec_at
+from ..spatial_algebra import ZERO3, norm, set_vec, six_at, subtract, vec_at
 from ..workspace import Workspace
 from ..workspace.contact_fields import SECANTS
 from .delassus import (
@@ -128,7 +128,7 @@ def list_bounds(w: Workspace) -> float:
     for i in range(w.active_count):
         site = w.active[i]
         f, row = vec_at(w.site_force, site), w.site_row[site]
-        bound = force_at_bound(w, site) if w.at_bound[site] else (0.0, 0.0, 0.0)
+        bound = force_at_bound(w, site) if w.at_bound[site] else ZERO3
         for j in range(w.site_size[site]):
             error = bound[j] - f[j] if w.at_bound[site] else 0.0
             w.newton_step[row + j], w.bound_error[row + j] = bound[j], error
@@ -200,7 +200,6 @@ def settle_loads(w: Workspace) -> bool:
     count = 0
     for index in range(MOST_PASSES):
         take_pass(w)
-        w.pass_count += 1
         if list_bounds(w) <= SETTLED * force_scale(w):
             return True
         count = add_secant(w, count % SECANTS) if index > 0 else 0

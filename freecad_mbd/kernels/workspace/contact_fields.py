@@ -86,7 +86,6 @@ class Recursion:
     is_recursive: int  # 1 while this evaluation has no W and N
     has_known_forces: int  # 1 if, besides, all sites slide one way under a constant load
     prefers_matrices: int
-    pass_count: int
     entry_moves: Annotated[Ints, SITES, 3]  # 1 if that direction has leverage
     saved_at_bound: Annotated[Ints, SITES]
     onward_slip: Annotated[Floats, SITES]  # see contact/pivoting.py
