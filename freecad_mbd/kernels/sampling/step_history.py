@@ -42,6 +42,9 @@ def can_defer(w: Workspace) -> bool:
     is_smooth = True
     for site in range(w.site_count):
         is_smooth = is_smooth and not is_active(w, site)
+    # A drive can shake a free motion between the stages, so such steps are verified at their nodes.
+    for cluster in range(w.cluster_count if w.is_driven else 0):
+        is_smooth = is_smooth and w.independent_count[cluster] == 0
     return is_smooth
 
 
