@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ...kernels import codes
@@ -16,6 +18,7 @@ from ..system import System
 
 ACCELERATION = FreedomState._fields.index("acceleration")
 DIFFERENCE = 1e-5  # the step for slopes, as a share of the strain
+LONGEST_TURN = 2.0  # rad, of a ball in one piece
 
 
 class Bending:
@@ -103,8 +106,7 @@ class Bending:
         travel, rates = seconds * (self._u + gains / 2), self._u + gains
         if path is not None:
             travel, rates = travel + self.motions @ path[0], rates + self.motions @ path[1]
-        for cluster in range(w.cluster_count):
-            displace(w, cluster, travel.tolist())
+        _travel_far(self._system, travel)
         w.u[:], w.time = rates.tolist(), now + seconds
         try:
             return self.accelerations() - self.residual
@@ -117,11 +119,34 @@ class Bending:
         changes = [self.drift(seconds, np.array([step, 0 * step])) - there for step in steps]
         return np.reshape(changes, (len(steps), len(there))).T / (DIFFERENCE * self.size)
 
-    def slopes(self, as_rates: bool = False) -> Array:
-        """Of the accelerations: a column for each of the motions, or for its rate."""
-        step, count = DIFFERENCE * self.size, self.motions.shape[1]
+    def slopes(self, as_rates: bool = False, seconds: float = 1.0) -> Array:
+        """Of the accelerations: a column for each of the motions, or for its rate over that typical time."""
+        step, count = DIFFERENCE * self.size / seconds, self.motions.shape[1]
         changes = [self.move(own, as_rates) - self.residual for own in step * np.eye(count)]
         return np.reshape(changes, (count, len(self.residual))).T / step
+
+
+def part_spins(system: System) -> Array:
+    """How fast each flexible body turns, in rad/s."""
+    w = system.w
+    return np.linalg.norm(np.reshape(w.V_WB, (-1, 6))[np.array(w.part_body), :3], axis=1)
+
+
+def _travel_far(system: System, travel: Array) -> None:
+    """`displace` turns a ball by only twice the arctangent of half its travel, which this makes up for."""
+    w, balls = system.w, []
+    for ball in range(w.ball_count):
+        motions = range(*w.ball_motions[2 * ball : 2 * ball + 2])
+        freedoms = [w.motion_freedom[motion] for motion in motions]
+        axes = np.array([w.motion_axis[3 * motion : 3 * motion + 3] for motion in motions])
+        balls.append((freedoms, float(np.linalg.norm(travel[freedoms] @ axes))))
+    count = 1 + int(max((angle for _, angle in balls), default=0.0) / LONGEST_TURN)
+    piece = travel / count
+    for freedoms, angle in balls:
+        if half := angle / count / 2:
+            piece[freedoms] *= math.tan(half) / half
+    for cluster in count * list(range(w.cluster_count)):
+        displace(w, cluster, piece.tolist())
 
 
 def _is_mesh(system: System, site: int) -> bool:

@@ -17,14 +17,12 @@ from ..failures import Failure, require
 from ..jacobians import independent_motions, mass_matrix
 from ..site_forces import AT_REST
 from ..system import System
-from .bending import Bending
+from .bending import Bending, part_spins
+from .steady_start import steady_start
 
 MOST_ITERATIONS = 40
 CONVERGED = 1e-7  # as a share of the strain so far: the change at which Newton's method ends
 INSTANT, STEADY_RATE = 1e-8, 0.01  # s, over which the loads' rate is taken; the share by which it may vary
-# A moving start is fitted at times this many radians of the lowest vibration apart, in so many passes. It
-# is dropped if it changes the strain by more than that share, as it does near a resonance or a jump.
-SPACING, PASSES, MOST_CHANGE = 1.0, 5, 0.1
 TOUCHING = 1e-13  # as a share of the mechanism's size: the round-off in a gap
 MOST_SELECTIONS = 3  # deflecting may change what sticks, and that the deflection
 CONSTRAINED, NO_INERTIA = 1e-7, 1e-13  # scaled singular values and eigenvalues below these are round-off
@@ -112,41 +110,20 @@ def _follow_loads(system: System, freedoms: list[int], select_modes: Callable[[]
 
 
 def _follow_motion(system: System, freedoms: list[int]) -> None:
-    """In a mechanism that moves, the deflection accelerates too: a shaft's sag circles in its own axes.
-
-    So the start is that of the cubic in time which obeys the equations of motion.
-    """
-    w = system.w
-    if not any(w.u[k] for k in range(w.freedom_count) if k not in system.elastic and system.is_held(k)):
+    """In a mechanism that moves, the deflection accelerates too: a shaft's sag circles in its own axes."""
+    w, spins = system.w, part_spins(system)
+    joints = [k for k in range(w.freedom_count) if k not in system.elastic and w.solved_in[k] < 0]
+    if not any(w.u[k] for k in joints):
         return
     sites = [site for site in range(w.site_count) if is_unilateral(w, site) and not is_active(w, site)]
     floors = {site: min(site_gap(w, site), 0.0) for site in sites}
     bending = Bending(system, freedoms)
     start = np.zeros((2, bending.motions.shape[1]))
     with suppress(Failure, np.linalg.LinAlgError):
-        start = _steady_start(bending)
+        start = steady_start(bending, spins)
     bending.go(*start)
     if _clearance(system, floors) < -TOUCHING * w.length:
         bending.go(*0 * start)
-
-
-def _steady_start(bending: Bending) -> Array:
-    """The amounts of its motions, and of their rates, by which that start differs."""
-    inverse, powers = np.linalg.pinv(bending.slopes(), 1e-15), np.arange(4)
-    spacing = SPACING * abs(np.linalg.eigvals(inverse @ bending.strains)).max(initial=1e-30) ** 0.5
-    values = powers[:, None] ** powers  # of each power of time / spacing, at each of those times
-    slope = np.diag(powers[1:], 1) / spacing
-    terms = np.zeros((len(powers), len(inverse)))
-    inverses = [inverse, *(np.linalg.pinv(bending.slopes_after(i * spacing), 1e-15) for i in powers[1:])]
-    for _ in range(PASSES):
-        paths = np.stack([values @ terms, values @ slope @ terms], axis=1)
-        found = [bending.residual + bending.drift(i * spacing, path) for i, path in enumerate(paths)]
-        excess = found - values @ slope @ slope @ terms @ bending.strains.T
-        terms -= (change := np.linalg.solve(values, np.einsum("tij,tj->ti", inverses, excess)))
-    size = np.linalg.norm(terms[:2])
-    if not (size < MOST_CHANGE * bending.size and np.linalg.norm(change[:2]) < MOST_CHANGE * size):
-        return 0 * terms[:2]
-    return terms[:2] / [[1.0], [spacing]]
 
 
 def _find_deflection(system: System, freedoms: list[int]) -> bool:
