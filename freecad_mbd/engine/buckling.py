@@ -6,6 +6,8 @@ out goes only roughly as far as it should, since that depends on terms which the
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..model import Model
@@ -22,6 +24,16 @@ BOWED = 0.01  # as a share of its size: a deflection that is more than the short
 FALSE_STIFFENING = 5.0
 MOST_ERROR = 0.025  # the share of the deflection that thrust may make of that
 BRIEF = 1.0  # an overload is a mere pulse if a bow grows by less than e to this power while it lasts
+AS_BAD = 0.002  # a sample whose load is this near the peak stands for it, which saves solving up to there
+
+
+class Compression(NamedTuple):
+    """Of a part at the instants of a run, which are its samples and those between them, in order."""
+
+    times: Array
+    coordinates: Array
+    shares: Array  # of its stiffness that stress takes from the free part, in the shape that loses most
+    worst: int  # the instant to examine
 
 
 def judge_buckling(result: Result, model: Model, compiled: bool) -> None:
@@ -29,23 +41,24 @@ def judge_buckling(result: Result, model: Model, compiled: bool) -> None:
 
     `model` is the run's, as `prepared`.
     """
-    compressions = {name: _compression(own) for name, own in result.flexible.items()}
-    samples = {sample for share, sample, _ in compressions.values() if share > 0}
+    compressions = {name: _compression(result, own) for name, own in result.flexible.items()}
+    times = {float(each.times[each.worst]) for each in compressions.values() if each.shares[each.worst] > 0}
     notices: dict[str, Notice] = {}
-    for sample in sorted(samples):
+    for time in sorted(times):
         try:
-            found = stability_at(result, sample, model, compiled)
+            found = stability_at(result, time, model, compiled)
         except (Failure, np.linalg.LinAlgError):  # as in a singular position, where loads mean little
             continue
-        own, (share, _, history) = result.flexible[found.part], compressions[found.part]
-        bow = own.extremes("deflection", own.coordinates[[sample]]).each()[0] / own.part.mesh.size
+        own, compression = result.flexible[found.part], compressions[found.part]
+        instant, share = int(compression.times.searchsorted(time)), compression.shares[compression.worst]
+        bow = own.extremes("deflection", compression.coordinates[[instant]]).each()[0] / own.part.mesh.size
         error = FALSE_STIFFENING * bow**2 * max(1 - found.left, share) / max(found.left, LEAST_STIFFNESS)
-        is_near, start = found.left <= LEAST_STIFFNESS, f"At {result.time[sample]:.4g} s '{found.part}' is"
+        is_near, start = found.left <= LEAST_STIFFNESS, f"At {time:.4g} s '{found.part}' is"
         remedy = "Stiffen it or what holds it, or lessen its load."
         if error > MOST_ERROR or (is_near and bow > BOWED):
             finding = f"{start} so near its buckling load, or beyond it, that its bow cannot be found."
             result.message = result.message or f"{finding} {remedy}"
-        elif found.left <= 0 and not _is_pulse(result, found, history, sample):
+        elif found.left <= 0 and (result.analysis == "static" or not _is_pulse(found, compression, instant)):
             finding = f"{start} beyond its buckling load, and would not keep the shape that the run gives it."
             result.message = result.message or f"{finding} {remedy}"
         elif is_near:
@@ -57,26 +70,35 @@ def judge_buckling(result: Result, model: Model, compiled: bool) -> None:
     result.warnings += notices.values()
 
 
-def _is_pulse(result: Result, found: Stability, history: Array, sample: int) -> bool:
-    is_beyond = history * (1 - found.left) >= history[sample]
-    if result.analysis == "static" or is_beyond[0]:
+def _is_pulse(found: Stability, compression: Compression, instant: int) -> bool:
+    """The square of a bow's rate of growth goes with the overload. A spell below it undoes as much."""
+    if not compression.shares[instant] > 0:
         return False
-    return bool(found.growth * np.gradient(result.time)[is_beyond].sum() < BRIEF)
+    overloads = compression.shares / compression.shares[instant] * (1 - found.left) - 1
+    if overloads[0] >= 0:
+        return False
+    rates = found.growth * np.sign(overloads) * np.sqrt(abs(overloads) / max(-found.left, 1e-12))
+    grown = np.r_[0.0, np.cumsum(np.diff(compression.times) * (rates[1:] + rates[:-1]) / 2)]
+    return bool((grown - np.minimum.accumulate(grown)).max() < BRIEF)
 
 
-def _compression(own: FlexibleResult) -> tuple[float, int, Array]:
-    """The greatest share of its stiffness that stress takes from the free part, and at which sample.
-
-    Last is the share that it takes from that same shape in each sample.
-    """
-    reduction = own.part.reduction
+def _compression(result: Result, own: FlexibleResult) -> Compression:
+    reduction, times, coordinates = own.part.reduction, result.time, own.coordinates
     assert reduction
-    compliance, y = np.linalg.inv(reduction.strain), reduction.strain_coordinates(own.coordinates)
+    if own.between and result.analysis != "static":  # statics examines each pose that it passes
+        times, coordinates = np.r_[times, own.between.times], np.r_[coordinates, own.between.coordinates]
+    compliance, y = np.linalg.inv(reduction.strain), reduction.strain_coordinates(coordinates)
     softening = -compliance @ reduction.geometric.transpose(2, 0, 1) @ compliance.T
     rows = softening.reshape(reduction.count, -1)
     # Thrust shows in the trace. A moment that tips a beam sideways has none, but shows in the norm.
-    samples = (y @ np.trace(softening, axis1=1, axis2=2)).argmax(), (y @ (rows @ rows.T) * y).sum(1).argmax()
-    shares, shapes = np.linalg.eigh(np.tensordot(y[list(samples)], softening, 1))
-    worst = int(shares[:, -1].argmax())
-    shape = shapes[worst, :, -1]
-    return float(shares[worst, -1]), int(samples[worst]), y @ (softening @ shape @ shape)
+    instants = (y @ np.trace(softening, axis1=1, axis2=2)).argmax(), (y @ (rows @ rows.T) * y).sum(1).argmax()
+    greatest, shapes = np.linalg.eigh(np.tensordot(y[list(instants)], softening, 1))
+    shape = shapes[greatest[:, -1].argmax(), :, -1]
+    shares, worst = y @ (softening @ shape @ shape), instants[greatest[:, -1].argmax()]
+    sample = shares[: len(result.time)].argmax()
+    if shares[sample] >= (1 - AS_BAD) * shares[worst]:
+        worst = sample
+    order = np.argsort(times, kind="stable")
+    return Compression(
+        times[order], coordinates[order], shares[order], int(np.flatnonzero(order == worst)[0])
+    )

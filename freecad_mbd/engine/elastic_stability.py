@@ -12,14 +12,14 @@ from ..results.result import Result
 from ..spatial import Array
 from .event_stepper import EventDrivenStepper
 from .failures import record
-from .flexible.bending import Bending
+from .flexible.bending import Bending, part_spins
 from .given_state import choose_modes_at_rest
 from .jacobians import independent_motions
 from .state_recovery import sampled_state
 from .stepper import StepperOptions
 from .system import System
 
-PROBING_DAMPING = 1.0  # s: so large that no other force on a rate counts beside it
+PROBING_DAMPING, PROBING_LOAD = 1.0, 0.01  # s, at most; the share of the strain that it may add
 STILL = 1e-3  # of a joint's typical travel
 SWAYING = -0.1  # stands for the stiffness that is left where a spring gives way, whose sign alone is known
 RESOLVED = 1e-4  # the least square of the lowest frequency over another, at which that one is known
@@ -31,27 +31,27 @@ class Stability(NamedTuple):
     growth: float  # 1/s, at which an unstable shape grows
 
 
-def stability_at(result: Result, sample: int, model: Model, compiled: bool) -> Stability:
-    """The damping is a multiple of the material's stiffness, so it gives that to compare with."""
+def stability_at(result: Result, time: float, model: Model, compiled: bool) -> Stability:
+    """The damping is a multiple of the material's stiffness, so it gives that to compare with.
+
+    A time between two samples is reached by solving on from the first.
+    """
+    sample = int(result.time.searchsorted(time, "right")) - 1
     state = sampled_state(result, sample, model, compiled)
     system, w = state.system, state.system.w
     if result.analysis == "static":
         choose_modes_at_rest(state)
     else:
-        options = StepperOptions(max(state.model.end_time, 2 * state.time), state.model.tolerance)
-        EventDrivenStepper(state, options).advance(state.time)
-    freedoms, parts = list(system.elastic), range(len(system.elastic_freedoms))
+        options = StepperOptions(max(state.model.end_time, 2 * time), state.model.tolerance)
+        EventDrivenStepper(state, options).advance(time)
+    freedoms = list(system.elastic)
     for k in freedoms:
         w.u[k] = 0.0
-    for part in parts:
-        w.part_damping[part] = 0.0
+    w.part_damping[:] = [0.0] * len(w.part_damping)
+    # Sliding friction swings round with the slightest slip, which would pass for a great stiffness.
+    w.site_kinetic[:] = [0.0] * len(w.site_kinetic)
     loaded = Bending(system, freedoms)
-    stiffness, rest = _slopes_without_spin(system, loaded), np.zeros(loaded.motions.shape[1])
-    for part in parts:
-        w.part_damping[part] = PROBING_DAMPING
-    loaded.residual = loaded.move(rest)
-    unloaded = loaded.slopes(as_rates=True) / PROBING_DAMPING
-    loaded.move(rest)
+    stiffness, unloaded = _slopes_without_spin(system, loaded), _material_slopes(system, loaded)
     shares, shapes = np.linalg.eig(np.linalg.lstsq(unloaded, stiffness, rcond=1e-15)[0])
     if not len(shares):
         return Stability(next(iter(result.flexible)), 1.0, 0.0)
@@ -74,11 +74,28 @@ def _energy(result: Result, system: System, name: str, travel: Array) -> float:
     )
 
 
+def _material_slopes(system: System, bending: Bending) -> Array:
+    """What damping adds to the slopes by the rates. It leaves the system with none.
+
+    A contact or a loop may force a rate of strain. Its damping must stay slight, or it drowns the slopes.
+    """
+    w, rest = system.w, np.zeros(bending.motions.shape[1])
+    bending.move(rest)
+    forced = float(np.linalg.norm(np.take(w.u, w.elastic_freedom) / w.unit_strain_travel))
+    damping = min(PROBING_DAMPING, PROBING_LOAD * bending.size / max(forced, 1e-300))
+    slopes = []
+    for own in (damping, 0.0):
+        w.part_damping[:] = [own] * len(w.part_damping)
+        bending.residual = bending.move(rest)
+        slopes.append(bending.slopes(as_rates=True, seconds=damping))
+    bending.move(rest)
+    return (slopes[0] - slopes[1]) / damping
+
+
 def _slopes_without_spin(system: System, bending: Bending) -> Array:
     """A shaft above its critical speed seems to have no stiffness in its own axes, and yet is stable."""
-    w = system.w
-    spins = np.reshape(w.V_WB, (-1, 6))[np.array(w.part_body), :3]
-    return bending.slopes() - np.square(spins).sum(axis=1).max() * bending.strains
+    spin = part_spins(system).max()
+    return bending.slopes() - spin**2 * bending.strains
 
 
 def _growth(bending: Bending, slopes: Array) -> float:

@@ -182,7 +182,8 @@ def _collapse(own: FlexibleResult) -> str:
         return ""
     return (
         f"'{own.part.name}' deflects by {format_quantity(deflection.value, 'm')} at {deflection.time:.4g} s, "
-        "which is over half its size, so the result means nothing. Stiffen it, or lessen its load."
+        "which is over half its size, so the result means nothing. It is too soft, or it has buckled. "
+        "Stiffen it, or lessen its load."
     )
 
 

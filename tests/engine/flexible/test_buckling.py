@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 from flexible_cases import (
     LENGTH,
@@ -86,3 +87,42 @@ def test_a_shaft_above_its_critical_speed_does_not_buckle():
     hub = mbd.Revolute("hub", bodies=("ground", "bar"), point=ORIGIN, axis=X, drive=mbd.Drive(velocity=1000))
     model = cantilever([mbd.Force(body="bar", point=TIP, vector=Y)]).replace(joints=[hub])
     assert not mbd.simulate(model, end=1e-3).surprises
+
+
+def thrust_pulses(shape):
+    """Of twice the load that buckles a cantilever. Beyond that a bow grows at about 300 /s."""
+    law = f"{math.pi**2 / 2 * UNIT} * {shape}"
+    return cantilever([mbd.Force(body="bar", point=TIP, vector=(-1, 0, 0), magnitude=law)])
+
+
+@pytest.mark.parametrize("step", [0.2, 0.25])
+def test_an_overload_is_judged_by_how_long_it_lasts_whatever_the_samples(step):
+    with pytest.raises(mbd.SolveError, match="beyond its buckling load"):
+        mbd.simulate(thrust_pulses("exp(-((t - 0.5) / 0.02)^2)"), end=1, step=step)
+    (surprise,) = mbd.simulate(thrust_pulses("exp(-((t - 0.5) / 0.0005)^2)"), end=1, step=step).surprises
+    assert "briefly beyond it" in surprise
+
+
+def test_brief_overloads_add_up_only_if_they_are_close_together():
+    apart = mbd.simulate(thrust_pulses("exp(-((mod(t, 0.1) - 0.05) / 0.0005)^2)"), end=1)
+    assert "briefly beyond it" in apart.surprises[0]
+    with pytest.raises(mbd.SolveError, match="beyond its buckling load"):
+        mbd.simulate(thrust_pulses("smoothstep(t, 0, 0.01) * (0.75 + 0.4 * sin(6000 * t))"), end=0.03)
+
+
+def test_a_part_that_skids_as_it_lands_is_not_taken_to_buckle():
+    """Its thrust stays below a third of what would buckle it sideways, as a cantilever."""
+    centre, friction = (LENGTH + 0.01, 0, 0), mbd.Friction(static=0.3)
+    floor = {"plane_point": (0, -0.04, 0), "plane_normal": Y}
+    model = hinged_bar()
+    model = model.replace(
+        bodies=[bar(), mbd.Body("ball", mass=0.5, com=centre, inertia=2e-5 * np.eye(3))],
+        joints=[*model.joints, mbd.Fixed("weld", bodies=("bar", "ball"), point=TIP)],
+        contacts=[
+            mbd.SpherePlane("touch", body="ball", point=centre, radius=0.01, friction=friction, **floor)
+        ],
+        gravity=(0, -9.81, 0),
+    )
+    result = mbd.simulate(model, end=0.085, step=5e-5)
+    assert result.peak("hinge.force").value < math.pi**2 * UNIT / 3
+    assert not any("buckling" in surprise for surprise in result.surprises)
