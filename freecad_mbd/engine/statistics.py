@@ -63,7 +63,7 @@ class StatisticsRecorder:
         w.kept_count, w.kept_capacity, w.kept_panels = len(kept), (256 if system.is_compiled else 4), 0
         is_smooth = not (w.guard_count or w.condition_count or w.follower_count or system.python_laws)
         has_only_stops = all(site.kind == codes.STOP for site in system.sites)
-        w.defers = int(may_defer and is_smooth and has_only_stops and not kept)
+        w.defers = int(may_defer and is_smooth and has_only_stops and not self._wanted)
         w.tape_capacity, w.tape_count = max(TAPE_ENTRIES // self._record_size, 1), 0
         system.install(
             _arena(

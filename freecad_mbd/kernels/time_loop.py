@@ -58,7 +58,8 @@ from .nonsmooth.stick_slip import update_sites_after_step
 from .output.output_row import fill_output_row
 from .register_machine import CHOOSING, LOCKED
 from .sampling.dense_output import drop_samples, take_samples
-from .sampling.running_statistics import accumulate_step, keep_sampled_statistics, verify_step
+from .sampling.elastic_panels import fill_elastic_panel
+from .sampling.running_statistics import accumulate_step, keep_panel, keep_sampled_statistics, verify_step
 from .sampling.step_history import LARGEST_TURN, can_defer, follow_orientations, record_step
 from .spatial_algebra import angular, copy, norm, six_at
 from .workspace import Workspace
@@ -263,6 +264,8 @@ def try_to_accept(w: Workspace, has_events: bool) -> bool:
         w.step_taken, w.first_sample = step, w.next_sample
         return True
     accept_step(w, step, fraction)
+    if w.is_deferred and w.part_count > 0:
+        w.is_deferred, w.last_row_time = 1 if fill_elastic_panel(w) else 0, math.nan
     if w.has_statistics and not w.is_deferred:
         verify_step(w)
     return True
@@ -279,9 +282,11 @@ def retry_step(w: Workspace) -> None:
 def accumulate_statistics(w: Workspace) -> int:
     """Add the accepted step to the statistics, or put it on the tape. PAUSED if a table is full."""
     if w.is_deferred:
-        if w.tape_count == w.tape_capacity:
+        if w.tape_count == w.tape_capacity or (w.part_count > 0 and w.kept_panels == w.kept_capacity):
             return PAUSED
         record_step(w)
+        if w.part_count > 0:
+            keep_panel(w, w.time, w.step_end - w.time)
     elif w.has_statistics:
         outcome = accumulate_step(w)
         if outcome != DONE:

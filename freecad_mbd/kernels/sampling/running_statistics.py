@@ -15,14 +15,17 @@ from ..lobatto import NODES, find_stationary_points, fit_polynomial, node_range,
 from ..spatial_algebra import copy
 from ..workspace import Workspace
 from .dense_output import AT_STAGE, DEFECT, EVERYTHING, NOTHING, align_orientations, find_row
-from .step_history import LARGEST_TURN, end_of_record, find_run_of_records, seek_record, start_run_of_records
+from .step_history import (
+    LARGEST_TURN,
+    cubic_turn,
+    end_of_record,
+    find_run_of_records,
+    seek_record,
+    start_run_of_records,
+)
 
 # A column's entries in `statistics`. The least is kept with its sign reversed.
 DEPTH, DEPTH_TIME, HEIGHT, HEIGHT_TIME, INTEGRAL, SQUARE_INTEGRAL, ENTRIES = range(7)
-CUBIC_TURN = 0.1  # rad; an implicit step that turns less has channels as smooth as its cubic
-# The same with flexible bodies, whose loads are good to 100 tolerances: the turn to the fourth power may be
-# so many tolerances, or that of the default one.
-FLEXIBLE_CUBIC_SLACK, FLEXIBLE_CUBIC_TURN = 3e3, 0.3
 # Of peaks that differ by less than this fraction, as in a periodic motion, the first is the one to report.
 ALIKE = 1e-6
 # The largest tails, as fractions: of a panel's range, for its polynomial to be used at all, and of a column's
@@ -47,11 +50,7 @@ def is_cubic_panel(w: Workspace, start: float, end: float) -> bool:
     is_whole = (
         (w.implicit == FEWEST_STAGES or w.is_short != 0) and start == w.time and end == w.time + w.step_taken
     )
-    if w.part_count > 0:
-        return is_whole and w.step_turn < max(
-            FLEXIBLE_CUBIC_TURN, (FLEXIBLE_CUBIC_SLACK * w.tolerance) ** 0.25
-        )
-    return is_whole and w.step_turn < CUBIC_TURN
+    return is_whole and w.step_turn < cubic_turn(w)
 
 
 def fill_panel(w: Workspace, start: float, end: float, checks: int) -> bool:
@@ -78,25 +77,29 @@ def fill_panel(w: Workspace, start: float, end: float, checks: int) -> bool:
 
 def interpolate_cubic(w: Workspace) -> None:
     """Fill the panel from its first four rows, which are those of an implicit step's start and stages."""
-    (a, b, _), n, rows = RADAU_NODES, w.panel_columns, w.panel_rows
     for node in range(4):
-        align_orientations(w, rows, node * n, w.panel_orientation)
-    for i in range(n):
-        start, end = rows[i], rows[3 * n + i]
-        if start == end == rows[n + i] == rows[2 * n + i]:
-            for node in range(4, NODES):
-                rows[node * n + i] = start
-            continue
-        early = ((rows[n + i] - start) / a - (end - start)) / (1.0 - a)
-        slope = (((rows[2 * n + i] - start) / b - (end - start)) / (1.0 - b) - early) / (b - a)
-        low = min(start, rows[n + i], rows[2 * n + i], end)
-        high = max(start, rows[n + i], rows[2 * n + i], end)
-        reach = REACH * (high - low) if abs(slope) < 2.0 * (high - low) else 0.0  # a jump must not overshoot
-        for node in range(1, NODES - 1):
-            fraction = w.node_fraction[node]
-            value = start + fraction * (end - start + (1.0 - fraction) * (early + (fraction - a) * slope))
-            rows[node * n + i] = min(max(value, low - reach), high + reach)
-        rows[(NODES - 1) * n + i] = end
+        align_orientations(w, w.panel_rows, node * w.panel_columns, w.panel_orientation)
+    for column in range(w.panel_columns):
+        interpolate_column(w, column)
+
+
+def interpolate_column(w: Workspace, i: int) -> None:
+    (a, b, _), n, rows = RADAU_NODES, w.panel_columns, w.panel_rows
+    start, end = rows[i], rows[3 * n + i]
+    if start == end == rows[n + i] == rows[2 * n + i]:
+        for node in range(4, NODES):
+            rows[node * n + i] = start
+        return
+    early = ((rows[n + i] - start) / a - (end - start)) / (1.0 - a)
+    slope = (((rows[2 * n + i] - start) / b - (end - start)) / (1.0 - b) - early) / (b - a)
+    low = min(start, rows[n + i], rows[2 * n + i], end)
+    high = max(start, rows[n + i], rows[2 * n + i], end)
+    reach = REACH * (high - low) if abs(slope) < 2.0 * (high - low) else 0.0  # a jump must not overshoot
+    for node in range(1, NODES - 1):
+        fraction = w.node_fraction[node]
+        value = start + fraction * (end - start + (1.0 - fraction) * (early + (fraction - a) * slope))
+        rows[node * n + i] = min(max(value, low - reach), high + reach)
+    rows[(NODES - 1) * n + i] = end
 
 
 def verify_step(w: Workspace) -> None:
@@ -218,6 +221,11 @@ def add_panel(w: Workspace, start: float, width: float) -> None:
         is_earlier = start < max(w.statistics[entry + DEPTH_TIME], w.statistics[entry + HEIGHT_TIME])
         if is_earlier or may_hold_extreme(w, column, low, high):
             update_extremes(w, column, start, width, high - low if high > low else 0.0)
+    keep_panel(w, start, width)
+
+
+def keep_panel(w: Workspace, start: float, width: float) -> None:
+    """Copy the kept columns of `panel_rows` to their table."""
     offset = w.kept_panels * (2 + NODES * w.kept_count)
     w.kept_table[offset], w.kept_table[offset + 1] = start, width
     for node in range(NODES):

@@ -8,6 +8,7 @@ import math
 from ..contact.unilateral import is_active
 from ..float_limits import TINY
 from ..integrators.dop853 import build_interpolant, load_state
+from ..integrators.radau_coefficients import FEWEST_STAGES
 from ..integrators.tableau import END_STAGE
 from ..kinematics.singular_positions import any_regularised
 from ..nonsmooth.equations_of_motion import update_geometry
@@ -17,6 +18,10 @@ from ..workspace import Workspace
 from .dense_output import align_orientations
 
 LARGEST_TURN = 1.2  # of a body within a panel, rad
+CUBIC_TURN = 0.1  # rad; an implicit step that turns less has channels as smooth as its cubic
+# The same with flexible bodies, whose loads are good to 100 tolerances: the turn to the fourth power may be
+# so many tolerances, or that of the default one.
+FLEXIBLE_CUBIC_SLACK, FLEXIBLE_CUBIC_TURN = 3e3, 0.3
 MOST_STEPS_A_PANEL = 4.0
 # A record has these numbers, the bodies' quaternions, the state at the step's start, and then either the
 # interpolant or, until that is built, the state at the end and the stages.
@@ -35,6 +40,13 @@ def record_offset(w: Workspace, record: int) -> int:
     return record * record_size(w.body_count, w.state_count)
 
 
+def cubic_turn(w: Workspace) -> float:
+    """The turn in a step, rad, below which its channels are as smooth as a cubic."""
+    if w.part_count > 0:
+        return max(FLEXIBLE_CUBIC_TURN, (FLEXIBLE_CUBIC_SLACK * w.tolerance) ** 0.25)
+    return CUBIC_TURN
+
+
 def can_defer(w: Workspace) -> bool:
     """Whether the step just tried can go on the tape."""
     if not (w.defers and w.step_turn <= 2.0 * LARGEST_TURN) or any_regularised(w):
@@ -42,10 +54,13 @@ def can_defer(w: Workspace) -> bool:
     is_smooth = True
     for site in range(w.site_count):
         is_smooth = is_smooth and not is_active(w, site)
+    # The rows of a cubic step lie at its own stages, where there is nothing to verify or to relax.
+    if w.implicit == FEWEST_STAGES and w.step_turn < min(cubic_turn(w), LARGEST_TURN):
+        return is_smooth
     # A drive can shake a free motion between the stages, so such steps are verified at their nodes.
     for cluster in range(w.cluster_count if w.is_driven else 0):
         is_smooth = is_smooth and w.independent_count[cluster] == 0
-    return is_smooth
+    return is_smooth and w.part_count == 0
 
 
 def store_interpolant(w: Workspace, record: int) -> None:
