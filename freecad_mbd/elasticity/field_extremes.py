@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +11,7 @@ from ..spatial import Array
 BATCH_ENTRIES = 2_000_000
 UNUSED = 1e-9  # as a share of the greatest amount: a direction with less is round-off
 LEADERS = 64  # nodes that are looked at first, to rule others out
+LIKELY_INSTANTS = 8  # the same for the instant of the peak
 # Rows whose squares add up to that of von Mises's stress, for the stresses xx, yy, zz, xy, xz and yz.
 VON_MISES = np.vstack(
     [[1, -0.5, -0.5, 0, 0, 0], np.sqrt(0.75) * np.array([0, 1, -1, 0, 0, 0]), np.sqrt(3) * np.eye(6)[3:]]
@@ -34,6 +33,11 @@ def _exact(shapes: NDArray[np.float32], mixtures: NDArray[np.float32]) -> tuple[
     return sizes, nodes
 
 
+def _greatest(values: NDArray[np.float32], count: int) -> Indices:
+    """The places of so many, in no order."""
+    return values.argpartition(max(len(values) - count, 0))[-count:]
+
+
 class Extremes:
     """For shapes that are `by_part`, and a row of their amounts for each instant.
 
@@ -50,28 +54,27 @@ class Extremes:
         self._amounts = (amounts / sizes)[:, used].astype(np.float32)
         self._shapes = (directions * sizes / self._unit).T[used].astype(np.float32) @ shapes
         self._norms = np.sqrt(np.einsum("psn,psn->sn", self._shapes, self._shapes))
-
-    @cached_property
-    def _leading(self) -> Array:
-        """A lower bound for each instant."""
-        leaders = np.union1d(self._norms.argmax(axis=1), np.argsort(self._norms.sum(axis=0))[-LEADERS:])
-        return _exact(self._shapes[:, :, leaders], self._amounts)[0]
+        self._reach = self._norms.sum(axis=0)  # of each node, at any instant
 
     def each(self, instants: int | None = None) -> Array:
         """The greatest size at each instant, or at so many of the first."""
-        sizes, amounts = self._leading[:instants].copy(), self._amounts[:instants]
+        amounts, leaders = self._amounts[:instants], _greatest(self._reach, LEADERS)
+        sizes = _exact(self._shapes.take(np.append(leaders, self._norms.argmax(axis=1)), axis=2), amounts)[0]
         count = max(BATCH_ENTRIES // (20 * self._norms.shape[1]), 8)
         for batch in (slice(i, i + count) for i in range(0, len(sizes), count)):
-            rivals = (abs(amounts[batch]) @ self._norms > sizes[batch, None]).any(axis=0)
-            if rivals.any():
-                sizes[batch] = np.maximum(sizes[batch], _exact(self._shapes[:, :, rivals], amounts[batch])[0])
+            bounds = abs(amounts[batch]) @ self._norms
+            rivals = np.flatnonzero((bounds > sizes[batch, None].astype(np.float32)).any(axis=0))
+            if len(rivals):
+                theirs = _exact(self._shapes.take(rivals, axis=2), amounts[batch])[0]
+                sizes[batch] = np.maximum(sizes[batch], theirs)
         return self._unit * sizes
 
     def peak(self) -> tuple[float, int, int]:
         """The greatest size of all, its instant and its node."""
-        least = (1 - 1e-5) * self._leading.max()
-        nodes = np.flatnonzero(self._norms.sum(axis=0) >= least)
+        likely = _greatest(abs(self._amounts) @ self._norms.max(axis=1), LIKELY_INSTANTS)
+        least = (1 - 1e-5) * _exact(self._shapes, self._amounts[likely])[0].max()
+        nodes = np.flatnonzero(self._reach >= least)
         instants = np.flatnonzero(abs(self._amounts) @ self._norms[:, nodes].max(axis=1) >= least)
-        sizes, places = _exact(self._shapes[:, :, nodes], self._amounts[instants])
+        sizes, places = _exact(self._shapes.take(nodes, axis=2), self._amounts[instants])
         best = int(sizes.argmax())
         return self._unit * float(sizes[best]), int(instants[best]), int(nodes[places[best]])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -34,7 +34,12 @@ class Move(Record):
 
     @property
     def transform(self) -> Transform:
-        return displacement(np.multiply(self.axis, self.angle), shift=self.shift)
+        return _transform(self.axis, self.angle, self.shift).copy()
+
+
+@lru_cache(maxsize=256)  # a run asks for a flexible body's frame at each of its seats
+def _transform(axis: Vec, angle: float, shift: Vec) -> Transform:
+    return displacement(np.multiply(axis, angle), shift=shift)
 
 
 @dataclass(frozen=True)

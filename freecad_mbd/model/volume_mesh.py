@@ -16,6 +16,7 @@ MOST_UNKNOWNS = 120_000  # three to a node; the reduction then takes half a minu
 # The corners between which the nodes after the corners lie, in gmsh's order.
 TETRAHEDRON_EDGES = ((0, 1), (1, 2), (0, 2), (0, 3), (2, 3), (1, 3))
 TRIANGLE_EDGES = TETRAHEDRON_EDGES[:3]
+CACHED_ENTRIES = 32_768  # of an intermediate array that stays in the processor's cache
 FLAT_TRIANGLES = ((0, 3, 5), (3, 1, 4), (5, 4, 2), (3, 4, 5))  # that make up a quadratic one
 ROWS, COLUMNS = [0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]  # of a symmetric tensor's six entries
 BORE_PRESSURES = 36  # round a bore, between which the pressure of its pin is linear
@@ -96,6 +97,10 @@ class Reduction(StoredArrays):
 
     def strain_coordinates(self, x: Array) -> Array:
         """y for each row of x."""
-        n = self.count
-        slopes = (x @ self.geometric.reshape(n, n * n)).reshape(-1, n, n)
-        return x @ self.strain + 0.5 * (x[:, None, :] @ slopes)[:, 0]
+        n, y = self.count, x @ self.strain
+        count = max(CACHED_ENTRIES // (n * n), 32)
+        for first in range(0, len(x), count):
+            rows = x[first : first + count]
+            slopes = (rows @ self.geometric.reshape(n, n * n)).reshape(-1, n, n)
+            y[first : first + count] += 0.5 * (rows[:, None, :] @ slopes)[:, 0]
+        return y

@@ -79,6 +79,13 @@ def _deflections(mesh: VolumeMesh, reduction: Reduction, supports: tuple[Patch, 
     return shifts - rigid_shifts(mesh.nodes[mesh.surface_nodes] - centre) @ carried
 
 
+@lru_cache(KEPT_FIELDS)
+def _deflection_parts(
+    mesh: VolumeMesh, reduction: Reduction, supports: tuple[Patch, ...]
+) -> NDArray[np.float32]:
+    return by_part(_deflections(mesh, reduction, supports))
+
+
 @dataclass(eq=False, repr=False)
 class FlexibleResult:
     """Points are in the world at time zero, like all of a model's. Stress is in Pa.
@@ -112,9 +119,13 @@ class FlexibleResult:
         return np.searchsorted(mesh.surface_nodes, mesh.triangles[:, FLAT_TRIANGLES].reshape(-1, 3))
 
     @cached_property
-    def _deflection_shapes(self) -> Array:
+    def _mounting(self) -> tuple[VolumeMesh, Reduction, tuple[Patch, ...]]:
         patches = patches_of(self.part)
-        return _deflections(self.part.mesh, self._reduction, tuple(patches[i] for i in self.supports))
+        return self.part.mesh, self._reduction, tuple(patches[i] for i in self.supports)
+
+    @cached_property
+    def _deflection_shapes(self) -> Array:
+        return _deflections(*self._mounting)
 
     def _amounts(self, quantity: str, coordinates: Array) -> Array:
         """Of the shapes of stress or of deflection, for each row."""
@@ -137,7 +148,7 @@ class FlexibleResult:
 
     def extremes(self, quantity: str, coordinates: Array) -> Extremes:
         shapes = (
-            _von_mises_parts(self._reduction) if quantity == "stress" else by_part(self._deflection_shapes)
+            _von_mises_parts(self._reduction) if quantity == "stress" else _deflection_parts(*self._mounting)
         )
         return Extremes(shapes, self._amounts(quantity, coordinates))
 
