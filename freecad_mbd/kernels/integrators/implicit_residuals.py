@@ -8,12 +8,10 @@ from ..array_types import Floats
 from ..codes import HELD, STAGE
 from ..contact.unilateral import clear_efforts, site_motion
 from ..dynamics.articulated_inertia import (
-    find_basis,
     find_body_inertias,
     inward_pass,
     momentum,
     outward_pass,
-    project_residual,
     root_offset,
 )
 from ..dynamics.flexible_bodies import add_elastic_inertia
@@ -21,7 +19,7 @@ from ..dynamics.force_elements import apply_forces
 from ..dynamics.forward_dynamics import find_bias_wrenches, find_loop_biases
 from ..kinematics.forward_kinematics import body_twist_at
 from ..kinematics.loop_closure import has_loops
-from ..kinematics.loop_solver import solve_loops
+from ..kinematics.loop_solver import pass_efforts_on, solve_loops
 from ..nonsmooth.equations_of_motion import add_drive_power, evaluate, update_geometry
 from ..nonsmooth.law_channels import read_channels
 from ..spatial_algebra import add_scaled6, add_to_six, copy, set_six, six_at, vec_at, wrench_from
@@ -54,11 +52,8 @@ def find_needed_forces(w: Workspace, accelerations: Floats, loaded: float) -> No
             add_to_six(w.subtree_wrench, w.cluster_root[cluster], passed, 1.0)
         for k in range(first, w.cluster_freedoms[cluster + 1]):
             inertial_effort = w.rotor_inertia[k] * accelerations[k] + w.elastic_momentum[k]
-            w.row_forces[k] = w.residual[k] = w.residual[k] + inertial_effort - loaded * w.applied[k]
-        if has_loops(w, cluster):
-            project_residual(w, cluster, w.independent_count[cluster], w.reduced_force, 0)
-            for i in range(w.independent_count[cluster]):
-                w.row_forces[w.independent[first + i]] = w.reduced_force[i]
+            w.row_forces[k] = w.residual[k] + inertial_effort - loaded * w.applied[k]
+        pass_efforts_on(w, cluster, w.row_forces)
 
 
 def weigh_residuals(w: Workspace, residuals: Floats, tied: Floats, lane: int) -> None:
@@ -88,9 +83,6 @@ def evaluate_inverse(w: Workspace, time: float, residuals: Floats, first: int) -
     if not update_geometry(w, time, False):
         return False
     find_body_inertias(w)
-    for cluster in range(w.cluster_count):
-        if has_loops(w, cluster) and not find_basis(w, cluster, True):
-            return False
     if w.reading_count > 0:
         read_channels(w)
     find_bias_wrenches(w)

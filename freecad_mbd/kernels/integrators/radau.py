@@ -8,7 +8,9 @@ implicit_setup.py chooses, and is kept from step to step while that pays.
 import math
 
 from ..codes import STAGE
+from ..dynamics.articulated_inertia import find_basis
 from ..float_limits import HUGE
+from ..kinematics.loop_closure import has_loops
 from ..kinematics.singular_positions import round_off
 from ..spatial_algebra import copy, fill
 from ..workspace import Workspace
@@ -61,6 +63,9 @@ def solve_real(w: Workspace, step: float) -> None:
 
 def renew_tangent(w: Workspace, step: float, systems: int) -> bool:
     """Find the closed form at the state last evaluated, and factor so many systems."""
+    for cluster in range(w.cluster_count if w.takes_inverse else 0):  # inverse dynamics does without it
+        if has_loops(w, cluster) and not find_basis(w, cluster, True):
+            return False
     find_tangent_matrices(w)
     find_tie_rows(w)
     w.work += tangent_work(w)

@@ -198,11 +198,11 @@ def solve_loops(w: Workspace, cluster: int, has_right_side: bool, x: Floats, fir
         add_to_solved(w, loop, rows, has_right_side, x, first)
 
 
-def unbalanced_rows(w: Workspace, loop: int) -> Six:
-    """The efforts in `unbalanced_effort` on the freedoms that a loop fixes, by row."""
+def unbalanced_rows(w: Workspace, loop: int, efforts: Floats) -> Six:
+    """The efforts on the freedoms that a loop fixes, by row."""
     for row in range(6):
         k = w.row_freedom[6 * loop + row]
-        w.row_scratch[row] = w.unbalanced_effort[k] if k >= 0 else 0.0
+        w.row_scratch[row] = efforts[k] if k >= 0 else 0.0
     return six_at(w.row_scratch, 0)
 
 
@@ -223,16 +223,21 @@ def solve_transposed_rows(w: Workspace, loop: int, rows: Six) -> int:
     return earliest
 
 
+def pass_efforts_on(w: Workspace, cluster: int, efforts: Floats) -> None:
+    """Add each dependent freedom's effort to those that move it: the transpose of `solve_loops`."""
+    for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
+        rows = unbalanced_rows(w, loop, efforts)
+        for j in range(w.loop_columns[loop], columns_end(w, loop)):
+            if w.column_role[j] == OPEN:
+                efforts[w.column_freedom[j]] += dot6(six_at(w.loop_jacobian, j), rows)
+
+
 def find_multipliers(w: Workspace, cluster: int) -> None:
     """Solve J' multipliers = `unbalanced_effort` on the dependent freedoms, with none in redundant rows."""
     first_loop, end_loop = w.cluster_loops[cluster], w.cluster_loops[cluster + 1]
-    for loop in range(first_loop, end_loop):
-        rows = unbalanced_rows(w, loop)
-        for j in range(w.loop_columns[loop], columns_end(w, loop)):
-            if w.column_role[j] == OPEN:
-                w.unbalanced_effort[w.column_freedom[j]] += dot6(six_at(w.loop_jacobian, j), rows)
+    pass_efforts_on(w, cluster, w.unbalanced_effort)
     for loop in range(end_loop - 1, first_loop - 1, -1):
-        solve_transposed_rows(w, loop, unbalanced_rows(w, loop))
+        solve_transposed_rows(w, loop, unbalanced_rows(w, loop, w.unbalanced_effort))
 
 
 def find_self_stress(w: Workspace, loop: int, row: int) -> int:
@@ -246,7 +251,9 @@ def find_self_stress(w: Workspace, loop: int, row: int) -> int:
     w.multipliers[6 * loop + row] = 1.0
     other = loop - 1
     while other >= earliest:
-        earliest = min(earliest, solve_transposed_rows(w, other, unbalanced_rows(w, other)))
+        earliest = min(
+            earliest, solve_transposed_rows(w, other, unbalanced_rows(w, other, w.unbalanced_effort))
+        )
         other -= 1
     for j in range(w.loop_columns[earliest], columns_end(w, loop)):
         w.unbalanced_effort[w.column_freedom[j]] = 0.0
