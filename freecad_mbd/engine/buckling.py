@@ -87,7 +87,7 @@ def _compression(result: Result, own: FlexibleResult) -> Compression:
     assert reduction
     if own.between and result.analysis != "static":  # statics examines each pose that it passes
         times, coordinates = np.r_[times, own.between.times], np.r_[coordinates, own.between.coordinates]
-    compliance, y = np.linalg.inv(reduction.strain), reduction.strain_coordinates(coordinates)
+    compliance, y = np.linalg.inv(reduction.strain), own.strain_coordinates(coordinates)
     softening = -compliance @ reduction.geometric.transpose(2, 0, 1) @ compliance.T
     rows = softening.reshape(reduction.count, -1)
     # Thrust shows in the trace. A moment that tips a beam sideways has none, but shows in the norm.

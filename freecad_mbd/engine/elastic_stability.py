@@ -12,7 +12,7 @@ from ..results.result import Result
 from ..spatial import Array
 from .event_stepper import EventDrivenStepper
 from .failures import record
-from .flexible.bending import Bending, part_spins
+from .flexible.bending import DIFFERENCE, Bending, part_spins
 from .given_state import choose_modes_at_rest
 from .jacobians import independent_motions
 from .state_recovery import sampled_state
@@ -20,6 +20,7 @@ from .stepper import StepperOptions
 from .system import System
 
 PROBING_DAMPING, PROBING_LOAD = 1.0, 0.01  # s, at most; the share of the strain that it may add
+SLIGHT = 1e-3  # a share of the probing damping that does not count
 STILL = 1e-3  # of a joint's typical travel
 SWAYING = -0.1  # stands for the stiffness that is left where a spring gives way, whose sign alone is known
 RESOLVED = 1e-4  # the least square of the lowest frequency over another, at which that one is known
@@ -80,16 +81,20 @@ def _material_slopes(system: System, bending: Bending) -> Array:
     A contact or a loop may force a rate of strain. Its damping must stay slight, or it drowns the slopes.
     """
     w, rest = system.w, np.zeros(bending.motions.shape[1])
-    bending.move(rest)
+    bending.residual = bending.move(rest)
     forced = float(np.linalg.norm(np.take(w.u, w.elastic_freedom) / w.unit_strain_travel))
     damping = min(PROBING_DAMPING, PROBING_LOAD * bending.size / max(forced, 1e-300))
-    slopes = []
-    for own in (damping, 0.0):
-        w.part_damping[:] = [own] * len(w.part_damping)
-        bending.residual = bending.move(rest)
-        slopes.append(bending.slopes(as_rates=True, seconds=damping))
+    undamped, w.part_damping[:] = bending.residual, [damping] * len(w.part_damping)
+    bending.residual = bending.move(rest)
+    slopes = bending.slopes(as_rates=True, seconds=damping)
+    bending.residual, w.part_damping[:] = undamped, [0.0] * len(w.part_damping)
+    # Other forces on the rates seldom count beside it, which one motion of all the ways together shows.
+    rates = DIFFERENCE * bending.size / damping * np.cos(np.arange(len(rest)))
+    theirs = np.linalg.lstsq(slopes, bending.move(rates, as_rates=True) - undamped, rcond=1e-15)[0]
+    if not np.linalg.norm(theirs) <= SLIGHT * np.linalg.norm(rates):
+        slopes -= bending.slopes(as_rates=True, seconds=damping)
     bending.move(rest)
-    return (slopes[0] - slopes[1]) / damping
+    return slopes / damping
 
 
 def _slopes_without_spin(system: System, bending: Bending) -> Array:

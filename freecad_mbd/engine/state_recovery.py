@@ -147,9 +147,10 @@ def _place(state: State, earlier_rows: Array) -> None:
     w.q[: system.freedom_count] = (state.coordinates - w.freedom_start).tolist()
     w.u[:], w.u_dot[:] = state.rates.tolist(), state.accelerations.tolist()
     for index, cluster in enumerate(system.topology.clusters):
-        for link in cluster.links:
+        balls = {link.index for link in cluster.links if any(own.kind == "ball" for own in link.motions)}
+        for link in cluster.links if balls else ():
             place_link(w, link.index, w.q)
-            if any(motion.kind == "ball" for motion in link.motions):
+            if link.index in balls:
                 _turn_balls(state, link, index)
         place_cluster(w, index, w.q)
         find_velocities(w, index)

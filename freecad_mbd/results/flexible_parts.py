@@ -100,6 +100,7 @@ class FlexibleResult:
     peaks: dict[str, PlacedPeak]  # of QUANTITIES, also between the samples
     is_mode: bool = False  # then its amplitude is arbitrary, and stress is taken as linear in it
     between: Instants | None = None  # the samples
+    _strained: tuple[Array, Array] | None = None
     _pressed: tuple[Array, Array] | None = None
 
     @property
@@ -132,13 +133,19 @@ class FlexibleResult:
         reduction, is_stress = self._reduction, quantity == "stress"
         if not (is_stress or len(reduction.bore_contacts)):
             return coordinates
-        y = coordinates @ reduction.strain if self.is_mode else reduction.strain_coordinates(coordinates)
+        y = coordinates @ reduction.strain if self.is_mode else self.strain_coordinates(coordinates)
         pressures = self._pressures(0 * y if self.is_mode else y)
         return (
             self.part.modulus * np.hstack([y, pressures])
             if is_stress
             else np.hstack([coordinates, pressures])
         )
+
+    def strain_coordinates(self, coordinates: Array) -> Array:
+        """The last are kept, since stress, deflection and the check of buckling need the same."""
+        if not (self._strained and np.array_equal(self._strained[0], coordinates)):
+            self._strained = coordinates.copy(), self._reduction.strain_coordinates(coordinates)
+        return self._strained[1]
 
     def _pressures(self, y: Array) -> Array:
         """The last are kept, since stress, deflection and each point need the same."""

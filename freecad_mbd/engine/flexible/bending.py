@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ...kernels import codes
+from ...kernels import codes, dispatch
 from ...kernels.contact.unilateral import is_holding, site_velocity
 from ...kernels.kinematics.forward_kinematics import displace, find_velocities
 from ...spatial import Array
@@ -34,9 +34,9 @@ class Bending:
         freedoms = [k for k in (*freedoms, *(joints or ())) if w.solved_in[k] < 0]
         travels = dict(zip(w.elastic_freedom, w.unit_strain_travel, strict=True)) | (joints or {})
         self._scales = np.array([travels[k] for k in freedoms])
-        self._columns = [system.columns.freedom(k) + ACCELERATION for k in freedoms]
+        self._columns = np.array([system.columns.freedom(k) + ACCELERATION for k in freedoms], int)
         self.residual = self.accelerations()
-        self._q, self._u = list(w.q), list(w.u)
+        self._q, self._u = np.array(w.q), np.array(w.u)
         least = max(w.load_scale * min(w.part_compliance), 1e-12)
         self.size = max(float(np.linalg.norm(np.take(self._q, freedoms) / self._scales)), least)
         self.motions = self._allowed_motions(freedoms)
@@ -68,8 +68,12 @@ class Bending:
         for rates in motions.T:
             self._set_rates(rates.tolist())
             slips.append([np.divide(site_velocity(w, site), w.site_scale[site]) for site in sites])
-        self._set_rates(self._u)
+        self._set_rates(self._u.tolist())
         return np.reshape(slips, (motions.shape[1], 3 * len(sites))).T
+
+    def _load(self, q: Array, u: Array) -> None:
+        w = self._system.w
+        w.q[:], w.u[:] = (q, u) if self._system.is_compiled else (q.tolist(), u.tolist())
 
     def _set_rates(self, rates: list[float]) -> None:
         w = self._system.w
@@ -88,9 +92,10 @@ class Bending:
     def move(self, amounts: Array, as_rates: bool = False) -> Array:
         """Go from the start by these amounts of the motions. Returns the accelerations there."""
         w, travel = self._system.w, self.motions @ amounts
-        w.q[:], w.u[:] = self._q, (self._u + travel).tolist() if as_rates else self._u
-        for cluster in range(0 if as_rates else w.cluster_count):
-            displace(w, cluster, travel.tolist())
+        self._load(self._q, self._u + travel if as_rates else self._u)
+        if not as_rates:
+            w.travel[:] = travel.tolist()
+            self._system.run(dispatch.DISPLACE)
         return self.accelerations()
 
     def drift(self, seconds: float, path: Array | None = None) -> Array:
@@ -111,7 +116,8 @@ class Bending:
         try:
             return self.accelerations() - self.residual
         finally:
-            w.q[:], w.u[:], w.time = self._q, self._u, now
+            self._load(self._q, self._u)
+            w.time = now
 
     def slopes_after(self, seconds: float) -> Array:
         """The `slopes` at the end of such a drift."""
