@@ -1,7 +1,8 @@
 """The loads by which a seat stresses a part: pressure on its faces, and shear in the material beneath them.
 
 The equations of motion spread both over the faces. But shear that stops at the rim of a seat makes a stress
-that grows as the mesh gets finer, and that no real seat has to have.
+that grows as the mesh gets finer, and that no real seat has to have. An end face has a shear
+of its own, which does not stop there.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from scipy.spatial import KDTree
 from ..model.surfaces import Indices
 from ..model.volume_mesh import VolumeMesh
 from ..spatial import Array, Mask
+from .end_faces import end_shears, is_end_face
 from .simplices import conical_rule, samples_at
 from .surface_patches import nodal_loads, rigid_fit, rigid_shifts, surface_of
 
@@ -50,6 +52,10 @@ def seat_loads(mesh: VolumeMesh, areas: Array) -> SeatLoads:
     weights = (areas / np.maximum(surface.areas, 1e-300))[bears]
     own = pressing(mesh, bears, -np.einsum("tp,tpi,tpia->tpa", weights, surface.normals[bears], tractions))
     rest = np.eye(6) - resultants(mesh, centre, own.loads)
+    if is_end_face(mesh, areas):
+        shears = end_shears(mesh, areas, centre)
+        amounts = np.linalg.lstsq(resultants(mesh, centre, shears), rest, rcond=None)[0]
+        return own._replace(loads=own.loads + shears @ amounts)
     return own._replace(loads=own.loads + _loads_beneath(mesh, areas, centre) @ rest)
 
 

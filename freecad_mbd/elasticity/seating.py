@@ -22,7 +22,7 @@ from .surface_patches import Patch, nearest_seat
 from .torque_seats import far_end, joint_ends, pivot_of
 
 Progress = Callable[[float, str], object]  # gets the share that is done and a text, and raises to cancel
-METHOD = 3  # raise it when a change in reduction.py outdates what is stored
+METHOD = 4  # raise it when a change in reduction.py outdates what is stored
 MOST_INTERFACES = 16  # the work of an evaluation goes with the cube of their number
 SAME_POINT = 1e-5  # as a share of the part's size
 

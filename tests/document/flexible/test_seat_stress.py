@@ -74,3 +74,19 @@ def test_a_peak_in_a_corner_without_a_fillet_is_called_singular():
     result = mbd.simulate(mbd.load(clamped(stepped, (0, 100, 0), (0.1, 0, 0)).study, flexible="Bar"))
     assert result.flexible["Bar"].is_peak_singular
     assert any("'Bar' peaks in a sharp inside corner" in text for text in result.warnings)
+
+
+@pytest.mark.parametrize("bore", [0, 8])
+def test_a_bar_or_a_tube_has_its_nominal_stress_up_to_its_end_faces(bore):
+    rod, length = cylinder(10, ORIGIN, (50, 0, 0)), 0.05
+    shape = fused(rod, holes=[cylinder(bore, ORIGIN, (50, 0, 0))]) if bore else rod
+    study = clamped(shape, (0, 1, 0), (length, 0, 0)).study
+    add(study, mbd.Torque("Twist", body="Bar", vector=X))
+    model, modulus = mbd.load(study, flexible="Bar"), ROD * (1 - (bore / 10) ** 4)
+    for moment, torque in ((20, 0), (0, 20), (20, 20)):
+        sizes = {"Load": moment / length, "Twist": torque}
+        result = mbd.simulate(
+            model.replace(forces=[f.replace(magnitude=sizes[f.name]) for f in model.forces])
+        )
+        expected = math.hypot(moment, 0.75**0.5 * torque) / modulus
+        assert result["Bar.stress"][-1] == pytest.approx(expected, rel=0.03)
