@@ -17,7 +17,7 @@ PASSES = 5
 MOST_SPINS, SAME_SPIN = 3, 0.02  # that the path follows; rad between two instants, by which others differ
 # A path is dropped if it changes the strain by more than this share, as it does near a resonance or a jump,
 # unless it holds between the instants too, to that other share of the change.
-MOST_CHANGE, MOST_MISFIT = 0.1, 0.05
+MOST_CHANGE, MOST_MISFIT = 0.1, 0.25
 
 
 def steady_start(bending: Bending, spins: Array) -> Array:

@@ -39,3 +39,11 @@ def test_the_bearings_carry_half_the_weight_at_any_share_of_the_critical_speed(s
     assert result["right.force.z"] == pytest.approx(MASS * GRAVITY / 2, rel=2e-3)
     sag = 5 / 384 * GRAVITY / BEAM_RATE**2
     assert result["bar.deflection"] == pytest.approx(sag, rel=0.01)
+
+
+def test_a_shaft_that_is_speeding_up_starts_with_its_sag_too():
+    speed = 0.8 * CRITICAL
+    model = shaft(speed, is_driven=True).with_joint(
+        "motor", drive=mbd.Drive(position=f"{speed} * t + 500 * t^2")
+    )
+    assert mbd.simulate(model, end=0.01)["right.force.z"] == pytest.approx(MASS * GRAVITY / 2, rel=0.1)
