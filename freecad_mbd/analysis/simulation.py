@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.buckling import judge_buckling
+from ..engine.buckling import judge_buckling, missed_compressions
 from ..engine.event_stepper import EventDrivenStepper
 from ..engine.failures import EARLY, Failure
 from ..engine.flexible.flexible_results import add_flexible_results, extreme_in_panels
@@ -29,6 +29,7 @@ from ..engine.system import System, ask_for_time_stepper, is_always_interpreted
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from ..model.crowds import with_crowd_as_solids
+from ..model.notices import WarningKind, kind_of
 from ..model.parameters import parameters
 from ..results.accuracy import Accuracy
 from ..results.channel_names import Channels
@@ -277,7 +278,22 @@ def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
         else _solve_model(job, model, None)
     )
     judge_buckling(result, model, job.compiled)
+    if job.analysis == "static" and job.times is None and result.success:
+        _judge_between_samples(job, result)
     return result, recorder
+
+
+def _judge_between_samples(job: Job, result: Result) -> None:
+    """Statics can be judged for buckling only at samples, so a second run has those that were missing."""
+    if times := missed_compressions(result):
+        second = replace(job, end=times[-1], times=np.array([0.0, *times]), keep=None, keeps_duties=False)
+        found = _solve_once(second)[0]
+        result.message = found.message if len(found.time) > len(times) else ""  # not if it lost its way
+        result.warnings += [
+            text
+            for text in found.warnings
+            if kind_of(text) == WarningKind.BUCKLES and text not in result.warnings
+        ]
 
 
 def _solve_model(job: Job, given: Model, slots: Slots | None) -> tuple[Result, StatisticsRecorder | None]:

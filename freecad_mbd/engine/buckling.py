@@ -25,6 +25,9 @@ FALSE_STIFFENING = 5.0
 MOST_ERROR = 0.025  # the share of the deflection that thrust may make of that
 BRIEF = 1.0  # an overload is a mere pulse if a bow grows by less than e to this power while it lasts
 AS_BAD = 0.002  # a sample whose load is this near the peak stands for it, which saves solving up to there
+# Statics is solved again for a load that the samples miss by this share, unless it takes only that other
+# share of the free part's stiffness.
+MISSED, SLIGHT = 0.02, 0.005
 
 
 class Compression(NamedTuple):
@@ -41,7 +44,8 @@ def judge_buckling(result: Result, model: Model, compiled: bool) -> None:
 
     `model` is the run's, as `prepared`.
     """
-    compressions = {name: _compression(result, own) for name, own in result.flexible.items()}
+    is_static = result.analysis == "static"  # which has a state only at its samples
+    compressions = {name: _compression(result, own, not is_static) for name, own in result.flexible.items()}
     times = {float(each.times[each.worst]) for each in compressions.values() if each.shares[each.worst] > 0}
     notices: dict[str, Notice] = {}
     for time in sorted(times):
@@ -58,7 +62,7 @@ def judge_buckling(result: Result, model: Model, compiled: bool) -> None:
         if error > MOST_ERROR or (is_near and bow > BOWED):
             finding = f"{start} so near its buckling load, or beyond it, that its bow cannot be found."
             result.message = result.message or f"{finding} {remedy}"
-        elif found.left <= 0 and (result.analysis == "static" or not _is_pulse(found, compression, instant)):
+        elif found.left <= 0 and (is_static or not _is_pulse(found, compression, instant)):
             finding = f"{start} beyond its buckling load, and would not keep the shape that the run gives it."
             result.message = result.message or f"{finding} {remedy}"
         elif is_near:
@@ -68,6 +72,17 @@ def judge_buckling(result: Result, model: Model, compiled: bool) -> None:
             )
             notices.setdefault(found.part, Notice(WarningKind.BUCKLES, finding, remedy))
     result.warnings += notices.values()
+
+
+def missed_compressions(result: Result) -> list[float]:
+    """The times at which bodies are compressed clearly more than in any sample, in order."""
+    times = set()
+    for own in result.flexible.values():
+        found = _compression(result, own, True)
+        sampled = found.shares[np.isin(found.times, result.time)].max()
+        if (1 - MISSED) * found.shares[found.worst] > max(sampled, SLIGHT):
+            times.add(float(found.times[found.worst]))
+    return sorted(times)
 
 
 def _is_pulse(found: Stability, compression: Compression, instant: int) -> bool:
@@ -82,10 +97,10 @@ def _is_pulse(found: Stability, compression: Compression, instant: int) -> bool:
     return bool((grown - np.minimum.accumulate(grown)).max() < BRIEF)
 
 
-def _compression(result: Result, own: FlexibleResult) -> Compression:
+def _compression(result: Result, own: FlexibleResult, looks_between: bool) -> Compression:
     reduction, times, coordinates = own.part.reduction, result.time, own.coordinates
     assert reduction
-    if own.between and result.analysis != "static":  # statics examines each pose that it passes
+    if own.between and looks_between:
         times, coordinates = np.r_[times, own.between.times], np.r_[coordinates, own.between.coordinates]
     compliance, y = np.linalg.inv(reduction.strain), own.strain_coordinates(coordinates)
     softening = -compliance @ reduction.geometric.transpose(2, 0, 1) @ compliance.T

@@ -126,3 +126,15 @@ def test_a_part_that_skids_as_it_lands_is_not_taken_to_buckle():
     result = mbd.simulate(model, end=0.085, step=5e-5)
     assert result.peak("hinge.force").value < math.pi**2 * UNIT / 3
     assert not any("buckling" in surprise for surprise in result.surprises)
+
+
+def test_statics_finds_a_load_near_buckling_between_its_samples():
+    def solved(share):
+        law = f"{share * math.pi**2 * UNIT} * sin(pi * t)"
+        thrust = mbd.Force(body="bar", point=TIP, vector=(-1, 0, 0), magnitude=law)
+        return mbd.simulate(pinned_bar([thrust]), end=1, step=1, analysis="static")
+
+    assert not solved(0.8).surprises
+    assert "near its buckling load" in solved(0.95).surprises[0]
+    with pytest.raises(mbd.SolveError, match="buckling load"):
+        solved(1.02)
