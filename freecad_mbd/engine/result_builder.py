@@ -123,17 +123,6 @@ def _exchanged(least: list[float], most: list[float]) -> float:
     )
 
 
-def _largest_work(result: Result, system: System) -> float:
-    """The most that one drive or force puts in or takes out, J. A load may take all that a drive gives."""
-    names = (f"{own.name}.power" for own in (*system.model.joints, *system.model.forces))
-    columns = [result.channel_index.column(name) for name in names if name in result.channel_index]
-    powers = np.nan_to_num(result.table[:, columns], posinf=0.0, neginf=0.0)
-    # By the lesser end of each interval, so that a brief peak at a sample does not pass for work.
-    before, after = powers[:-1], powers[1:]
-    works = np.clip(0.0, np.minimum(before, after), np.maximum(before, after)) * np.diff(result.time)[:, None]
-    return float(abs(works.cumsum(axis=0)).max(initial=0.0))
-
-
 def judge_energy(result: Result, tolerance: float, system: System, largest_load: float) -> None:
     """Find `energy_error`. `largest_load` is the greatest typical force of the run, N."""
     if not len(result.time):
@@ -153,6 +142,4 @@ def judge_energy(result: Result, tolerance: float, system: System, largest_load:
     trembling = largest_load * system.w.contact_tolerance
     if exchanged < trembling:
         floor = max(floor, trembling / energy_limit(tolerance))
-    if system.w.kick_count:  # time steps sum the work of each source to second order
-        exchanged = max(exchanged, _largest_work(result, system))
     result.energy_error = error / max(exchanged, floor, 1e-300)

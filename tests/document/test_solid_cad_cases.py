@@ -5,7 +5,6 @@ from document.documents import App  # (skips where there is no FreeCAD)
 from solid_cad_cases import CAD_CASES, MM, bin_of_parts, drawn, overlap
 
 import freecad_mbd as mbd
-from freecad_mbd.analysis import simulation
 from freecad_mbd.engine.layout.solids.shape_arrays import shape_arrays
 
 
@@ -23,14 +22,6 @@ def test_case(key):
 @pytest.mark.parametrize("seed", [3, 4, 9, 13])
 def test_parts_in_a_bin_never_overlap_deeply(seed):
     assert mbd.simulate(bin_of_parts(seed).model).solids.checks.depth < 0.05 * MM
-
-
-@pytest.mark.slow
-def test_gears_whose_load_takes_all_that_their_drive_gives_are_solved_once(monkeypatch):
-    solves, solve_once = [], simulation._solve_once
-    monkeypatch.setattr(simulation, "_solve_once", lambda job: solves.append(job) or solve_once(job))
-    mbd.simulate(CAD_CASES["8"]().model)
-    assert len(solves) == 1
 
 
 def test_a_sphere_of_freecad_is_known_for_a_ball_and_a_part_of_one_is_not():

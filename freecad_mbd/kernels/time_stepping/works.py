@@ -63,15 +63,10 @@ def work_of_bias(w: Workspace, span: float) -> Vec:
 
 
 def work_in_crowd(w: Workspace, span: float) -> float:
-    """The same in a shaken crowd. There a blow may meet a curvature that lasts for far less than the kick.
-
-    It also comes at some time within the step, up to which the loads have moved its bodies freely. In a heap
-    that counts too. A smaller crowd leaves it in the energy's error, and so is solved again if it matters.
-    """
+    """The same in a shaken crowd. There a blow may meet a curvature that lasts for far less than the kick."""
     work = 0.0
     for m in range(w.manifold_count):
-        acceleration = six_at(w.manifold_free, m) if w.is_heap else six_at(w.manifold_bias, m)
-        work -= 0.5 * span * dot6(six_at(w.manifold_wrench, m), acceleration)
+        work -= 0.5 * span * dot6(six_at(w.manifold_wrench, m), six_at(w.manifold_bias, m))
     return work
 
 
