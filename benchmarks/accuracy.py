@@ -29,9 +29,16 @@ def error_of(positions, problem):
     return float(np.nan_to_num(np.max(distances), nan=math.inf))
 
 
-def solve(problem, tolerance):
-    """Return each probe's positions at the reference times, and the CPU seconds from Model to positions."""
-    model = mbd.load(PROBLEMS / f"{problem['name']}.json")
+def load(problem):
+    return mbd.load(PROBLEMS / f"{problem['name']}.json")
+
+
+def solve(problem, tolerance, model=None):
+    """Return each probe's positions at the reference times, and the CPU seconds from Model to positions.
+
+    Unless a model is given, it is a new one, which has yet to be laid out.
+    """
+    model = model or load(problem)
     start = time.process_time()
     result = mbd.simulate(model, step=problem["reference"]["times"][0], tolerance=tolerance)
     positions = {

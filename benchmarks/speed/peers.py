@@ -8,9 +8,9 @@ from statistics import geometric_mean
 from .. import accuracy
 from . import exudyn_peer, mujoco_peer
 from .plot import work_precision
-from .rows import MOST_RUNS, Row, Unmeasured, duration, figure
+from .rows import MOST_RUNS, Row, Unmeasured, duration, figure, first_and_again
 
-OURS = "freecad_mbd"
+OURS, AGAIN = "freecad_mbd", "freecad_mbd, on the same model again"
 PEERS = {"MuJoCo": mujoco_peer, "Exudyn": exudyn_peer}
 SCORED = "double_four_bar", "andrews_squeezer", "bricard", "spatial_slider_crank", "flyball_governor"
 PROBLEMS = {name: accuracy.read_problem(name) for name in (*SCORED, "simple_pendulum")}
@@ -38,7 +38,10 @@ def at_level(name, level):
     if tolerance is None:
         raise Unmeasured(f"No tolerance meets the {level} target of {name}.")
     solvers = {title: partial(peer.solve, problem, peer.TUNED[name][level]) for title, peer in PEERS.items()}
-    results = race(problem, {OURS: partial(accuracy.solve, problem, tolerance), **solvers}, patience=1.0)
+    ours = partial(accuracy.solve, problem, tolerance)
+    results = race(
+        problem, {OURS: ours, AGAIN: partial(ours, accuracy.load(problem)), **solvers}, patience=1.0
+    )
     for title, (error, _) in results.items():
         if error > problem["targets"][level]:
             raise Unmeasured(f"{title} is {error:.1e} m off on {name}, which misses the {level} target.")
@@ -52,7 +55,8 @@ def compare(level, least_each, least_mean):
         ratio = min(times[title] for title in PEERS) / times[OURS]
         theirs = ", ".join(f"{title} {duration(times[title])}" for title in PEERS)
         limit = f"{problem['targets'][level]:.0e}".replace("e-0", "e-")
-        row = Row(f"`{name}` to {limit} m", "", f"{figure(ratio)}x: {duration(times[OURS])}; {theirs}")
+        ours = first_and_again(times[OURS], times[AGAIN])
+        row = Row(f"`{name}` to {limit} m", "", f"{figure(ratio)}x: {ours}; {theirs}")
         if name in SCORED:
             ratios.append(ratio)
             row = row._replace(target=f"{least_each}x the faster peer", met=ratio >= least_each)

@@ -11,7 +11,7 @@ import freecad_mbd as mbd
 
 from ..accuracy import loosest_meeting
 from .robot_models import ROBOTS, in_mujoco, moving_joints, robot
-from .rows import Row, Unmeasured, duration, figure, least
+from .rows import Row, Unmeasured, duration, figure, first_and_again, least
 
 SAMPLES, TARGET = 10, 1e-6  # rad
 # MuJoCo finds the bodies' principal axes only so closely, so each is held to its own converged answer.
@@ -56,7 +56,6 @@ def on_springs(name):
 
 
 def our_angles(model, tolerance):
-    model = model.replace()  # so that no cache helps
     start = time.process_time()
     result = mbd.simulate(model, step=model.end_time / SAMPLES, tolerance=tolerance)
     angles = [result[f"{joint.name}.position"][1:] for joint in moving_joints(model)]
@@ -93,7 +92,11 @@ def fewest_steps(error_at, most):
 
 def compared(name, case, work):
     model, peer = case(name)
-    ours, theirs = partial(our_angles, model), partial(mujocos_angles, model, peer)
+    theirs = partial(mujocos_angles, model, peer)
+
+    def ours(tolerance):
+        return our_angles(model.replace(), tolerance)  # a new model, so that no cache helps
+
     most = round(model.end_time / SAMPLES / FINEST_STEP)
     own_answer, their_answer = ours(FINEST_TOLERANCE)[0], theirs(most)[0]
     if not abs(own_answer - their_answer).max() < AGREEMENT:
@@ -104,7 +107,8 @@ def compared(name, case, work):
     steps = fewest_steps(cache(lambda steps: abs(theirs(steps)[0] - their_answer).max()), most)
     times = [(least(lambda: ours(tolerance)[1]), least(lambda: theirs(steps)[1])) for _ in range(ROUNDS)]
     own, mujocos = np.min(times, axis=0)
-    measured = f"{figure(mujocos / own)}x: {duration(own)}; MuJoCo {duration(mujocos)}"
+    again = least(lambda: our_angles(model, tolerance)[1])
+    measured = f"{figure(mujocos / own)}x: {first_and_again(own, again)}; MuJoCo {duration(mujocos)}"
     return Row(
         f"{name} {work} for {model.end_time:g} s, to 1e-6 rad", "2x MuJoCo", measured, mujocos >= 2 * own
     )

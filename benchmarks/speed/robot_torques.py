@@ -12,7 +12,7 @@ import freecad_mbd as mbd
 from tests.peers import ask_peer
 
 from .robot_models import ROBOTS, in_mujoco, moving_joints, robot, urdf_path
-from .rows import Row, Unmeasured, duration, figure, least
+from .rows import Row, Unmeasured, duration, figure, first_and_again, least
 
 END, SAMPLES = 2.0, 1001
 AGREEMENT = 1e-9  # as a share of the largest torque
@@ -81,10 +81,12 @@ def compared(name):
                 raise Unmeasured(f"{title} and Pinocchio find different torques for {name}.")
             times[title].append(least(lambda solve=solve: solve()[1]))
     own, mujocos, pinocchios = map(min, times.values())
+    same = driven(model, amplitudes, frequencies)
+    again = least(lambda: our_torques(same, names)[1])
     return Row(
         f"Joint torques of {name}, {len(names)} joints, {SAMPLES:,} samples",
         "Pinocchio's speed, 2x MuJoCo",
-        f"{figure(pinocchios / own)}x and {figure(mujocos / own)}x: {duration(own)}; "
+        f"{figure(pinocchios / own)}x and {figure(mujocos / own)}x: {first_and_again(own, again)}; "
         f"Pinocchio {duration(pinocchios)}, MuJoCo {duration(mujocos)}",
         own <= min(pinocchios, mujocos / 2),
     )

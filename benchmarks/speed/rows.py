@@ -39,6 +39,11 @@ def duration(seconds):
     return f"{figure(seconds)} s" if seconds >= 1 else f"{figure(1e3 * seconds)} ms"
 
 
+def first_and_again(first, again):
+    """The seconds of a call on a new model, and of a later one on the same."""
+    return f"{duration(first)} (again {duration(again)})"
+
+
 def least(measure):
     """The least of several calls of a function that returns seconds. A slow one is called once."""
     start, values = time.process_time(), [measure()]

@@ -18,7 +18,8 @@ from .layout.cable_geometry import waypoint_title
 from .layout.channel_columns import DRIVE
 from .layout.contact_arrays import Site
 from .layout.follower_arrays import derailment
-from .system import DrivenFreedom, System
+from .layout.model_layout import DrivenFreedom
+from .system import System
 
 # An impulse that alone would give this many times the greatest speed so far.
 CRUSHING = 1e6

@@ -16,9 +16,11 @@ from ..model.couplings import Toothed
 from ..model.forces import JointLoad
 from ..model.notices import Notice, WarningKind
 from ..model.path_motors import with_path_motors
+from ..model.recent import remembered
 from ..results.summary import Summary
 from ..units.formatting import format_quantity
 from .jacobians import independent_motions
+from .layout.model_layout import tight_topology
 from .system import System
 from .topology import Play, Topology
 
@@ -29,9 +31,14 @@ WORKING_DEPTH = 0.2  # of the smaller pitch radius: two modules of a wheel with 
 
 def topology_for(model: Model, analysis: str) -> Topology:
     """A kinematic analysis has no loads to take up any play, so there every mesh is tight."""
+    return tight_topology(model) if analysis == "kinematic" else _topology_with_play(model)
+
+
+@remembered
+def _topology_with_play(model: Model) -> Topology:
     toothed = [joint for joint in model.joints if isinstance(joint, Toothed)]
-    if analysis == "kinematic" or not toothed:
-        return Topology(model)
+    if not toothed:
+        return tight_topology(model)
     plays = {joint.name: Play.BACKLASH for joint in toothed if joint.backlash}
     plays |= dict.fromkeys(_free_to_part(model, toothed), Play.PARTING)
     return Topology(model, plays)

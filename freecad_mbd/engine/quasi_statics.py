@@ -17,7 +17,8 @@ from .failures import Failure, failure_for, record, require
 from .jacobians import mass_matrix
 from .layout.allocation import allocate
 from .layout.channel_columns import DRIVE
-from .system import DrivenFreedom, System
+from .layout.model_layout import DrivenFreedom
+from .system import System
 
 # A speed, in rad/s, that gives friction its direction and does nothing else.
 CREEP = 1e-12

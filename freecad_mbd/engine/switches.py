@@ -8,8 +8,9 @@ from functools import partial
 
 from ..model import Payload, Switch
 from ..results.event_log import DRIVE_SWITCH, FORCE_SWITCH, JOINT_SWITCH, Event, SwitchEvents
+from .layout.model_layout import DrivenFreedom
 from .payload_transfer import carry_payloads
-from .system import DrivenFreedom, System
+from .system import System
 
 
 @dataclass

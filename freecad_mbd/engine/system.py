@@ -1,12 +1,11 @@
-"""A Model laid out for the kernels, with its current state."""
+"""A Model's layout in a workspace of its own, which holds its current state."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple, get_type_hints
+from typing import get_type_hints
 
 import numpy as np
 
@@ -16,64 +15,16 @@ from ..kernels.compilation.backends import make_backend
 from ..kernels.compilation.builds import STEPPING
 from ..kernels.compilation.compiler import can_compile, compiler
 from ..kernels.workspace import Workspace
-from ..model import Model, Motor, Servo, Switch
+from ..model import Model
 from ..model.joints import Joint
-from ..model.laws import Expression, condition_expression, variable
-from ..model.parameters import Element
 from ..spatial import Array, Mask
-from .layout.allocation import scratch_arena
-from .layout.cable_arrays import cable_fields, find_segments
-from .layout.channel_columns import Columns, freedom_suffix
-from .layout.channel_readings import find_readings, reading_fields
-from .layout.contact_arrays import Site, find_sites, site_fields
-from .layout.flexible_arrays import elastic_freedoms, flexible_fields
-from .layout.force_arrays import commanded_element, element_of, force_fields
-from .layout.law_arrays import ProgramBuilder
-from .layout.mesh_arrays import mesh_fields
-from .layout.profile_arrays import profile_fields
-from .layout.tree_arrays import capacity_fields, structure_fields
+from .layout.contact_arrays import Site
+from .layout.model_layout import STARTING_CAPACITY, layout_of, tight_topology
+from .layout.tree_arrays import capacity_fields
 from .topology import RELEASE, Cluster, Link, Topology
 
-RAMP = variable("time")
-STARTING_CAPACITY = 12
-# Memory grows with the squares of these two, and the time of a step with their cubes.
+# Memory grows with its square, and the time of a step with its cube.
 MOST_INDEPENDENT = 768  # independent freedoms in one cluster
-MOST_SITE_ROWS = 6000
-
-
-@dataclass(frozen=True, eq=False)
-class DrivenFreedom:
-    """A freedom whose position is prescribed by a law of time."""
-
-    link: Link
-    freedom: int
-    suffix: str  # of its channels
-    law: Expression
-    program: int
-    absolute: bool
-    switch: Switch | None
-
-    @cached_property
-    def start(self) -> float:
-        """Its law's value at time zero."""
-        return float(self.law(0.0))
-
-    @property
-    def element(self) -> Element:
-        assert self.link.element is not None
-        return self.link.element
-
-    @property
-    def name(self) -> str:
-        return self.link.name + self.suffix
-
-
-class Command(NamedTuple):
-    """The programs of a motor or a servo that obeys the value in a register."""
-
-    register: int
-    law: int
-    memory_law: int
 
 
 def too_many_freedoms(cluster: Cluster) -> InputError:
@@ -114,56 +65,20 @@ class System:
         takes_commands: bool = False,
     ) -> None:
         """In statics, cables are springs and not sites. With `takes_commands`, see `set_input`."""
-        assert not any(path.by for path in model.paths), "give it `with_paths_solved` or `with_path_motors`"
-        self.model = model
-        self.topology = topology or Topology(model)
-        self.elastic_freedoms = elastic_freedoms(self.topology)  # by flexible body
-        self.segments = find_segments(model)
-        self.sites = find_sites(model, self.topology, [] if is_static else self.segments, is_static)
-        if (rows := sum(site.size for site in self.sites)) > MOST_SITE_ROWS:
-            raise InputError(
-                f"The model's friction, stops and contacts act in {rows:,} directions, and the limit is "
-                f"{MOST_SITE_ROWS:,}. Keep those that matter."
-            )
-        self.columns = Columns(model, self.topology)
-        elements = [element_of(load, model) for load in model.forces]
-        self.channels, self.warnings = self.columns.channels(self.sites, elements)
-        self.readings = find_readings(model, self.topology, self.columns, self.channels, elements)
-        self.laws: list[tuple[Element, Expression]] = []  # all that may depend on time
-        self._programs = ProgramBuilder()
-        self.ramp_program = self._programs.add_motion(RAMP)
-        self.drives = self._find_drives()
-        self.conditions: dict[tuple[Switch, str], int] = {}  # the program of each that is not a time
-        self.condition_columns: set[int] = set()  # that those read
-
-        fields = structure_fields(model, self.topology)
-        fields |= flexible_fields(model, self.topology)
-        fields |= site_fields(model, self.topology, self.sites, fields)
-        separated = {site.link for site in self.sites if site.kind == codes.SEPARATION}
-        fields |= mesh_fields(self.topology, fields, separated) | {"mesh_column": self.columns.meshes}
-        fields |= force_fields(model, self.topology, elements, fields["middle"], self._programs)
-        self.laws += [
-            (load, e.law) for load, e in zip(model.forces, elements, strict=True) if e.law is not None
-        ]
-        fields |= reading_fields(self.readings, self._programs)
-        fields |= cable_fields(
-            self.segments, [s.segment for s in self.sites], self.topology, fields["middle"]
-        )
-        fields["leg_column"] = self.columns.legs
-        fields |= profile_fields(model, self.topology, fields)
-        fields["integral_count"] += len(self.sites)
-        fields |= {"column_count": self.columns.count, "follower_column": self.columns.followers}
-        self._add_conditions()
-        self._input_programs = [self._programs.add_input() for _ in model.forces]
-        self.commands = self._add_commands() if takes_commands else {}  # by the force's place in the model
-        fields["guard_count"] = len(self._programs.guard_kinds)
+        layout = layout_of(model, topology or tight_topology(model), is_static, takes_commands)
+        self.model, self.topology, self.columns = model, layout.topology, layout.columns
+        self.segments, self.sites = layout.segments, layout.sites
+        self.elastic_freedoms = layout.elastic_freedoms  # by flexible body
+        self.readings, self.laws, self.drives = layout.readings, layout.laws, layout.drives
+        self.conditions, self.condition_columns = layout.conditions, layout.condition_columns
+        self.ramp_program, self._input_programs = layout.ramp_program, layout.input_programs
+        self.commands, self.python_laws, self.warnings = layout.commands, layout.python_laws, layout.warnings
+        self.channels = layout.channels.copy()  # an analysis or a result may add its own
         self._capacity = STARTING_CAPACITY
-        fields |= self._programs.fields()
-        self.python_laws = self._programs.python_laws
         self._backend = backend = make_backend(compiled, announce, self.python_laws)
         self.install, self.runner, self.writer = backend.install, backend.runner, backend.writer
-        self.install(scratch_arena(fields))
-        self.install(fields | capacity_fields(self.topology, fields["cluster_freedoms"], self._capacity))
+        self.install(layout.scratch)
+        self.install(layout.constants)
         self.w = self._backend.w
         self.w.law_stop, self.w.tolerance, self.w.end_time = float("inf"), model.tolerance, model.end_time
         self.w.site_mode[:] = [float(site.kind != codes.JOINT_FRICTION) for site in self.sites]
@@ -353,48 +268,3 @@ class System:
 
     def cluster_of(self, freedom: int) -> int:
         return int(self.w.link_cluster[self.topology.freedom_links[freedom].index])
-
-    def _add_commands(self) -> dict[int, Command]:
-        commands, programs = {}, self._programs
-        for index, load in enumerate(self.model.forces):
-            if isinstance(load, Motor | Servo):
-                name = f".command {index}"  # with its dot it is given from outside, as a channel is
-                element = commanded_element(load, self.model, variable(name))
-                laws = (-1 if law is None else programs.add(law) for law in (element.law, element.memory_law))
-                commands[index] = Command(programs.register_of(name), *laws)
-        return commands
-
-    def _find_drives(self) -> list[DrivenFreedom]:
-        drives = []
-        for link in self.topology.links:
-            element = link.element
-            if element is None or link.lender:
-                continue
-            if isinstance(element, Joint):
-                units = element.coordinates
-                laws = {f: (d.travel(units[f]), d.absolute, d.switch) for f, d in element.drives.items()}
-            else:
-                laws = {axis: (law, False, element.switch) for axis, law in element.travels.items()}
-            for freedom, (law, absolute, switch) in laws.items():
-                suffix, program = freedom_suffix(element, freedom), self._programs.add_motion(law)
-                drives.append(
-                    DrivenFreedom(link, link.freedoms[freedom], suffix, law, program, absolute, switch)
-                )
-                self.laws.append((element, law))
-        return drives
-
-    def _add_conditions(self) -> None:
-        owners: list[tuple[Element, Switch | None]] = [(d.element, d.switch) for d in self.drives]
-        owners += [(joint, joint.switch) for joint in self.model.joints]
-        owners += [(load, load.switch) for load in self.model.forces]
-        for element, switch in owners:
-            for side in ("on", "off"):
-                if switch and isinstance(text := getattr(switch, side), str):
-                    try:
-                        law = condition_expression(text, self.channels.unit)
-                    except InputError as error:
-                        raise element.error(f"the condition that switches it {side} {error}") from None
-                    columns = {name: self.channels.column(name) for name in law.variables if name != "time"}
-                    self.conditions[switch, side] = self._programs.add(law, columns)
-                    self.condition_columns.update(columns.values())
-                    self.laws.append((element, law))

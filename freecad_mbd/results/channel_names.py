@@ -57,7 +57,7 @@ class Channels:
                     break
                 name = f"{owner}_{number}"
         self.added.append((name, runs))
-        self._runs.setdefault(name, []).extend(runs)
+        self._runs[name] = [*self._runs.get(name, ()), *runs]  # copies share the old list
         if alias and alias != name:
             self.aliases.setdefault(alias, []).append(name)
         return name
@@ -89,7 +89,10 @@ class Channels:
         return isinstance(other, Channels) and (self.columns, self.aliases) == (other.columns, other.aliases)
 
     def copy(self) -> Channels:
-        return Channels(dict(self.columns), {alias: list(names) for alias, names in self.aliases.items()})
+        twin = Channels(dict(self._columns), {alias: list(names) for alias, names in self.aliases.items()})
+        twin.added, twin._runs = list(self.added), dict(self._runs)
+        twin._listed, twin._has_dots = self._listed, self._has_dots
+        return twin
 
     def _look_up(self, channel: str) -> tuple[str, tuple[int, str]] | None:
         if found := self._find(channel):

@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.layout.channel_columns import FREEDOM
+from ...engine.layout.model_layout import DrivenFreedom
 from ...engine.panel_polynomials import NODE_SHARES, NODES
 from ...engine.statistics import Panels
-from ...engine.system import DrivenFreedom, System
+from ...engine.system import System
 from ...model import Gearbox, MotorRating
 from ...model.joints import Joint
 from ...model.laws import Moves, less, select, variable

@@ -15,12 +15,13 @@ from ...engine.contact_statics import ContactStatics
 from ...engine.continuation import BESIDE, STRADDLE_PLACES, STRADDLE_WEIGHTS, Configuration
 from ...engine.events import overlap_warnings
 from ...engine.failures import MOVE_LIMITS, Failure
+from ...engine.layout.model_layout import DrivenFreedom
 from ...engine.path_subdivision import GuardReading, read_guards
 from ...engine.quasi_statics import QuasiStatics
 from ...engine.solid_statics import Slots, SolidStatics
 from ...engine.static_cables import StaticCables
 from ...engine.switches import Switches
-from ...engine.system import DrivenFreedom, System
+from ...engine.system import System
 from ...model import Model
 from ...model.laws.discontinuities import find_discontinuities
 from ...model.notices import Notice, WarningKind

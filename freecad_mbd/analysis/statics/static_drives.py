@@ -8,8 +8,8 @@ from ...engine.breakpoints import law_endings
 from ...engine.continuation import BESIDE
 from ...engine.failures import Failure
 from ...engine.initial_conditions import drive_starts, unreachable_start
+from ...engine.layout.model_layout import DrivenFreedom
 from ...engine.quasi_statics import QuasiStatics
-from ...engine.system import DrivenFreedom
 from ...results.event_log import RunLog
 from .trust_region import TRUST_RADIUS
 

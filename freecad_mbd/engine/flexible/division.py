@@ -10,6 +10,7 @@ from ...elasticity.surface_patches import Patch
 from ...model import Flexible, Model
 from ...model.divided_bodies import ElasticJoint, InterfaceBody
 from ...model.parameters import Element
+from ...model.recent import remembered
 from ...spatial import Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vectors import as_vec
@@ -20,6 +21,7 @@ def _is_divided(model: Model) -> bool:
     return any(isinstance(joint, ElasticJoint) for joint in model.joints)
 
 
+@remembered
 def divided(model: Model) -> Model:
     """Each joint and load of a flexible body is moved to an InterfaceBody, which hangs on an ElasticJoint.
 
