@@ -319,6 +319,25 @@ def test_statics_creeps_against_static_friction():
     )
 
 
+def test_statics_resolves_the_corners_of_the_efforts_for_each_way():
+    """The guide's load passes through zero, where only those efforts have a corner."""
+    friction = mbd.Friction(static=0.5)
+    joint = slider("Axle", "ground", "load", friction=friction, drive=mbd.Drive(velocity=1.0))
+    press = mbd.Force(body="load", point=(0, 0, 0), vector=(0, 0, 1), magnitude="100 * (t - 0.42)")
+    model = mbd.Model(bodies=[block("load", 1.0)], joints=[joint], forces=[press], gravity=(0, 0, 0))
+    forward = mbd.simulate(model, step=0.25, analysis="static").summary.of("Axle.effort_forward")
+    assert forward.min == pytest.approx(0, abs=0.01)
+    assert forward.mean == close(25 * (0.42**2 + 0.58**2))
+
+
+@pytest.mark.parametrize("turn", [0.002, 0.251, 0.4375 - 0.001, 0.61])
+def test_statics_turns_round_when_the_law_does(turn):
+    model = hoist()
+    drive = model.joint("Axle").drive.replace(position=f"-(t - {turn})^2")
+    check = check_of(model.with_joint("Axle", drive=drive).replace(end_time=1.0), analysis="static")
+    assert check.rms_torque == close(50 * G / TURN * rms((1 / 0.8, turn), (0.8, 1 - turn)))
+
+
 def jack(lead):
     """100 kg on a square thread of 10 mm radius."""
     law = mbd.Moves([mbd.Segment("polynomial_4567", travel=0.1, duration=1)])

@@ -32,6 +32,7 @@ SHAFT = ("speed", "acceleration", "load")
 # As shares of the drive's greatest speed: less is rest; a greater step between panels is a jump; and a
 # motion that begins more slowly begins from rest.
 AT_REST, JUMP, FROM_REST = 1e-9, 1e-5, 1e-6
+INSET = 1e-5  # a law is read this share of a panel from its ends, at which the law may have corners
 
 
 class DriveTrain(NamedTuple):
@@ -81,7 +82,8 @@ class DutyCycle:
         times = panels.starts[:, None] + panels.widths[:, None] * NODE_SHARES
         heading = velocity
         if is_static:  # it creeps the way that its law goes
-            heading = train.driven.law.derivative()(times.clip(times[:, 1:2], times[:, -2:-1]))
+            inside = panels.starts[:, None] + panels.widths[:, None] * NODE_SHARES.clip(INSET, 1 - INSET)
+            heading = train.driven.law.derivative()(inside)
             velocity = np.zeros(times.shape)
         # The kernels write an inertia only while the drive acts. Otherwise the motor coasts.
         is_on = (inertia > 0).any(axis=1)

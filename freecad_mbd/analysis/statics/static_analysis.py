@@ -14,7 +14,7 @@ from ...engine.statistics import StatisticsRecorder
 from ...engine.system import System
 from ...errors import Cancelled, InputError
 from ...model import Model
-from ...results.channel_names import Channels
+from ...results.channel_names import Channels, Quantities
 from ...results.result import Result
 from ...results.summary import Summary
 from ...spatial import Array
@@ -32,14 +32,15 @@ def effort_channel(effort: str, suffix: str, way: str) -> str:
 def _add_channels(path: EquilibriumPath) -> dict[str, dict[str, str]]:
     """Name the path's own columns. Returns each drive's effort channels."""
     system, efforts = path.system, {}
-    channels = system.channels.columns
-    names = {column: name for name, (column, _) in channels.items()}
+    names = {column: name for name, (column, _) in system.channels.columns.items()}
     for index, drive in enumerate(system.drives):
         effort = names[path.statics.effort_columns[drive.freedom]]
         efforts[drive.name] = {"effort": effort}
-        for side, way in enumerate(WAYS if path.two_way_drives else ()):
-            name = efforts[drive.name][way] = effort_channel(effort, drive.suffix, way)
-            channels[name] = system.columns.count + 2 * index + side, channels[effort][1]
+        if path.two_way_drives:
+            owner, unit = effort.removesuffix(f".effort{drive.suffix}"), system.channels.unit(effort)
+            quantities = Quantities((effort_channel("effort", "", way) + drive.suffix, unit) for way in WAYS)
+            system.channels.add(owner, [(system.columns.count + 2 * index, quantities)])
+            efforts[drive.name] |= {way: effort_channel(effort, drive.suffix, way) for way in WAYS}
     return efforts
 
 
