@@ -22,6 +22,7 @@ MOST_OVERLAP = 1e-3
 MOST_LEAN = 1e-3
 # As a share of the usual speed: outlines that touch already report no slower hit at a further place.
 GENTLE = 1e-3
+ROUND_OFF = 1e-10  # as a share of the greatest impulse of the same instant
 AT_THE_START = 1e-5  # as a share of the run: an elastic cable that is stretched by then was drawn taut
 
 
@@ -33,19 +34,25 @@ class SiteModes:
         self.directions: list[float] = np.asarray(system.w.site_mode).tolist()
         self._headings: list[float] = np.asarray(system.w.site_heading).tolist()
 
-    def _changed_sites(self, old: SiteModes | None) -> Iterator[int]:
+    def _impulses(self) -> list[float]:
+        """Along each site's first direction. A blow leaves round-off in the sites that it passes by."""
+        impulses = np.asarray(self._system.w.impulse)[: 3 * len(self.directions)]
+        if impulses.any():
+            impulses = np.where(abs(impulses) > ROUND_OFF * abs(impulses).max(), impulses, 0.0)
+        return impulses[::3].tolist()
+
+    def _changed_sites(self, old: SiteModes | None, impulses: list[float]) -> Iterator[int]:
         """Those that have had an impulse, or have another mode or heading."""
-        impulses: list[float] = np.asarray(self._system.w.impulse).tolist()
         old = old or self
         if any(impulses) or old.directions != self.directions or old._headings != self._headings:
             for i, (now, before) in enumerate(zip(self.directions, old.directions, strict=True)):
-                if now != before or impulses[3 * i] or (now and self._has_turned_back(old, i)):
+                if now != before or impulses[i] or (now and self._has_turned_back(old, i)):
                     yield i
 
-    def _changed_groups(self, old: SiteModes | None) -> Iterator[list[int]]:
+    def _changed_groups(self, old: SiteModes | None, impulses: list[float]) -> Iterator[list[int]]:
         """For each of those, all the sites of its contact or cable. A joint's site stands alone."""
         sites, end = self._system.sites, 0
-        for first in self._changed_sites(old):
+        for first in self._changed_sites(old, impulses):
             if first < end:
                 continue
             site, end = sites[first], first + 1
@@ -57,14 +64,14 @@ class SiteModes:
 
     def events_since(self, old: SiteModes | None) -> Iterator[Event]:
         """What the last choice of modes changed. With no earlier modes, only impacts count."""
-        sites, time = self._system.sites, self._system.w.time
-        for indices in self._changed_groups(old):
+        sites, time, impulses = self._system.sites, self._system.w.time, self._impulses()
+        for indices in self._changed_groups(old, impulses):
             site = sites[indices[0]]
             if site.segment:
-                yield from self._cable_events(old, indices)
+                yield from self._cable_events(old, indices, max(impulses[i] for i in indices))
                 continue
             normals = [i for i in indices if sites[i].kind in (codes.STOP, codes.NORMAL)]
-            impulse = sum(float(self._system.w.impulse[3 * i]) for i in normals)
+            impulse = sum(impulses[i] for i in normals)
             was_closed = old is None or any(old.directions[i] == 0 for i in normals)
             is_closed = any(self.directions[i] == 0 for i in normals)
             newly = old is None or any(old.directions[i] != 0 for i in normals)
@@ -89,10 +96,9 @@ class SiteModes:
             elif site.kind == codes.JOINT_FRICTION or (was_closed and is_closed):
                 yield from self._friction_event(old, [i for i in indices if i not in normals])
 
-    def _cable_events(self, old: SiteModes | None, indices: list[int]) -> Iterator[Event]:
+    def _cable_events(self, old: SiteModes | None, indices: list[int], impulse: float) -> Iterator[Event]:
         """A cable is taut while all its segments are."""
         w, name = self._system.w, self._system.sites[indices[0]].name
-        impulse = max(float(w.impulse[3 * i]) for i in indices)
         is_taut, was_taut = (not any(modes.directions[i] for i in indices) for modes in (self, old or self))
         if impulse > 0:
             yield Event(w.time, name, EventKind.SNAPS_TAUT, impulse=impulse)

@@ -38,3 +38,23 @@ def test_islands_join_while_they_touch():
     model = mbd.Model(bodies=bodies, contacts=contacts, forces=[push], gravity=(0, 0, -G))
     result = mbd.simulate(model, end=1, step=0.5)
     assert [result[f"ball{i}.vx"][-1] for i in range(3)] == pytest.approx([1, 1, 0], abs=1e-8)
+
+
+def test_a_level_blow_is_no_hit_of_the_floor():
+    """Four boxes in a row run into each other at the height of their centres."""
+    boxes = [box(i, mass=1 + 0.3 * i, velocity=(0, speed, 0)) for i, speed in enumerate((4, 0, 0, -1.5))]
+    bodies, floors = zip(*boxes, strict=True)
+    buffers = [
+        mbd.SpherePlane(
+            f"buffer{i}",
+            body=f"box{i}",
+            other=f"box{i + 1}",
+            point=bodies[i].com,
+            radius=0.05,
+            plane_point=(0, 0.3 * i + 0.25, 0),
+            plane_normal=(0, -1, 0),
+        )
+        for i in range(3)
+    ]
+    result = mbd.simulate(mbd.Model(bodies=bodies, contacts=[*floors, *buffers], gravity=(0, 0, -G)))
+    assert sorted(event.name for event in result.events if event.what == "hits") == [b.name for b in buffers]
