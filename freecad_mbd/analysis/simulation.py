@@ -146,12 +146,14 @@ def job_for(
     tolerance: float | None = None,
     analysis: str | None = None,
     progress: Progress | None = None,
+    read: Sequence[str] = (),
 ) -> Job:
+    """`read` names the channels and contacts that must have columns of their own throughout the run."""
     require_runnable(model)
     end = setting(model, "end_time", end, "end")
     step = setting(model, "step", step) or end / DEFAULT_STEPS
     tolerance, analysis = setting(model, "tolerance", tolerance), setting(model, "analysis", analysis)
-    model = with_crowd_as_solids(model) if analysis == "dynamic" else model
+    model = with_crowd_as_solids(model, read) if analysis == "dynamic" else model
     return Job(model, analysis, end, step, tolerance, Reporter(progress, "Solving"))
 
 

@@ -14,7 +14,7 @@ from ..results.channel_names import Channels, Quantities
 from ..results.event_log import EventKind
 from ..results.result import Result
 from ..results.solid_contacts import SolidResults
-from ..results.summary import Deferrable, Statistics
+from ..results.summary import Deferrable, Statistics, sample_figures
 from ..results.trajectory import Trajectory
 from ..spatial import Array, Indices, Mask
 from .layout.channel_columns import CONTACT
@@ -73,18 +73,10 @@ def add_solid_results(result: Result, touches: Touches, length: float) -> Callab
     return partial(_statistics, run, len(named), *touches.statistics())
 
 
-def _of_samples(run: Trajectory, channel: str) -> list[float]:
-    values, times = run[channel], run.time
-    weights = np.convolve(np.diff(times), [0.5, 0.5]) if times[-1] > times[0] else None
-    low, high = values.argmin(), values.argmax()
-    mean, square = np.average([values, values**2], axis=1, weights=weights)
-    return [values[low], times[low], values[high], times[high], mean, np.sqrt(square)]
-
-
 def _of_steps(run: Trajectory, channel: str, entries: Array, covered: float) -> list[float]:
     """A pair's loads are zero for the time that its steps do not cover."""
     depth, low_time, high, high_time, integral, square = entries
-    low, low_at, top, top_at, *_ = sampled = _of_samples(run, channel)
+    low, low_at, top, top_at, *_ = sampled = sample_figures(run.time, run[channel])
     duration = max(run.time[-1] - run.time[0], covered)
     if not duration:  # the run failed before its second sample
         return sampled
@@ -105,7 +97,7 @@ def _statistics(run: Trajectory, named: int, entries: Array, covered: Array) -> 
         return Statistics(*map(float, values), unit, channel not in open_channels)  # type: ignore[arg-type,call-arg]
 
     def sampled(channel: str, unit: str, hit: float | None) -> Statistics:
-        values = _of_samples(run, channel)
+        values = sample_figures(run.time, run[channel])
         if hit is not None and values[0] > 0:  # between two samples
             values[:2] = 0.0, hit
         return described(channel, unit, values)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..kernels import codes
 from ..kernels.output.columns import CONTACT_POINT
 from ..model import Model, SolidContact
+from ..results.solid_contacts import Untouched
 from ..spatial import Array
 from .layout.channel_columns import CONTACT
 from .solid_gaps import GapMeter
@@ -24,15 +26,17 @@ class UntouchedContacts:
     columns: Mapping[str, int]  # the first of each body's
     solids: Mapping[str, tuple[str, str]]  # by contact: those on its `body` and on its `other`
 
-    def __call__(self, channel: str) -> Array | None:
+    def __call__(self, channel: str) -> Untouched | None:
         """None if it is not one of them."""
-        for part, (quantity, _) in enumerate(CONTACT):
+        for part, (quantity, unit) in enumerate(CONTACT):
             name = str(channel).removesuffix(f".{quantity}")
             if name != channel and name in self.solids:
-                return self._measured(name, part) if part in MEASURED else np.zeros(len(self.table))
+                return Untouched(unit, partial(self._values, name, part))
         return None
 
-    def _measured(self, name: str, part: int) -> Array:
+    def _values(self, name: str, part: int) -> Array:
+        if part not in MEASURED:
+            return np.zeros(len(self.table))
         one, other = solids = [self.model.solid(each) for each in self.solids[name]]
         end = max(self.columns.values()) + codes.BODY_COLUMNS
         table = np.hstack([self.table[:, :end], np.full((len(self.table), codes.CONTACT_COLUMNS), np.nan)])

@@ -129,18 +129,22 @@ def _on_own_solids(model: Model, contact: Contact) -> Contact:
     return contact.replace(solids=contact.solids or own, solids2=contact.solids2 or others)
 
 
-def with_crowd_as_solids(model: Model) -> Model:
-    """The model itself, unless it has a crowd. A contact that a law or a switch reads stays a simple one."""
+def with_crowd_as_solids(model: Model, read: Iterable[str] = ()) -> Model:
+    """The model itself, unless it has a crowd.
+
+    A contact stays a simple one if a law or a switch reads it, or if it or one of its channels is in `read`.
+    """
     if len(model.contacts) <= CROWD or sum(map(_is_between_spheres, model.contacts)) <= CROWD:
         return model
     size = math.dist(*(bound([body.com for body in model.bodies], axis=0) for bound in (np.min, np.max)))
     readers = repr([model.forces, model.joints, model.paths])
+    owners = {name.rsplit(".", parts)[0] for name in read for parts in (0, 1, 2)}
     stand_ins, kept = _StandIns(model, max(size, 0.1)), []
     laws: dict[object, Contact] = {}
     names: dict[object, dict[tuple[str, str], str]] = defaultdict(dict)
     pairs: set[tuple[str, str]] = set()
     for contact in model.contacts:
-        is_read = contact.name in readers
+        is_read = contact.name in readers or not owners.isdisjoint((contact.name, contact.alias))
         if contact.compliance or is_read or not _has_solid_form(contact):
             kept.append(_on_own_solids(model, contact))
         elif (pair := stand_ins.of(contact)) in pairs:  # it is given twice

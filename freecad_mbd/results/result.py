@@ -13,7 +13,7 @@ from ..files import PathLike, replacing
 from ..units.formatting import DisplayUnits
 from .accuracy import Accuracy
 from .display_units import TIME, table_in
-from .summary import Peak, Summary
+from .summary import Peak, Statistics, Summary, sample_figures
 from .text_report import run_report
 from .trajectory import Trajectory
 
@@ -54,10 +54,15 @@ class Result(Trajectory):
 
     def peak(self, channel: str) -> Peak:
         """The value of a channel that is largest in size, and its time."""
-        return self.summary.of(self.resolve(channel)).peak
+        return self._statistics(channel).peak
 
     def rms(self, channel: str) -> float:
-        return self.summary.of(self.resolve(channel)).rms
+        return self._statistics(channel).rms
+
+    def _statistics(self, channel: str) -> Statistics:
+        if untouched := self.solids.find_untouched(channel):
+            return Statistics._make((*sample_figures(self.time, untouched.values()), untouched.unit, True))
+        return self.summary.of(self.resolve(channel))
 
     def accuracy(self, channel: str, progress: Progress | None = None) -> float:
         """An estimate of a channel's largest error. The first use solves the model again, more finely."""

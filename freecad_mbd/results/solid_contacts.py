@@ -73,6 +73,13 @@ class ContactChecks(NamedTuple):
         )
 
 
+class Untouched(NamedTuple):
+    """A channel of a crowd's contact that never closed."""
+
+    unit: str
+    values: Callable[[], Array]
+
+
 @dataclass(eq=False)
 class SolidResults:
     found: tuple[Contact, ...] = ()  # a SolidContact for each pair of a Collision that touched
@@ -81,8 +88,10 @@ class SolidResults:
     checks: ContactChecks | None = None  # if solids came within reach
     # By column: what gives a gap or a point at some samples, also where the solids are apart. It is slow.
     gap_sources: dict[int, Callable[[slice], Array]] = field(default_factory=dict)
-    # Gives a channel of a crowd's contact that never closed, and None for any other.
-    untouched: Callable[[str], Array | None] | None = None
+    untouched: Callable[[str], Untouched | None] | None = None  # gives None for any other channel
+
+    def find_untouched(self, channel: str) -> Untouched | None:
+        return self.untouched(channel) if self.untouched else None
 
     def measure_gaps(self, table: Array, columns: Iterable[int] | None = None) -> None:
         """Complete these columns of a result's table, or all."""

@@ -7,7 +7,10 @@ from collections.abc import Callable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..errors import InputError
+from ..spatial import Array
 
 Table = tuple[str, list[str], list[list[str]]]  # title, headings, rows
 JOINT_LOADS = {"radial": "force.radial", "axial": "force.axial", "moment": "moment.radial"}
@@ -39,6 +42,14 @@ class Statistics(NamedTuple):
         if abs(self.max + self.min) <= ALIKE * (self.max - self.min):
             return min(low, high, key=lambda peak: peak.time)
         return max(low, high, key=lambda peak: abs(peak.value))
+
+
+def sample_figures(times: Array, values: Array) -> list[float]:
+    """The numbers of `Statistics`, from samples alone."""
+    weights = np.convolve(np.diff(times), [0.5, 0.5]) if times[-1] > times[0] else None
+    low, high = values.argmin(), values.argmax()
+    mean, square = np.average([values, values**2], axis=1, weights=weights)
+    return list(map(float, (values[low], times[low], values[high], times[high], mean, np.sqrt(square))))
 
 
 Deferrable = Statistics | Callable[[], Statistics]

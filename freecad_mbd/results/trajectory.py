@@ -119,8 +119,8 @@ class Trajectory:
         return self._column(channel).copy()
 
     def _column(self, channel: str) -> Array:
-        if self.solids.untouched and (values := self.solids.untouched(channel)) is not None:
-            return values
+        if untouched := self.solids.find_untouched(channel):
+            return untouched.values()
         column = self.channel_index.column(channel)
         self.solids.measure_gaps(self.table, [column])
         return self.table[:, column]
@@ -133,10 +133,11 @@ class Trajectory:
 
     def resolve(self, channel: str) -> str:
         """The proper name of a channel that may be given by its owner's internal name."""
-        return self.channel_index.resolve(channel)
+        return channel if self.solids.find_untouched(channel) else self.channel_index.resolve(channel)
 
     def unit(self, channel: str) -> str:
-        return self.channel_index.unit(channel)
+        untouched = self.solids.find_untouched(channel)
+        return untouched.unit if untouched else self.channel_index.unit(channel)
 
     def motion(self, body: str) -> BodyMotion:
         """A body's motion at each sample, also where a probe of the same name hides its channels."""

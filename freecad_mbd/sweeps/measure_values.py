@@ -48,7 +48,7 @@ class MeasureEvaluator:
         self._names = self._extremes + self._plain
         owners = [name.rsplit(".", parts)[0] for name in self._names for parts in (1, 2)]
         owners += [reduction.name for measure in measures for reduction in measure.reductions.values()]
-        self._model = with_named_pairs(model, owners)
+        self._model, self._owners = with_named_pairs(model, owners), list(filter(None, owners))
         self._checks_motors = any(sort == MOTOR for m in measures for sort, _ in m.names.values())
         self._known: dict[str, float] = {}  # the reductions so far of the present measure
         self.warnings = list(model.warnings)
@@ -58,13 +58,15 @@ class MeasureEvaluator:
         def keep(channels: Channels) -> list[int]:
             return [*(channels.column(_present(channels, name)) for name in self._plain), 0]
 
-        job = job_for(self._model, progress=self._progress)
+        job = job_for(self._model, progress=self._progress, read=self._owners)
         return simulate_with_panels(job, keep, self._checks_motors, self._extremes)
 
     @cached_property
     def result(self) -> Result:
         result = self._run[0]
-        self.warnings[:0] = [surprise.text for surprise in find_surprises(self._model, result)]
+        self.warnings[:0] = [
+            surprise.text for surprise in find_surprises(result.model or self._model, result)
+        ]
         self.warnings += result.warnings
         channels = [result.resolve(_present(result, name)) for name in self._names]
         if undetermined := [name for name in channels if name in result.undetermined]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..errors import InputError, suggest
 from ..model import Model
 from ..model.colliding_pairs import with_named_pairs
+from ..model.crowds import with_crowd_as_solids
 from ..model.laws import Expression, variable
 from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
@@ -218,12 +219,12 @@ def channels_of(model: Model) -> dict[str, str]:
     return {name: unit for name, (_, unit) in _channels(model).columns.items()}
 
 
-def _channels(model: Model) -> Channels:
+def _channels(model: Model, read: Sequence[str] = ()) -> Channels:
     from ..engine.flexible.flexible_results import add_flexible_channels
     from ..engine.mesh_play import topology_for
     from ..engine.system import System
 
-    model = with_path_motors(model)
+    model = with_path_motors(with_crowd_as_solids(model, read) if model.analysis == "dynamic" else model)
     system = System(model, compiled=False, topology=topology_for(model, model.analysis))
     add_flexible_channels(channels := system.channels.copy(), model, system.columns.count)
     return channels
@@ -261,8 +262,12 @@ def lookup_in(model: Model, varied: Mapping[str, str] | None = None) -> Lookup:
         try:
             return CHANNEL, channels.unit(plain_effort(name) if model.analysis == "static" else name)
         except InputError:
-            if (named := with_named_pairs(model, [name.rsplit(".", n)[0] for n in (1, 2)])) is not model:
+            owners = [name.rsplit(".", n)[0] for n in (1, 2)]
+            if (named := with_named_pairs(model, owners)) is not model:
                 return CHANNEL, _channels(named).unit(name)
+            is_of_contact = any(own.name in owners or own.alias in owners for own in model.contacts)
+            if is_of_contact and name in (with_contact := _channels(model, owners)):  # one of a crowd
+                return CHANNEL, with_contact.unit(name)
             if name in units:
                 return PARAMETER, units[name]
             with suppress(InputError):

@@ -63,6 +63,26 @@ def test_a_listed_contact_that_never_closes_has_its_gap(listed):
         listed["ball35 on ball99.gap"]
 
 
+def test_a_listed_contact_that_never_closes_has_peaks_and_is_exported_by_name(listed, tmp_path):
+    heights = listed["ball35.z"] - RADIUS
+    assert listed.peak("ball35 on 0.gap") == approx((heights[0], 0), abs=1e-5)
+    assert listed.rms("ball35 on 0.normal") == 0
+    listed.to_csv(tmp_path / "gap.csv", ["ball35 on 0.gap"], units={"m": "mm"})
+    assert np.loadtxt(tmp_path / "gap.csv", delimiter=",", skiprows=1)[:, 1] == approx(heights / MM, abs=0.01)
+    assert listed.plot("ball35 on 0.gap").axes[0].lines[0].get_ydata()[0] == approx(heights[0], abs=1e-5)
+
+
+def test_a_sweep_measures_listed_contacts_whether_they_close_or_not():
+    model = listed_tray(COUNT, end=0.04)
+    height = model.body("ball0").com[2] - RADIUS
+    measures = ["min('ball0 on 0'.gap)", "final('ball0 on 0'.impulse)", "count('ball0 on 0'.hits)"]
+    table = mbd.sweep(model, {"gravity.z": [-1, -G]}, measures, workers=0)
+    assert table[table.measures[0]] == approx([height - 0.04**2 / 2, 0], abs=1e-6)
+    impulses, hits = (table[name] for name in table.measures[1:])
+    assert impulses == approx([0, MASS * np.sqrt(2 * G * height)], rel=1e-3)
+    assert list(hits) == [0, 1]
+
+
 def test_the_result_of_a_crowd_is_saved(tmp_path):
     listed = mbd.simulate(listed_tray(COUNT, end=0.05, step=0.005))
     listed.save(tmp_path / "tray.npz")
