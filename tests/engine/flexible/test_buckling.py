@@ -138,3 +138,11 @@ def test_statics_finds_a_load_near_buckling_between_its_samples():
     assert "near its buckling load" in solved(0.95).surprises[0]
     with pytest.raises(mbd.SolveError, match="buckling load"):
         solved(1.02)
+
+
+def test_a_hard_damper_does_not_pass_for_the_stiffness_of_the_material():
+    """The column has lost half of that, and the damper's slopes are sixty times as large."""
+    thrust = mbd.Force(body="bar", point=TIP, vector=(-0.5 * math.pi**2 / 4 * UNIT, 0, 0))
+    ends, damping = ((LENGTH, 0, 1), TIP), 60 * 3 * RIGIDITY / LENGTH**3
+    damper = mbd.SpringDamper(bodies=("ground", "bar"), points=ends, stiffness=0, damping=damping)
+    assert not mbd.simulate(cantilever([thrust, damper]), end=1e-3).warnings
