@@ -119,11 +119,12 @@ class Bending:
             self._load(self._q, self._u)
             w.time = now
 
-    def slopes_after(self, seconds: float) -> Array:
-        """The `slopes` at the end of such a drift."""
-        steps, there = DIFFERENCE * self.size * np.eye(self.motions.shape[1]), self.drift(seconds)
-        changes = [self.drift(seconds, np.array([step, 0 * step])) - there for step in steps]
-        return np.reshape(changes, (len(steps), len(there))).T / (DIFFERENCE * self.size)
+    def slopes_after(self, seconds: float, rate_time: float | None = None) -> Array:
+        """The `slopes` at the end of such a drift. They are by the rates if those have a typical time."""
+        step, there = DIFFERENCE * self.size / (rate_time or 1.0), self.drift(seconds)
+        kind = np.array([[0.0], [1.0]] if rate_time else [[1.0], [0.0]])
+        changes = [self.drift(seconds, kind * own) - there for own in step * np.eye(self.motions.shape[1])]
+        return np.reshape(changes, (len(changes), len(there))).T / step
 
     def slopes(self, as_rates: bool = False, seconds: float = 1.0) -> Array:
         """Of the accelerations: a column for each of the motions, or for its rate over that typical time."""

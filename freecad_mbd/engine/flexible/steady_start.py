@@ -7,6 +7,8 @@ vanishes, that becomes a cubic.
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 
 from ...spatial import Array
@@ -30,7 +32,11 @@ def steady_start(bending: Bending, spins: Array) -> Array:
     # The terms are the path's derivatives at the start, with the spacing as the unit of time.
     slope = _slope_of_terms(spins * spacing)
     instants = range(len(slope))
-    inverses = [inverse, *(np.linalg.pinv(bending.slopes_after(i * spacing), 1e-15) for i in instants[1:])]
+
+    @cache
+    def inverse_at(instant: float) -> Array:
+        """Each instant needs its own slopes: what a light seat has to move changes as its body turns."""
+        return np.linalg.pinv(bending.slopes_after(instant * spacing), 1e-15) if instant else inverse
 
     def weights(instant: float) -> Array:
         """Of the terms in the amounts, their rates and their accelerations."""
@@ -38,15 +44,15 @@ def steady_start(bending: Bending, spins: Array) -> Array:
 
     def misfit(instant: float, path: Array) -> Array:
         excess = bending.residual + bending.drift(instant * spacing, path[:2]) - bending.strains @ path[2]
-        return inverses[int(instant)] @ excess
+        return inverse_at(instant) @ excess
 
-    by_rates, rows = bending.slopes(as_rates=True, seconds=spacing), [weights(i) for i in instants]
+    rows = [weights(i) for i in instants]
     jacobian = np.vstack(
         [
             np.kron(amount, np.eye(count))
-            + np.kron(rate, own @ by_rates)
-            - np.kron(gain, own @ bending.strains)
-            for (amount, rate, gain), own in zip(rows, inverses, strict=True)
+            + np.kron(rate, inverse_at(i) @ bending.slopes_after(i * spacing, rate_time=spacing))
+            - np.kron(gain, inverse_at(i) @ bending.strains)
+            for i, (amount, rate, gain) in enumerate(rows)
         ]
     )
     correction, terms = np.linalg.inv(jacobian), np.zeros((len(slope), count))
