@@ -154,6 +154,12 @@ def fill_output_row(w: Workspace, marks: bool) -> bool:
         return False
     find_reactions(w, 1.0)
     remove_self_stress(w)
+    write_output_row(w, marks)
+    return True
+
+
+def write_output_row(w: Workspace, marks: bool) -> None:
+    """The same, once the joints' wrenches are known."""
     if marks:
         mark_undetermined(w)
         mark_meshes(w)
@@ -171,4 +177,3 @@ def fill_output_row(w: Workspace, marks: bool) -> bool:
     write_energy(w)
     if w.is_driven:
         write_drive_inertias(w)
-    return True

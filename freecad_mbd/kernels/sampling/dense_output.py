@@ -10,7 +10,7 @@ from ..integrators.relaxation import load_relaxed
 from ..integrators.step_verification import check_defect, is_verifiable, outlines_overlap, reject
 from ..nonsmooth.equations_of_motion import evaluate
 from ..output.columns import ORIENTATION, body_column
-from ..output.output_row import fill_output_row
+from ..output.output_row import fill_output_row, write_output_row
 from ..spatial_algebra import copy, fill
 from ..workspace import Workspace
 
@@ -83,7 +83,10 @@ def find_row(w: Workspace, time: float, marks: bool, checks: int) -> bool:
     is_between_events = w.time + END_MARGIN * step < time < w.step_end - END_MARGIN * step
     judges = checks == EVERYTHING and is_verifiable(w, fraction) and is_between_events
     happened = judges and a_site_changes(w)
-    if not fill_output_row(w, marks):
+    is_tree = w.cluster_loops[w.cluster_count] == 0
+    if w.is_driven and is_tree and w.site_terms[w.site_count] == 0:
+        write_output_row(w, marks)  # the evaluation found the joints' wrenches, for the drives' power
+    elif not fill_output_row(w, marks):
         return False
     if happened or (judges and (a_condition_holds(w) or outlines_overlap(w))):
         reject(w, fraction)
