@@ -5,12 +5,13 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Generic, TypeVar
+from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from .model import Model
 
 MOST_KEPT = 4  # an analysis uses a few variants of one model; more would only hold on to memory
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 class Recent(Generic[T]):
@@ -36,14 +37,15 @@ class Recent(Generic[T]):
                 del self._entries[next(iter(self._entries))]
 
 
-def remembered(derive: Callable[[Model], T]) -> Callable[[Model], T]:
-    """For a function of the model alone, whose answer nobody changes."""
+def remembered(derive: Callable[Concatenate[Model, P], T]) -> Callable[Concatenate[Model, P], T]:
+    """For a function of a model and hashable options, whose answer nobody changes."""
     recent = Recent[T]()
 
     @wraps(derive)
-    def recall(model: Model) -> T:
-        if (value := recent.find(model, None)) is None:
-            recent.keep(model, None, value := derive(model))
+    def recall(model: Model, /, *given: P.args, **named: P.kwargs) -> T:
+        options = given, *named.items()
+        if (value := recent.find(model, options)) is None:
+            recent.keep(model, options, value := derive(model, *given, **named))
         return value
 
     return recall

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from ...model import Model, Servo
+from ...model.recent import remembered
 
 
+@remembered
 def at_rest(model: Model, vibrates: bool = False) -> Model:
     """The model as statics hands it to the kernels: friction is static, and end stops are left to `Stops`.
 

@@ -50,7 +50,8 @@ def divided_as_in(model: Model, parts: Sequence[Flexible]) -> Model:
         return model
     if not {part.name for part in parts} <= {body.name for body in model.bodies}:
         return model
-    return divided(with_reductions(model.replace(flexible=parts)))
+    are_its_own = list(map(id, parts)) == list(map(id, model.flexible))
+    return divided(with_reductions(model if are_its_own else model.replace(flexible=parts)))
 
 
 def _elastic_joints(part: Flexible, model: Model, taken: set[str]) -> list[ElasticJoint]:
