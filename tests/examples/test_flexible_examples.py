@@ -53,3 +53,8 @@ def test_three_bearings_share_the_load_by_the_three_moment_equation():
     found = result.point_stress("Shaft", (span / 4, 0, radius))
     assert found.range == pytest.approx(2 * moment / (math.pi * radius**3 / 4), rel=0.02)
     assert not result.undetermined and not result.surprises and not result.warnings
+
+
+def test_the_shaft_in_tilting_rings_starts_still_at_half_its_critical_speed():
+    model = mbd.load(examples.path("three-bearings")).with_joint("Left", drive=mbd.Drive(velocity=150))
+    assert np.ptp(mbd.simulate(model, end=0.04)["Left.force.z"]) < 0.001 * 10 * GRAVITY

@@ -14,9 +14,11 @@ import numpy as np
 from ...spatial import Array
 from .bending import Bending
 
-SPACING = 1.0  # rad between the instants, of the lowest vibration or of the fastest spin
+# Rad between the instants, at most: of the lowest vibration, and of a body's spin. A longer turn would change
+# which of its coordinates the loops solve for.
+SPACING, MOST_TURN = 1.0, 0.1
 PASSES = 5
-MOST_SPINS, SAME_SPIN = 3, 0.02  # that the path follows; rad between two instants, by which others differ
+MOST_SPINS, SAME_SPIN = 3, 0.002  # that the path follows; rad between two instants, by which others differ
 # A path is dropped if it changes the strain by more than this share, as it does near a resonance or a jump,
 # unless it holds between the instants too, to that other share of the change.
 MOST_CHANGE, MOST_MISFIT = 0.1, 0.25
@@ -28,7 +30,7 @@ def steady_start(bending: Bending, spins: Array) -> Array:
 
     inverse = np.linalg.pinv(bending.slopes(), 1e-15)
     slowest = abs(np.linalg.eigvals(inverse @ bending.strains)).max(initial=1e-30) ** 0.5
-    spacing, count = SPACING / max(1 / slowest, spins.max()), len(inverse)
+    spacing, count = 1 / max(1 / (SPACING * slowest), spins.max() / MOST_TURN), len(inverse)
     # The terms are the path's derivatives at the start, with the spacing as the unit of time.
     slope = _slope_of_terms(spins * spacing)
     instants = range(len(slope))
