@@ -2,8 +2,8 @@
 
 from .codes import ADVANCE, DONE, EXACT, JAM, MATCH_VELOCITY, PAUSED, PERTURB, PLACE, RECORD, SELECT_MODES
 from .contact.unilateral import mark_stuck_freedoms
-from .dynamics.articulated_inertia import factor_inertia
 from .dynamics.forward_dynamics import match_velocities
+from .dynamics.inertia_recursion import factor_inertia
 from .integrators.event_detection import find_exit
 from .integrators.law_guards import a_condition_holds, clear_signals
 from .kinematics.branch_search import close_on_nearest_branch, step_along_perturbation

@@ -6,8 +6,9 @@ is C (C' C)^-1 e.
 """
 
 from ..codes import HELD, STUCK
-from ..dynamics.articulated_inertia import basis_offset, factor_clusters
+from ..dynamics.articulated_inertia import basis_offset
 from ..dynamics.forward_dynamics import impose_motion
+from ..dynamics.inertia_recursion import factor_clusters
 from ..dynamics.inverse_dynamics import holding_effort
 from ..float_limits import TINY
 from ..matrices import sweep

@@ -43,7 +43,6 @@ from ..spatial_algebra import (
 from ..workspace import Workspace
 from .articulated_inertia import (
     basis_offset,
-    factor_clusters,
     find_basis,
     inward_pass,
     momentum,
@@ -54,6 +53,7 @@ from .articulated_inertia import (
     root_offset,
 )
 from .flexible_bodies import add_elastic_inertia, twice_vibration_energy
+from .inertia_recursion import factor_clusters
 
 IDLE_LOAD = 1e-7  # as a fraction of a typical moment: a smaller load on an idle motion is round-off
 

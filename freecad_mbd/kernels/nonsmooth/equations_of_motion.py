@@ -15,9 +15,9 @@ from ..contact.drift_projection import correct_positions, correct_velocities
 from ..contact.recursive_solver import set_up_sites
 from ..contact.site_islands import list_islands
 from ..contact.unilateral import apply_at_sites, holds_contacts
-from ..dynamics.articulated_inertia import factor_inertia
 from ..dynamics.force_elements import apply_forces
 from ..dynamics.forward_dynamics import accelerate, find_bias_wrenches, impose_motion
+from ..dynamics.inertia_recursion import factor_inertia
 from ..dynamics.inverse_dynamics import find_joint_centres, find_reactions, find_self_stresses, holding_effort
 from ..kinematics.cable_routes import place_cables
 from ..kinematics.forward_kinematics import scaled_max_norm

@@ -1,7 +1,7 @@
 """The inertia that each drive feels while the others hold still."""
 
-from ..dynamics.articulated_inertia import factor_inertia
 from ..dynamics.forward_dynamics import reflected_inertia
+from ..dynamics.inertia_recursion import factor_inertia
 from ..spatial_algebra import dot6, matrix_times, six_at
 from ..workspace import Workspace
 from .carried_outputs import inertia_on_cables

@@ -4,7 +4,7 @@ from ..array_types import Floats
 from ..codes import HELD
 from ..collision.collision_detection import find_contact_points
 from ..collision.contact_points import keep_tangents
-from ..dynamics.articulated_inertia import factor_inertia
+from ..dynamics.inertia_recursion import factor_inertia
 from ..dynamics.inverse_dynamics import find_joint_centres, find_self_stresses
 from ..integrators.dop853 import load_state, save_state
 from ..kinematics.cable_routes import place_cables

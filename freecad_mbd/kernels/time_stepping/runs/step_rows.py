@@ -9,8 +9,9 @@ import math
 
 from ...codes import CONTACT_GAP, DISSIPATED, HELD, INPUT, OPEN_LOOP
 from ...contact.unilateral import apply_at_site, clear_efforts, is_unilateral, site_velocity
-from ...dynamics.articulated_inertia import factor_inertia, outward_pass
+from ...dynamics.articulated_inertia import outward_pass
 from ...dynamics.forward_dynamics import accelerate
+from ...dynamics.inertia_recursion import factor_inertia
 from ...dynamics.inverse_dynamics import find_joint_centres, find_self_stresses
 from ...integrators.dop853 import load_state
 from ...kinematics.forward_kinematics import body_twist_at, quaternion_index, quaternion_rate
