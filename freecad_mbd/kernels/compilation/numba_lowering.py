@@ -20,7 +20,11 @@ def _modules(*names: str) -> tuple[str, ...]:
 
 # Their loops run over the few links of a cluster, so unrolling and vectorising only add tests.
 _WITH_SHORT_LOOPS = _modules(
-    "kinematics.", "dynamics.articulated_inertia", "dynamics.forward_dynamics", "dynamics.force_elements"
+    "kinematics.",
+    "dynamics.articulated_inertia",
+    "dynamics.inertia_recursion",
+    "dynamics.forward_dynamics",
+    "dynamics.force_elements",
 )
 # In these, `a * b + c` is rounded once where the processor can. A product that has a name is not fused.
 _FUSED = _WITH_SHORT_LOOPS + _modules(
