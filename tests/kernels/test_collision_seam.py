@@ -6,7 +6,8 @@ from pathlib import Path
 
 from freecad_mbd import kernels
 from freecad_mbd.kernels.workspace.collision_fields import ContactPoints, Outlines, Primitives
-from freecad_mbd.kernels.workspace.evaluation_fields import ContactProblem, Dynamics, Kinematics
+from freecad_mbd.kernels.workspace.contact_fields import ContactProblem
+from freecad_mbd.kernels.workspace.evaluation_fields import Dynamics, Kinematics
 from freecad_mbd.kernels.workspace.model_fields import Structure
 
 
