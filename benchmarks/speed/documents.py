@@ -1,7 +1,6 @@
 """Work on documents, against what FreeCAD itself takes. Most rows need the real assemblies in ../shared."""
 
 import math
-import resource
 import time
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from freecad_mbd.document.experiments.trials import design_transaction
 from freecad_mbd.document.object_tree import documents_of
 from freecad_mbd.document.session import App, quiet
 
-from .rows import Row, Unmeasured, duration, figure, in_new_process
+from .rows import Row, Unmeasured, duration, figure, in_new_process, peak_bytes
 
 ROOT = Path(__file__).parents[2]
 ASSEMBLIES = ROOT.parent / "shared" / "assemblies"
@@ -127,7 +126,7 @@ def bolted_disc_loads():
     loads = mbd.fem_analysis(study, "Disc").loads
     taken, pull = time.process_time() - start, BOLT_MASS * SPIN**2 * 0.004 * BOLTS
     errors = [abs(math.hypot(*load.force[:2]) / pull - 1) for load in loads if load.name.startswith("Held")]
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    memory = peak_bytes() / 1e6
     return taken, memory, max(errors) if len(errors) == BOLTS else 1.0
 
 

@@ -1,13 +1,10 @@
 """How time and memory grow with the number of bodies."""
 
 import math
-import resource
-import sys
 import time
 import tracemalloc
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from mechanisms import DOWN, bar, parallelogram, parallelogram_angle, pin
@@ -18,7 +15,7 @@ from freecad_mbd.engine.state import State
 from freecad_mbd.engine.stepper import StepperOptions
 from freecad_mbd.engine.system import System
 
-from .rows import Row, Unmeasured, cpu_time, duration, figure, in_new_process, least
+from .rows import Row, Unmeasured, cpu_time, duration, figure, in_new_process, least, peak_bytes
 
 SIZES = 10, 100, 1000
 MOST_GROWTH = 13
@@ -134,10 +131,7 @@ def hundred_loops():
 
 def peak_bytes_of_many_frames():
     mbd.simulate(chain(1000), end=0.1, step=1e-4)
-    if sys.platform == "darwin":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    # On Linux, getrusage would count the peak of the parent process too.
-    return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+    return peak_bytes()
 
 
 def many_frames():
