@@ -123,7 +123,9 @@ class InterpretedTable(Table):
         return twin
 
     def view(self, name: str) -> memoryview:
-        return memoryview(super().view(name))
+        """An array that is not yet installed is empty, since a kernel may pass it on without reading it."""
+        is_installed = any(name in extents for *_, extents in self.blocks)
+        return memoryview(super().view(name) if is_installed else np.empty(0, _DTYPES[name]))
 
 
 class _LazyView:
